@@ -1,0 +1,1 @@
+"""Create, solve and check a jigsaw puzzle: python -m jigsaw.jigsaw_puzzle [ROWS COLUMNS]"""
