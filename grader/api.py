@@ -1,0 +1,82 @@
+"""Everything that an assignment's checks are written with."""
+
+from grader.judge.calling import (
+    call_each,
+    count_work,
+    make_each,
+    output_of,
+    repeat,
+    restart,
+    tally,
+    unrecorded,
+)
+from grader.judge.criteria import (
+    at_fault,
+    charge,
+    criterion,
+    has_lost,
+    note,
+    policies,
+    stand_in_for,
+)
+from grader.judge.declarations import Assignment, Required, also_named
+from grader.judge.dialogue import Program, RecordedCall, run_program, without_escapes
+from grader.judge.exploring import explore
+from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview, PassOver
+from grader.judge.inspection import (
+    Stored,
+    assign,
+    definitions,
+    describe,
+    is_written,
+    layout_faults,
+    stored,
+)
+from grader.judge.prompts import answers_to_aside, keys_for, offered, question, was_refused
+from grader.judge.properties import for_all
+from grader.judge.statistics import uneven_counts
+
+__all__ = [
+    "Assignment",
+    "Blocked",
+    "CallFailed",
+    "Failure",
+    "NeedsReview",
+    "PassOver",
+    "Program",
+    "RecordedCall",
+    "Required",
+    "Stored",
+    "also_named",
+    "answers_to_aside",
+    "assign",
+    "at_fault",
+    "call_each",
+    "charge",
+    "count_work",
+    "criterion",
+    "definitions",
+    "describe",
+    "explore",
+    "for_all",
+    "has_lost",
+    "is_written",
+    "keys_for",
+    "layout_faults",
+    "make_each",
+    "note",
+    "offered",
+    "output_of",
+    "policies",
+    "question",
+    "repeat",
+    "restart",
+    "run_program",
+    "stand_in_for",
+    "stored",
+    "tally",
+    "uneven_counts",
+    "unrecorded",
+    "was_refused",
+    "without_escapes",
+]

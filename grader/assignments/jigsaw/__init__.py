@@ -1,0 +1,24 @@
+"""Jigsaw: create, shuffle, solve and check a grid of pieces."""
+
+from pathlib import Path
+
+from grader.api import Assignment
+
+from . import stand_ins
+from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece, PuzzleSolver, SolutionChecker
+from .model import Piece, Policies
+
+ASSIGNMENT = Assignment(
+    name="jigsaw",
+    checks=Path(__file__).parent,
+    classes=(PuzzlePiece, PuzzleCreator, PuzzleSolver, SolutionChecker, JigsawPuzzle),
+    program="JigsawPuzzle",
+    stand_ins={
+        PuzzlePiece: Piece,
+        PuzzleCreator: stand_ins.Cutter,
+        PuzzleSolver: stand_ins.Assembler,
+        SolutionChecker: stand_ins.Inspector,
+        JigsawPuzzle: stand_ins.Lister,
+    },
+    policies=Policies,
+)

@@ -1,0 +1,107 @@
+"""Reading pieces from what a program prints: boxed grids, and plain lists."""
+
+import re
+from collections import Counter
+
+from .model import Grid, Piece
+
+Printed = tuple[int, ...]
+
+_NUMBER = re.compile(r"[0-9]{1,30}")
+# Anything but letters, digits and blanks can draw a box.
+_BOX = re.compile(r"[^\w\s]|_")
+_MOST_TEXT = 200_000
+
+
+def lists_in_order(text: str, pieces: list[Piece]) -> bool:
+    """Tell whether the text gives these pieces one after another, shortened or in full."""
+    numbers = " ".join(_NUMBER.findall(text[-_MOST_TEXT:]))
+    full = " ".join(str(abs(edge)) for piece in pieces for edge in piece)
+    if full in numbers:
+        return True
+    # Row numbers and the like may stand between the pieces.
+    position = 0
+    for piece in pieces:
+        position = numbers.find(" ".join(map(str, piece.printed())), position)
+        if position < 0:
+            return False
+    return True
+
+
+def mentions_all(text: str, pieces: list[Piece]) -> bool:
+    """Tell whether every edge of every piece is in the text, in any arrangement."""
+    numbers = Counter(map(int, _NUMBER.findall(text[-_MOST_TEXT:])))
+    shortened = Counter(number for piece in pieces for number in piece.printed())
+    return (
+        shortened <= numbers or Counter(abs(edge) for piece in pieces for edge in piece) <= numbers
+    )
+
+
+def is_drawn(text: str, grid: Grid) -> bool:
+    rows = [[piece.printed() for piece in row] for row in grid]
+    return any(
+        drawn[start : start + len(rows)] == rows
+        for drawn in boxed_grids(text)
+        for start in range(len(drawn))
+    )
+
+
+def boxed_grids(text: str) -> list[list[list[Printed]]]:
+    """Read each drawing in which every piece has a box, with its numbers on their own sides."""
+    lines = [line.expandtabs() for line in text[-_MOST_TEXT:].split("\n")]
+    grids: list[list[list[Printed]]] = [[]]
+    band: list[str] | None = None
+    for line in lines:
+        if _is_rule(line):
+            if band and (row := _read_row(band)):
+                grids[-1].append(row)
+            elif band:
+                grids.append([])
+            band = []
+        elif band is not None and re.search(r"\w", line.replace("_", "")):
+            band.append(line)
+    return [grid for grid in grids if grid]
+
+
+def _is_rule(line: str) -> bool:
+    """Tell a line across, from an empty line inside the boxes, which is mostly blanks."""
+    drawn = line.strip()
+    return (
+        len(drawn) > 2
+        and not _NUMBER.search(drawn)
+        and len(_BOX.findall(drawn)) >= 0.4 * len(drawn)
+    )
+
+
+def _read_row(band: list[str]) -> list[Printed] | None:
+    # A debug print between the lines is not part of the drawing.
+    drawn = [line for line in band if _BOX.search(line) and not re.search(r"[^\W\d_]{3}", line)]
+    if len(drawn) != 3:
+        return None
+    tops, middles, bottoms = (
+        [found for found in _NUMBER.finditer(line) if len(found[0]) == 3] for line in drawn
+    )
+    if not tops or not len(tops) == len(bottoms) == len(middles) / 2:
+        return None
+    row = []
+    for top, left, right, bottom in zip(tops, middles[::2], middles[1::2], bottoms, strict=True):
+        is_between = all(left.start() <= each.start() <= right.start() for each in (top, bottom))
+        if not (is_between and _has_walls(drawn[1], left.start(), right.end())):
+            return None
+        row.append(tuple(int(each[0]) for each in (top, left, right, bottom)))
+    return row
+
+
+def _has_walls(line: str, start: int, end: int) -> bool:
+    before, after = line[:start].rstrip()[-1:], line[end:].lstrip()[:1]
+    return bool(_BOX.match(before) and _BOX.match(after))
+
+
+def draw(grid: list[list[Piece]]) -> str:
+    rule = "+" + "-----------+" * len(grid[0])
+    lines = [rule]
+    for row in grid:
+        for form in ("    {0}    ", "{1}     {2}", "    {3}    "):
+            lines.append("|" + "".join(form.format(*piece.printed()) + "|" for piece in row))
+        lines.append(rule)
+    return "\n".join(lines)

@@ -1,0 +1,140 @@
+"""The checker, shown right grids and grids with one planted defect."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from hypothesis import strategies as st
+
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    at_fault,
+    criterion,
+    for_all,
+    restart,
+    unrecorded,
+)
+
+from .classes import PuzzlePiece, SolutionChecker
+from .model import SIDES, Grid, flat, in_rows
+from .pieces import make
+from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
+
+Place = tuple[int, int, str]
+
+# Ways to spoil an edge. After the first, each gets past one sloppy way of comparing.
+DEFECTS: dict[str, Callable[[int], int]] = {
+    "one more": lambda edge: edge + 1 if edge < 2**62 else edge - 1,
+    "the last bit": lambda edge: edge ^ 1,
+    "the sign, or -1": lambda edge: -edge if edge not in (0, LOWEST) else -1,
+    "the same printed digits": lambda edge: edge ^ 1024,
+    "the same low 32 bits": lambda edge: edge ^ 2**32,
+    "the top bit": lambda edge: edge + LOWEST if edge >= 0 else edge - LOWEST,
+    "zero, or 100": lambda edge: 0 if edge else 100,
+}
+# Every place in every small shape, then every kind of defect.
+PLANTINGS = [
+    *(
+        (Cut(*shape), "one more")
+        for shape in ((1, 1), (1, 2), (2, 1), (2, 2), (1, 4), (4, 1), (3, 4), (4, 3))
+    ),
+    *(
+        (Cut(2, 2, numbering), defect)
+        for defect in DEFECTS
+        for numbering in ("small", "alike but for their last bits")
+    ),
+]
+defects = st.sampled_from(list(DEFECTS))
+small_cuts = cuts.filter(lambda cut: cut.rows * cut.columns <= 20)
+
+
+@criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
+@for_all(cuts, always=BOUNDARY_CUTS, examples=8)
+def test_every_right_grid_is_accepted(cut: Cut) -> None:
+    grid = in_rows(make(flat(cut.grid())), cut.columns)
+    answer = SolutionChecker().is_correctly_assembled(grid)
+    if answer != True:  # noqa: E712 (a list or a text is no answer, however truthy)
+        raise Failure("Every piece of this grid fits.", expected=True, seen=repr(answer))
+
+
+@criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
+def test_the_checker_looks_at_each_grid_afresh() -> None:
+    checker = SolutionChecker()
+    nothing_fits = [
+        [PuzzlePiece(1, 2, 3, 4), PuzzlePiece(5, 6, 7, 8)],
+        [PuzzlePiece(9, 10, 11, 12), PuzzlePiece(13, 14, 15, 16)],
+    ]
+    if checker.is_correctly_assembled(nothing_fits):
+        raise Failure(
+            "The checker accepts even a grid in which nothing fits, so its yes means nothing."
+        )
+    if not checker.is_correctly_assembled(in_rows(make(flat(Cut(2, 2).grid())), 2)):
+        raise Failure("Every piece of the second grid fits.", expected=True, seen=False)
+
+
+@criterion("jigsaw.checker.borders", leans_on=[PuzzlePiece])
+@for_all(small_cuts, defects, always=PLANTINGS, examples=4)
+def test_one_outside_edge_that_is_not_zero_is_rejected(cut: Cut, defect: str) -> None:
+    expect_each_rejected(cut, defect, on_border=True)
+
+
+@criterion("jigsaw.checker.seams", leans_on=[PuzzlePiece])
+@for_all(
+    small_cuts.filter(lambda cut: cut.rows * cut.columns > 1),
+    defects,
+    always=PLANTINGS[1:],
+    examples=4,
+)
+def test_one_mismatch_between_neighbours_is_rejected(cut: Cut, defect: str) -> None:
+    expect_each_rejected(cut, defect, on_border=False)
+
+
+def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
+    grid = cut.grid()
+    places = [place for place in places_in(grid) if (edge_at(grid, place) == 0) == on_border]
+    if at_fault(SolutionChecker):
+        # It may be remembering earlier grids, which must not count twice.
+        restart()
+    right = make(flat(grid))
+    with unrecorded():
+        if not accepts(in_rows(right, cut.columns)):
+            raise PassOver("the checker does not accept right grids, so its no means nothing.")
+    wrong_edges = [DEFECTS[defect](edge_at(grid, place)) for place in places]
+    spoilt = make(
+        replace(grid[r][c], **{side: edge})
+        for (r, c, side), edge in zip(places, wrong_edges, strict=True)
+    )
+    checker = SolutionChecker()
+    for (row, column, side), edge, piece in zip(places, wrong_edges, spoilt, strict=True):
+        rows = in_rows(right, cut.columns)
+        rows[row][column] = piece
+        with unrecorded():
+            answer = checker.is_correctly_assembled(rows)
+            if answer != False:  # noqa: E712 (None is no answer)
+                wanted = edge_at(grid, (row, column, side))
+                rule = (
+                    "is on the outside, so it must be 0"
+                    if on_border
+                    else f"meets the edge {wanted}"
+                )
+                summary = f"The {side} edge in row {row}, column {column} is {edge}, but it {rule}."
+                raise Failure(summary, expected=False, seen=repr(answer))
+
+
+def accepts(grid: list[list[PuzzlePiece]]) -> bool:
+    try:
+        return bool(SolutionChecker().is_correctly_assembled(grid))
+    except CallFailed:
+        return False
+
+
+def places_in(grid: Grid) -> Iterator[Place]:
+    for row, pieces in enumerate(grid):
+        for column in range(len(pieces)):
+            yield from ((row, column, side) for side in SIDES)
+
+
+def edge_at(grid: Grid, place: Place) -> int:
+    row, column, side = place
+    return int(getattr(grid[row][column], side))

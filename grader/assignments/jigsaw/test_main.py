@@ -1,0 +1,56 @@
+"""The program's five steps."""
+
+from grader.api import Failure, Program, RecordedCall, criterion
+
+from .classes import JigsawPuzzle
+from .drawings import draw, is_drawn, lists_in_order, mentions_all
+from .main_run import OTHERS, calls_to, run_main
+from .model import fits, flat
+from .pieces import is_piece_grid, is_piece_list, read
+
+
+@criterion("jigsaw.main.flow", leans_on=[*OTHERS, JigsawPuzzle.print])
+def test_it_creates_prints_solves_checks_and_prints() -> None:
+    program = run_main()
+    if program.crash:
+        raise program.crash
+    create = first_call(program, "create", "never creates a puzzle with PuzzleCreator")
+    solve = first_call(program, "solve", "never solves the puzzle with PuzzleSolver")
+    checks = [
+        call
+        for call in calls_to(program, "is_correctly_assembled")
+        if program.calls.index(call) > program.calls.index(solve)
+    ]
+    if not checks:
+        raise Failure("The program never asks SolutionChecker about its solution.")
+    if not (is_piece_list(create.result) and is_piece_grid(solve.result)):
+        raise Failure("The program did not get a puzzle and its solution to work with.")
+
+    box, solution = read(create.result), [read(row) for row in solve.result]
+    if sorted(map(tuple, box)) != sorted(map(tuple, flat(solution))):
+        raise Failure("The puzzle that is solved is not the one that was created.")
+    if len({len(row) for row in solution}) != 1 or not fits(solution):
+        raise Failure("The pieces of the solution do not fit.")
+    if not any(
+        is_piece_grid(grid) and [*map(read, grid)] == solution
+        for call in checks
+        for grid in call.arguments
+    ):
+        raise Failure("The checker is asked about something other than the solution.")
+    if not mentions_all(program.output(create.end, solve.start), box):
+        raise Failure("The program should print the unsolved puzzle before it solves it.")
+    afterwards = program.output(solve.end)
+    if not (is_drawn(afterwards, solution) or lists_in_order(afterwards, flat(solution))):
+        raise Failure(
+            "The program should end by printing the solved puzzle.", expected=draw(solution)
+        )
+
+
+def first_call(program: Program, method: str, complaint: str) -> RecordedCall:
+    calls = calls_to(program, method)
+    if not calls:
+        hint = (
+            None if program.calls or program.output() else "It does nothing. Is main ever called?"
+        )
+        raise Failure(f"The program {complaint}.", hint=hint)
+    return calls[0]

@@ -1,0 +1,81 @@
+"""One piece."""
+
+from contextlib import suppress
+
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    at_fault,
+    criterion,
+    describe,
+    for_all,
+    stored,
+    unrecorded,
+)
+
+from .classes import GETTERS, PuzzlePiece
+from .model import SIDES, Piece
+from .pieces import read
+from .strategies import BOUNDARY_PIECES, pieces
+
+
+@criterion("jigsaw.piece.getters")
+@for_all(pieces, always=BOUNDARY_PIECES, examples=10)
+def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None:
+    piece = PuzzlePiece(*edges)
+    # A second piece must not disturb the first.
+    PuzzlePiece(5, 6, 7, 8)
+    for side, getter, edge in zip(SIDES, GETTERS, edges, strict=True):
+        with unrecorded():
+            seen = getter(piece)
+            if type(seen) is not int or seen != edge:
+                raise Failure(f"The {side} edge came back wrong.", expected=edge, seen=repr(seen))
+
+
+@criterion("jigsaw.piece.display", leans_on=GETTERS)
+@for_all(pieces, always=BOUNDARY_PIECES, examples=10)
+def test_the_text_is_the_four_edges_in_three_digits_each(edges: Piece) -> None:
+    piece = PuzzlePiece(*edges)
+    text = str(piece)
+    if text == str(edges):
+        return
+    # Edges that were stored wrongly are the getters' fault, so long as they are shown as stored.
+    with suppress(Failure):
+        if any(map(at_fault, GETTERS)) and text == str(read([piece])[0]):
+            return
+    summary = "A piece should read [top left right bottom], each edge n as (n & 0x3FF) % 900 + 100."
+    raise Failure(summary, expected=edges, seen=text, at=PuzzlePiece.__str__)
+
+
+@criterion("jigsaw.piece.immutable")
+def test_the_fields_are_private_and_no_method_changes_them() -> None:
+    methods = describe(PuzzlePiece).methods
+    try:
+        piece = stored(PuzzlePiece(1001, 1002, 1003, 1004))
+    except CallFailed as failure:
+        raise PassOver(failure.summary) from None
+    if piece.public_fields:
+        summary = (
+            f"The fields should be private, but these are not: {', '.join(piece.public_fields)}."
+        )
+        raise Failure(summary, hint="Start each name with an underscore.", at=PuzzlePiece)
+    if not piece.fields and not piece.items:
+        raise PassOver("a piece keeps nothing.")
+    # A field that starts out empty only remembers something worked out later, such as the text.
+    edge_fields = {"*", *(name for name, value in piece.fields.items() if value is not None)}
+    used_later = {
+        name for method in methods if method.declared != "__init__" for name in method.calls
+    }
+    used_to_build = {
+        name for method in methods if method.declared == "__init__" for name in method.calls
+    }
+    for method in methods:
+        builds = method.name in ("__init__", "__new__", "__post_init__") or (
+            method.private and method.name in used_to_build - used_later
+        )
+        guards = method.name == "__setattr__"
+        if not (builds or guards) and edge_fields.intersection(method.changes):
+            raise Failure(
+                f"{method.name} changes a piece after it has been made.", at=method.location
+            )

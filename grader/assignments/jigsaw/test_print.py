@@ -1,0 +1,133 @@
+"""The boxed grid. Since print may have any signature, the program shows how it is called."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from grader.api import (
+    Blocked,
+    CallFailed,
+    Failure,
+    NeedsReview,
+    PassOver,
+    Program,
+    RecordedCall,
+    assign,
+    criterion,
+    describe,
+    output_of,
+    restart,
+    stored,
+    without_escapes,
+)
+
+from .classes import JigsawPuzzle, PuzzlePiece
+from .drawings import draw, is_drawn
+from .main_run import OTHERS, calls_to, run_main
+from .model import Grid, flat, in_rows
+from .pieces import is_piece_grid, is_piece_list, make, read
+from .strategies import Cut
+
+Handles = list[list[PuzzlePiece]]
+Way = Callable[[Handles], str]
+
+CUTS = [
+    *(Cut(*shape) for shape in ((2, 2), (1, 2), (2, 1), (1, 1))),
+    *(Cut(*shape, "random") for shape in ((2, 3), (4, 2), (5, 6))),
+]
+
+
+@criterion("jigsaw.main.print", leans_on=OTHERS)
+def test_print_draws_a_boxed_grid_with_each_number_on_its_own_side() -> None:
+    method = describe(JigsawPuzzle).method("print")
+    if method is None or method.stub:
+        raise Failure(
+            "JigsawPuzzle has no working method print (or print_puzzle).", at=JigsawPuzzle
+        )
+    drew_for_program = False
+    with suppress(Blocked, NeedsReview):
+        program = run_main()
+        for call in calls_to(program, "print")[-1:]:
+            drew_for_program = expect_drawn_for_program(program, call)
+            # An object that holds its own grid may hold more about it than can be guessed.
+            if drew_for_program and not any(map(is_piece_grid, call.arguments)):
+                return
+    restart()
+    ways = ways_to_print(len(method.parameters))
+    way = next((each for each in ways if draws(each, CUTS[0])), None)
+    if way or not drew_for_program:
+        for cut in CUTS:
+            grid = cut.grid()
+            restart()
+            expect_drawn((way or ways[0])(in_rows(make(flat(grid)), cut.columns)), [grid])
+
+
+def expect_drawn_for_program(program: Program, call: RecordedCall) -> bool:
+    """Judge the program's last call of print, and say whether it had a puzzle to draw."""
+    handed = [each for each in call.arguments if is_piece_grid(each)]
+    solved = [each.result for each in calls_to(program, "solve") if is_piece_grid(each.result)]
+    grids = [[read(row) for row in grid] for grid in handed or solved]
+    for box in [] if handed else calls_to(program, "create"):
+        if is_piece_list(box.result):
+            pieces = read(box.result)
+            grids += [in_rows(pieces, n) for n in range(1, len(pieces) + 1) if len(pieces) % n == 0]
+    # If the program fails, it may have left print nothing to work with.
+    if not (handed or solved) or (program.crash and call.end == call.start):
+        return False
+    expect_drawn(program.output(call.start, call.end), grids)
+    return True
+
+
+def ways_to_print(parameters: int) -> list[Way]:
+    """List the ways in which a print with so many parameters might be given a grid."""
+
+    def owner(grid: Handles) -> JigsawPuzzle:
+        """Make the object, whichever of the usual constructors it has."""
+        for arguments in ([len(grid), len(grid[0])], [], [grid]):
+            with suppress(CallFailed):
+                return JigsawPuzzle(*arguments)
+        raise PassOver("no JigsawPuzzle could be made to call print on.")
+
+    def as_argument(arrange: Callable[[Handles], list[Any]]) -> Way:
+        return lambda grid: output_of(owner(grid).print, *arrange(grid)[:parameters])
+
+    def in_constructor(grid: Handles) -> str:
+        return output_of(JigsawPuzzle(grid).print)
+
+    def in_fields(grid: Handles) -> str:
+        puzzle = owner(grid)
+        for name, value in stored(puzzle).fields.items():
+            if value is None or getattr(value, "kind", None) == "array":
+                assign(puzzle, name, grid)
+            elif type(value) is int and ("row" in name.lower() or "col" in name.lower()):
+                assign(puzzle, name, len(grid) if "row" in name.lower() else len(grid[0]))
+        return output_of(puzzle.print)
+
+    arrangements: list[Callable[[Handles], list[Any]]] = [
+        lambda grid: [grid],
+        lambda grid: [grid, len(grid), len(grid[0])],
+        lambda grid: [len(grid), len(grid[0]), grid],
+        lambda grid: [grid, "Puzzle"],
+        lambda grid: ["Puzzle", grid],
+    ]
+    return [*map(as_argument, arrangements if parameters else []), in_fields, in_constructor]
+
+
+def draws(way: Way, cut: Cut) -> bool:
+    """Tell whether print, called this way, gets as far as printing numbers."""
+    with suppress(CallFailed, PassOver):
+        grid = cut.grid()
+        text = way(in_rows(make(flat(grid)), cut.columns))
+        return all(str(number) in text for number in grid[0][0].printed())
+    return False
+
+
+def expect_drawn(text: str, grids: list[Grid]) -> None:
+    text = without_escapes(text)
+    if not any(is_drawn(text, grid) for grid in grids):
+        raise Failure(
+            "print should draw each piece in a box, with each number on its own side.",
+            expected=draw(grids[0]),
+            seen=text.strip("\n") or "nothing printed",
+            at=JigsawPuzzle.print,
+        )

@@ -1,0 +1,107 @@
+"""Shuffling a list."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+from hypothesis import strategies as st
+
+from grader.api import Failure, criterion, describe, for_all, policies, tally, uneven_counts
+
+from .classes import PuzzleCreator
+from .model import Policies
+
+Order = tuple[int, ...]
+
+BIASED_CREDIT = Fraction(1, 4)
+LONG_LIST = 20
+LISTS = [[], [1], [1, 2], [1, 1, 2], ["a", "b", "c"], [None, 0, "a"], list(range(300))]
+
+
+@criterion("jigsaw.creator.shuffle")
+@for_all(st.lists(st.integers(0, 9), max_size=30), always=LISTS, examples=5)
+def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
+    creator, shuffled = PuzzleCreator(), items[:]
+    # Enough rounds that a slip which needs an unlucky number, one time in four, is sure to show.
+    rounds = 80 if len(items) < 4 else 3
+    outcomes = [list(each) for each in tally(creator.shuffle, items, rounds)]
+    creator.shuffle(shuffled)
+    for outcome in (shuffled, *outcomes):
+        if sorted(map(repr, outcome)) != sorted(map(repr, items)):
+            raise Failure(
+                "shuffle lost an item, or made one up.",
+                expected=f"some order of {items}",
+                seen=outcome,
+            )
+
+
+@criterion("jigsaw.creator.shuffle")
+def test_every_order_is_equally_likely() -> None:
+    creator = PuzzleCreator()
+    for length, glance, close_look in ((4, 3000, 20_000), (3, 300, 20_000), (2, 100, 2000)):
+        orders = list(permutations(range(length)))
+        draw = partial(orders_of, creator, length)
+        if counts := uneven_counts(draw, len(orders), glance=glance, close_look=close_look):
+            judge_bias(counts, orders)
+            return
+    for item in (0, LONG_LIST - 1):
+        if uneven_counts(partial(places_of, creator, item), LONG_LIST, glance=300, close_look=4000):
+            summary = f"In a list of {LONG_LIST}, item {item} is likelier to end in some places than in others."
+            raise Failure(summary, credit=BIASED_CREDIT)
+
+
+@criterion("jigsaw.creator.shuffle")
+def test_the_library_is_used_only_if_the_course_allows_it() -> None:
+    method = describe(PuzzleCreator).method("shuffle")
+    if (
+        method
+        and not policies(Policies).library_shuffle
+        and {"shuffle", "sample"} & set(method.calls)
+    ):
+        summary = "In this course you are to write the shuffle yourself, not call the library's."
+        raise Failure(summary, at=PuzzleCreator.shuffle)
+
+
+def orders_of(creator: PuzzleCreator, length: int, times: int) -> Counter[Order]:
+    items = list(range(length))
+    counts = tally(creator.shuffle, items, times)
+    for order in counts:
+        if len(order) != length or set(order) != set(items):
+            raise Failure(
+                "shuffle lost an item, or made one up.",
+                expected=f"some order of {items}",
+                seen=list(order),
+            )
+    return counts
+
+
+def places_of(creator: PuzzleCreator, item: int, times: int) -> Counter[int]:
+    return Counter(order.index(item) for order in orders_of(creator, LONG_LIST, times).elements())
+
+
+def judge_bias(counts: Counter[Order], orders: list[Order]) -> None:
+    if set(counts) == {orders[0]}:
+        hint = "Change the list that you are given, rather than making a new one."
+        raise Failure("shuffle never changes the list.", hint=hint)
+    rarest, commonest = (pick(orders, key=counts.__getitem__) for pick in (min, max))
+    credit, hint = BIASED_CREDIT if len(counts) > 1 else Fraction(0), None
+    if len(orders) > 6 and set(counts) == set(filter(is_one_cycle, orders)):
+        credit = Fraction(str(policies(Policies).sattolo_credit))
+        hint = "This is Sattolo's algorithm: no item can stay where it is. Let an index swap with itself."
+    if credit < 1:
+        raise Failure(
+            "Every order should be equally likely.",
+            expected=f"each order about {counts.total() // len(orders):,} times in {counts.total():,} shuffles",
+            seen=f"{list(rarest)} came {counts[rarest]:,} times, and {list(commonest)} {counts[commonest]:,} times",
+            hint=hint,
+            credit=credit,
+        )
+
+
+def is_one_cycle(order: Order) -> bool:
+    place, length = order[0], 1
+    while place != 0:
+        place, length = order[place], length + 1
+    return length == len(order)

@@ -1,0 +1,156 @@
+"""Solving the judge's own puzzles."""
+
+import re
+from typing import Any
+
+from hypothesis import strategies as st
+
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    criterion,
+    describe,
+    for_all,
+    has_lost,
+    restart,
+)
+
+from .classes import PuzzlePiece, PuzzleSolver
+from .model import Piece, flat, in_rows, short
+from .pieces import is_piece_grid, make, read
+from .strategies import BOUNDARY_CUTS, Cut, cuts
+
+
+def expect_solution(solver: PuzzleSolver, cut: Cut) -> None:
+    grid = cut.grid()
+    solved = make(flat(grid))
+    seen = solver.solve(cut.rows, cut.columns, [solved[place] for place in cut.places()])
+    if seen == in_rows(solved, cut.columns):
+        return
+    # Copies of the pieces are as good as the pieces themselves.
+    edges: Any = [read(row) for row in seen] if is_piece_grid(seen) else seen
+    if edges != grid:
+        summary = f"The {cut.rows} by {cut.columns} puzzle was not put together rightly."
+        raise Failure(summary, expected=as_text(grid), seen=as_text(edges))
+
+
+def as_text(grid: Any) -> str:
+    if not (isinstance(grid, list) and all(isinstance(row, list) for row in grid) and grid):
+        return repr(grid)
+    return "\n".join(
+        " ".join(str(tuple(each) if isinstance(each, Piece) else each) for each in row)
+        for row in grid
+    )
+
+
+@criterion("jigsaw.solver.solve", leans_on=[PuzzlePiece])
+def test_solve_works_again_on_another_puzzle() -> None:
+    solver = PuzzleSolver()
+    expect_solution(solver, Cut(1, 2))
+    expect_solution(solver, Cut(2, 1, "alike but for their sign"))
+    expect_solution(solver, Cut(2, 2))
+    expect_solution(solver, Cut(2, 2, order=0))
+    expect_solution(PuzzleSolver(), Cut(1, 1))
+
+
+@criterion("jigsaw.solver.solve", leans_on=[PuzzlePiece])
+@for_all(cuts, always=BOUNDARY_CUTS, examples=12)
+def test_solve_returns_the_one_right_grid_for_any_shape_and_order(cut: Cut) -> None:
+    expect_solution(PuzzleSolver(), cut)
+
+
+# Rows, columns, and the place of the missing piece. Small seams are found by any solver.
+GAPS = [
+    (1, 1, 0),
+    (1, 2, 1),
+    (2, 1, 1),
+    (2, 2, 0),
+    (2, 2, 3),
+    (3, 3, 2),
+    (3, 3, 6),
+    (6, 6, 15),
+    (6, 7, 41),
+]
+
+
+@criterion("jigsaw.solver.missing", leans_on=[PuzzlePiece])
+@for_all(
+    st.sampled_from(GAPS),
+    st.booleans(),
+    always=[(gap, swap) for gap in GAPS for swap in (True, False)],
+    examples=1,
+)
+def test_a_missing_piece_is_described_and_ends_the_program(
+    gap: tuple[int, int, int], is_replaced: bool
+) -> None:
+    rows, columns, place = gap
+    cut = Cut(rows, columns)
+    describe(PuzzleSolver)
+    can_solve = solves(cut)
+    if not can_solve and place:
+        raise PassOver("solve fails even when no piece is missing.")
+    box = flat(cut.grid())
+    lost = box.pop(place)
+    if is_replaced:
+        box.append(Piece(121, 122, 123, 124))
+    try:
+        seen = PuzzleSolver().solve(rows, columns, make(reversed(box)))
+    except CallFailed as failure:
+        if failure.exit_status is None and not can_solve:
+            raise PassOver("solve fails even when no piece is missing.") from None
+        if failure.exit_status != 1:
+            failure.summary = f"A piece is missing. {failure.summary}"
+            failure.expected = "a message, and exit status 1"
+            raise
+        # A list that is too short may be turned down at once, before any piece is looked for.
+        expect_message(failure.printed, lost, divmod(place, columns), must_describe=is_replaced)
+    else:
+        summary = "A piece is missing, but solve went on and returned."
+        raise Failure(summary, expected="a message, and exit status 1", seen=repr(seen)[:200])
+
+
+def solves(cut: Cut) -> bool:
+    """Tell whether the whole puzzle is solved, and leave no trace of having asked."""
+    if not has_lost("jigsaw.solver.solve"):
+        return True
+    try:
+        restart()
+        expect_solution(PuzzleSolver(), cut)
+    except Failure:
+        return False
+    finally:
+        restart()
+    return True
+
+
+def expect_message(
+    printed: str, lost: Piece, position: tuple[int, int], must_describe: bool
+) -> None:
+    # Debug prints may come first, so only the last lines are the message.
+    message = "\n".join(printed.strip().split("\n")[-8:])
+    numbers = {int(each) for each in re.findall(r"[0-9]{1,30}", message)}
+    numbers |= {int(each, 16) for each in re.findall(r"(?i)(?:\b|0x)([0-9a-f]{1,16})\b", message)}
+    names_edge = any({edge, short(edge)} & numbers for edge in lost if edge)
+    names_place = any({position[0] + base, position[1] + base} <= numbers for base in (0, 1))
+    # The first piece may well be described in words, as the top left corner.
+    must_describe = must_describe and position != (0, 0)
+    if not message or (must_describe and not (names_edge or names_place)):
+        raise Failure(
+            "When a piece is missing, solve should print what it was looking for.",
+            expected=f"its edges (top {lost.top}, left {lost.left}) or its position {position}",
+            seen=message or "nothing printed",
+        )
+
+
+@criterion("jigsaw.solver.find")
+def test_there_is_a_private_find_piece() -> None:
+    finders = [each for each in describe(PuzzleSolver).methods if each.declared == "_find_piece"]
+    if not finders:
+        raise Failure("PuzzleSolver has no method _find_piece.", at=PuzzleSolver)
+    private = [each for each in finders if each.private]
+    if not private:
+        summary = f"{finders[0].name} should be private."
+        raise Failure(summary, hint="Start its name with an underscore.", at=finders[0].location)
+    if private[0].stub:
+        raise Failure(f"{private[0].name} is only a stub.", at=private[0].location)

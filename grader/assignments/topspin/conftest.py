@@ -1,0 +1,23 @@
+"""Fixtures of the TopSpin checks. A session lasts for one submission."""
+
+import pytest
+
+from .classes import IMPLEMENTATIONS
+from .player import Player
+from .puzzle import Subject
+
+
+@pytest.fixture(scope="session")
+def subjects() -> dict[str, Subject]:
+    return {name: Subject(name, declared) for name, declared in IMPLEMENTATIONS.items()}
+
+
+@pytest.fixture(params=list(IMPLEMENTATIONS))
+def kind(request: pytest.FixtureRequest, subjects: dict[str, Subject]) -> Subject:
+    """Each implementation in turn."""
+    return subjects[request.param]
+
+
+@pytest.fixture(scope="session")
+def player() -> Player:
+    return Player()

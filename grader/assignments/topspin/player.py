@@ -1,0 +1,193 @@
+"""Learns how one submission's game wants to be answered, and starts games of it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from grader.api import (
+    Blocked,
+    CallFailed,
+    Failure,
+    NeedsReview,
+    Program,
+    explore,
+    has_lost,
+    run_program,
+)
+
+from .boards import Board, last_board_on
+from .classes import IMPLEMENTATIONS
+from .game import Game, congratulates, sizes_made
+from .model import LEFT, RIGHT, SPIN, MixedRing, Step, after
+from .questions import (
+    COUNT,
+    SETTINGS,
+    WAY,
+    Answer,
+    aside,
+    asks_for_moves,
+    has,
+    names_the_choices,
+    setup_answers,
+    shift_answers,
+)
+
+Route = tuple[Answer, ...]
+
+# Three different numbers, and not the handout's spin size, so that each can be followed to its use.
+_SIZE, _SPIN_SIZE, _MOVES = 20, 5, 30
+_TRIAL_SHIFTS = (Step(LEFT, 3), Step(RIGHT, 4))
+_CLASSES = tuple(IMPLEMENTATIONS.values())
+
+
+class Player:
+    def __init__(self) -> None:
+        self._setup: Route | None = None
+        self._shift: Route = ()
+        self._shift_works = False
+
+    def start(self, size: int = _SIZE, spin_size: int = _SPIN_SIZE, moves: int = _MOVES) -> Game:
+        """Start a game that has turns to play, even if its scramble is broken."""
+        mixed = dict.fromkeys(_CLASSES, MixedRing) if has_lost("topspin.game.scramble") else None
+        self.setup_answers()
+        try:
+            return self.start_as_is(size, spin_size, moves, stand_ins=mixed)
+        except CallFailed:
+            return self.start_as_is(size, spin_size, 0, stand_ins=mixed)
+
+    def start_as_is(
+        self, size: int, spin_size: int, moves: int, watch: Iterable[Any] = _CLASSES, **options: Any
+    ) -> Game:
+        answers = self.setup_answers()
+        game = Game(run_program(watch, **options), size, spin_size)
+        game.set_up(answers, moves)
+        if game.program.crash:
+            raise game.program.crash
+        return game
+
+    def setup_answers(self) -> Route:
+        if self._setup is None:
+            self._setup = _find_setup(_MOVES) or _find_setup(0)
+        if self._setup is None:
+            raise _why_there_is_no_menu()
+        return self._setup
+
+    def shift_answers(self) -> Route:
+        """Find the answers that shift rightly. Where none does, the failure shows the likeliest."""
+        # A broken class makes the right answers look wrong, so only success is remembered.
+        if not self._shift_works:
+            self._shift, self._shift_works = self._find_shift()
+        return self._shift
+
+    def take_turn(self, game: Game, step: Step) -> None:
+        """Make a move. Learning to shift takes games of its own, so do that before starting one."""
+        if step.move == SPIN:
+            game.spin()
+        else:
+            game.shift(self._shift, step)
+
+    def _find_shift(self) -> tuple[Route, bool]:
+        games: list[Game] = []
+
+        def start() -> Program:
+            games.append(self.start())
+            games[-1].choose_shift()
+            return games[-1].program
+
+        def candidates(program: Program, given: Route) -> list[Answer]:
+            done = has(given, COUNT) and has(given, WAY)
+            return (
+                []
+                if done or names_the_choices(program.screen)
+                else shift_answers(program.screen, given)
+            )
+
+        def give(_program: Program, answer: Answer) -> None:
+            games[-1].answer_for_shift(answer, _TRIAL_SHIFTS[0], may_refuse=True)
+
+        likeliest: Route | None = None
+        is_understood = False
+        for _, route in explore(start, candidates, give):
+            if likeliest is None:
+                likeliest, is_understood = route, all(answer.is_sure for answer in route)
+            with suppress(Failure):
+                effects = [self._effect(route, step) for step in _TRIAL_SHIFTS]
+                if all(
+                    seen == after(before, step, 0)
+                    for (before, seen), step in zip(effects, _TRIAL_SHIFTS, strict=True)
+                ):
+                    return route, True
+                if _went_opposite_ways(effects) and not is_understood:
+                    likeliest, is_understood = route, True
+        if is_understood:
+            return likeliest or (), False
+        with suppress(Failure):
+            self._effect(likeliest or (), _TRIAL_SHIFTS[0])
+        raise NeedsReview("The grader could not work out what to type to make a shift.")
+
+    def _effect(self, route: Route, step: Step) -> tuple[Board, Board]:
+        game = self.start()
+        before = game.board()
+        game.shift(route, step)
+        return before, game.board()
+
+
+def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
+    def candidates(program: Program, given: Route) -> list[Answer]:
+        return [] if _is_at_menu(program, given) else setup_answers(program.screen, given)
+
+    def give(program: Program, answer: Answer) -> None:
+        program.type(answer.line.format(size=_SIZE, spin_size=_SPIN_SIZE, moves=moves), moves)
+
+    return explore(partial(run_program, _CLASSES), candidates, give)
+
+
+def _find_setup(moves: int) -> Route | None:
+    """Find answers that lead to the menu, if possible with the puzzle that they ask for."""
+    arrived = None
+    with suppress(CallFailed):
+        for program, route in _explore_setup(moves):
+            if _is_at_menu(program, route):
+                made = sizes_made(program)
+                if [_SIZE, _SPIN_SIZE] in made or (
+                    not made and last_board_on(program.screen, _SIZE)
+                ):
+                    return route
+                arrived = route if arrived is None else arrived
+    return arrived
+
+
+def _is_at_menu(program: Program, given: Route) -> bool:
+    screen = program.screen
+    has_puzzle = bool(program.calls or last_board_on(screen, _SIZE))
+    if program.ended:
+        return has_puzzle and not program.crash and congratulates(screen)
+    if aside(screen):
+        return False
+    if all(has(given, setting) for setting in SETTINGS):
+        return has_puzzle or names_the_choices(screen)
+    return has_puzzle and names_the_choices(screen) and not asks_for_moves(screen)
+
+
+def _why_there_is_no_menu() -> Failure:
+    """Run the likeliest answers once more, so that the failure has their transcript."""
+    program, route = next(_explore_setup(_MOVES))
+    if not program.ended or (
+        program.crash and route and not route[-1].is_sure and not program.calls
+    ):
+        return NeedsReview("The grader could not find its way through the questions to the menu.")
+    if has_lost("topspin.game.setup"):
+        return Blocked("The game ends before it shows its menu: see topspin.game.setup.")
+    hint = None if route or program.screen else "It printed nothing. Is main ever called?"
+    return program.crash or Failure("The program ended before it showed its menu.", hint=hint)
+
+
+def _went_opposite_ways(effects: list[tuple[Board, Board]]) -> bool:
+    """Tell that the program knows the two answers apart, even if it then shifts wrongly."""
+    ways = {
+        before.index(seen[0]) < len(before) / 2
+        for before, seen in effects
+        if seen != before and seen[0] in before
+    }
+    return len(ways) == 2

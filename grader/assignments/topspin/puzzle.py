@@ -1,0 +1,181 @@
+"""A student's puzzle under test. Each move is judged from the board seen just before it."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from grader.api import (
+    Blocked,
+    CallFailed,
+    Failure,
+    PassOver,
+    at_fault,
+    charge,
+    describe,
+    repeat,
+    restart,
+    stored,
+    unrecorded,
+)
+
+from .boards import Board, draw, read_board, spaced
+from .classes import Implementation
+from .model import LEFT, RIGHT, SPIN, Step, after, new_board
+from .sight import Sight, choose_sight
+
+
+@dataclass
+class Subject:
+    """One of the student's two implementations, and what has been learnt about it."""
+
+    name: str
+    declared: type[Implementation]
+    # Whether it calls 3 4 5 1 2 solved, once it has been asked.
+    any_rotation: bool | None = None
+
+    @cached_property
+    def sight(self) -> Sight:
+        return choose_sight(self.declared)
+
+    def method(self, name: str) -> Callable[..., Any]:
+        found: Callable[..., Any] = getattr(self.declared, name)
+        return found
+
+
+class Puzzle:
+    def __init__(self, subject: Subject, size: int, spin_size: int, alone: bool = True) -> None:
+        describe(subject.declared)
+        self.subject = subject
+        self.size = size
+        self.spin_size = spin_size
+        self._sight = subject.sight
+        self._history: list[Step] = []
+        self._saw_stored = False
+        if alone and at_fault(subject.method("__init__")):
+            # The fault may be state shared with earlier puzzles, which must not count twice.
+            restart()
+        self.handle = subject.declared(size, spin_size)
+        self.board = self._look(new_board(size)) if alone else self.glance()
+
+    def play(self, steps: Iterable[Step]) -> None:
+        for step in steps:
+            try:
+                self._make(step)
+            except Failure as failure:
+                if not isinstance(failure, Blocked) and self.follows_broken_move(besides=step.move):
+                    raise PassOver("another move is broken, and may have left damage.") from None
+                raise
+
+    def glance(self) -> Board:
+        """Read the board, with no expectation of it."""
+        if self._sight.trusts_text:
+            return read_board(str(self.handle), self.size)
+        return self._stored_board()
+
+    def is_unchanged(self) -> bool:
+        """Look again, the same way as last time."""
+        with suppress(CallFailed):
+            return (self._stored_board() if self._saw_stored else self.glance()) == self.board
+        return False
+
+    def after_step(self, step: Step) -> Board:
+        """Make a move without judging it, and read the board."""
+        repeat(getattr(self.handle, step.move), step.times)
+        return self.glance()
+
+    def follows_broken_move(self, besides: str = "") -> bool:
+        earlier = {step.move for step in self._history} - {besides}
+        return any(at_fault(self.subject.method(move)) for move in earlier)
+
+    def _look(self, expected: Board) -> Board:
+        """Read the board. If the text is not as expected, find out whether the text is to blame."""
+        self._saw_stored = False
+        if not self._sight.trusts_text:
+            return self._stored_board()
+        try:
+            text = str(self.handle)
+        except Blocked:
+            raise
+        except Failure as failure:
+            return self._look_past(failure, expected)
+        board = read_board(text, self.size)
+        if board == expected or (board and self._stored_board_is_not(expected)):
+            return board
+        summary = "The text does not show the pieces that the puzzle holds."
+        shown = draw(expected, self.spin_size)
+        wrong = Failure(summary, expected=shown, seen=text, at=self.subject.method("__str__"))
+        return self._look_past(wrong, expected)
+
+    def _make(self, step: Step) -> None:
+        before, expected = self.board, after(self.board, step, self.spin_size)
+        repeat(getattr(self.handle, step.move), step.times)
+        self._history.append(step)
+        self.board = self._look(expected)
+        if self.board != expected:
+            raise Failure(
+                f"{_STEP_NAMES[step.move]} went wrong from the board {spaced(before)}.",
+                expected=spaced(expected),
+                seen=spaced(self.board),
+                hint=_hint(before, step, self.board, self.spin_size),
+                at=self.subject.method(step.move),
+            )
+
+    def _stored_board(self) -> Board:
+        if self._sight.view is None:
+            raise PassOver("the pieces can be read neither from the text nor from the object.")
+        return self._sight.view(stored(self.handle), self.size)
+
+    def _stored_board_is_not(self, expected: Board) -> bool:
+        return self._sight.view is None or self._stored_board() != expected
+
+    def _look_past(self, failure: Failure, expected: Board) -> Board:
+        """Lay a failed look at the last move or at the display, and go on if that is possible."""
+        display = self.subject.method("__str__")
+        is_alive = not (isinstance(failure, CallFailed) and failure.problem.spoils_worker)
+        can_see = is_alive and self._sight.view is not None
+        if self._history and not at_fault(display):
+            last = self._history[-1].move
+            spoilt = last == SPIN and (not is_alive or self._stored_board_is_not(expected))
+            if spoilt or (last != SPIN and self._shows_another_way(expected)):
+                failure.summary = (
+                    f"{_STEP_NAMES[last]} left a board that cannot be shown. {failure.summary}"
+                )
+                failure.at = self.subject.method(last)
+                raise failure
+        if not self.follows_broken_move():
+            charge(f"topspin.{self.subject.name}.display", failure)
+        if not can_see:
+            raise PassOver("the board cannot be shown.")
+        self._saw_stored = True
+        return self._stored_board()
+
+    def _shows_another_way(self, board: Board) -> bool:
+        """Reach the same board by the fewest shifts in each direction, and try to show it."""
+        spins = [index for index, step in enumerate(self._history) if step.move == SPIN]
+        split = spins[-1] + 1 if spins else 0
+        net = sum(
+            each.times if each.move == LEFT else -each.times for each in self._history[split:]
+        )
+        with unrecorded():
+            for detour in (Step(LEFT, net % self.size), Step(RIGHT, -net % self.size)):
+                with suppress(Failure):
+                    other = self.subject.declared(self.size, self.spin_size)
+                    for step in (*self._history[:split], detour):
+                        repeat(getattr(other, step.move), step.times)
+                    if read_board(str(other), self.size) == board:
+                        return True
+        return False
+
+
+_STEP_NAMES = {LEFT: "Shifting left", RIGHT: "Shifting right", SPIN: "Spinning"}
+
+
+def _hint(before: Board, step: Step, seen: Board, spin_size: int) -> str | None:
+    if seen == before:
+        return "The board did not change."
+    opposite = Step(RIGHT if step.move == LEFT else LEFT, step.times)
+    if step.move != SPIN and seen == after(before, opposite, spin_size):
+        return "The pieces went the other way. Are the two directions swapped?"
+    return None

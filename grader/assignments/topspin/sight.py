@@ -1,0 +1,117 @@
+"""A second way to see a board: the pieces as the object stores them.
+
+When the text and the moves disagree, either could be wrong. The stored pieces tell which, and let
+the moves be judged when there is no text at all.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from typing import Any
+
+from grader.api import Failure, Stored, restart, stored
+
+from .boards import Board, read_board
+from .classes import Implementation
+from .model import LEFT, RIGHT, SPIN, Step, after, new_board
+
+View = Callable[[Stored, int], Board]
+Path = tuple[str, ...]
+
+_SIZE, _SPIN_SIZE = 7, 3
+# The second spin crosses the end of the storage. Neither shift does, for that is its own test.
+_TOUR = [LEFT, SPIN, LEFT, LEFT, LEFT, LEFT, SPIN, RIGHT, RIGHT, SPIN]
+
+
+@dataclass(frozen=True)
+class Sight:
+    view: View | None
+    trusts_text: bool
+
+
+def choose_sight(implementation: type[Implementation]) -> Sight:
+    """Believe whichever way of looking leaves fewer things to be explained as faults."""
+    graphs = _tour(implementation, stored)
+    texts = _tour(implementation, lambda puzzle: read_board(str(puzzle), _SIZE))
+    restart()
+    views = _views(graphs[0]) if graphs else []
+    tours = [(view, [view(graph, _SIZE) for graph in graphs]) for view in views]
+    if not tours:
+        return Sight(None, trusts_text=True)
+    view, boards = min(tours, key=lambda tour: (_faults(tour[1]), tour[1][: len(texts)] != texts))
+    if not texts or not texts[0]:
+        return Sight(view if _faults(boards) < 3 else None, trusts_text=False)
+    if _faults(boards[: len(texts)]) < _faults(texts):
+        return Sight(view, trusts_text=False)
+    return Sight(view if boards[: len(texts)] == texts else None, trusts_text=True)
+
+
+def _tour(implementation: type[Implementation], look: Callable[[Implementation], Any]) -> list[Any]:
+    restart()
+    seen = []
+    with suppress(Failure):
+        puzzle = implementation(_SIZE, _SPIN_SIZE)
+        seen.append(look(puzzle))
+        for move in _TOUR:
+            getattr(puzzle, move)()
+            seen.append(look(puzzle))
+    return seen
+
+
+def _faults(boards: list[Board]) -> int:
+    """Count which of the constructor, the shifts and the spin would have to be wrong."""
+    wrong = {
+        move == SPIN
+        for move, before, now in zip(_TOUR, boards, boards[1:], strict=False)
+        if now != after(before, Step(move), _SPIN_SIZE) or len(set(now)) < 2
+    }
+    return len(wrong) + (boards[0] != new_board(_SIZE))
+
+
+def _views(root: Stored) -> Iterator[View]:
+    values = dict(_paths(root, depth=2))
+    indexes = [path for path, value in values.items() if type(value) is int]
+    for path, value in values.items():
+        if not isinstance(value, Stored):
+            continue
+        if len(value.items) >= _SIZE - 1:
+            for index, sign, base in product([None, *indexes], (1, -1), (0, 1)):
+                yield partial(_from_array, path, index, sign, base)
+        links = [name for name, field in value.fields.items() if isinstance(field, Stored)]
+        for link, label in product(links, value.fields):
+            if label not in links:
+                yield partial(_from_chain, path, link, label)
+
+
+def _paths(owner: Stored, depth: int) -> Iterator[tuple[Path, Any]]:
+    for name, value in list(owner.fields.items())[:12]:
+        yield (name,), value
+        if depth > 1 and isinstance(value, Stored):
+            yield from (((name, *path), inner) for path, inner in _paths(value, depth - 1))
+
+
+def _follow(value: Any, path: Path) -> Any:
+    for name in path:
+        value = value.fields.get(name) if isinstance(value, Stored) else None
+    return value
+
+
+def _from_array(
+    path: Path, index: Path | None, sign: int, base: int, root: Stored, size: int
+) -> Board:
+    """Read an array from the slot that an index field names. Its numbers may start at 0."""
+    slots = getattr(_follow(root, path), "items", [])
+    pieces = [piece + base for piece in slots if type(piece) is int][:size]
+    front = _follow(root, index) if index else 0
+    return after(pieces, Step(LEFT, sign * front), 0) if type(front) is int else []
+
+
+def _from_chain(path: Path, link: str, label: str, root: Stored, size: int) -> Board:
+    """Follow one link round the chain, stepping over a sentinel."""
+    node, labels = _follow(root, path), []
+    for _ in range(size + 1):
+        labels.append(_follow(node, (label,)))
+        node = _follow(node, (link,))
+    return [each for each in labels if type(each) is int and each > 0][:size]

@@ -1,0 +1,134 @@
+"""The interface, the exception and the constructors."""
+
+import pytest
+
+from grader.api import (
+    CallFailed,
+    Failure,
+    criterion,
+    describe,
+    for_all,
+    is_written,
+    restart,
+    unrecorded,
+)
+
+from .boards import Board, spaced
+from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
+from .model import LEFT, RIGHT, SPIN, Step, new_board
+from .puzzle import Puzzle, Subject
+from .strategies import BOUNDARY_SIZES, sizes
+
+OPERATIONS = ("shift_left", "shift_right", "spin", "is_solved")
+IMPOSSIBLE_SIZES = [
+    (1, 2),
+    (0, 0),
+    (0, 1),
+    (-1, -1),
+    (-3, -5),
+    (-1, 1),
+    (4, 5),
+    (20, 99),
+    (299, 300),
+]
+
+
+@criterion("topspin.interface")
+def test_the_interface_declares_four_operations_and_both_classes_implement_it() -> None:
+    interface = describe(TopSpin)
+    for operation in OPERATIONS:
+        method = interface.method(operation)
+        if method is None:
+            raise Failure(f"TopSpin does not declare {operation}.", at=TopSpin)
+        if not method.abstract:
+            raise Failure(
+                f"TopSpin.{method.name} is an ordinary method, so no class is bound to supply it.",
+                hint="Derive TopSpin from abc.ABC, and mark each operation with @abstractmethod.",
+                at=getattr(TopSpin, operation),
+            )
+    # A class that is missing loses its own criteria, and not this one as well.
+    written = [each for each in IMPLEMENTATIONS.values() if is_written(each)]
+    for declared in written or IMPLEMENTATIONS.values():
+        inherits = interface.description.name in describe(declared).description.ancestors
+        if not (inherits or interface.description.met_without_inheriting):
+            raise Failure(f"{declared.__name__} does not inherit from TopSpin.", at=declared)
+
+
+@criterion("topspin.exception")
+def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
+    exception = describe(InvalidTopSpinException)
+    if not exception.description.is_runtime_error:
+        raise Failure(
+            "InvalidTopSpinException is not a runtime error.",
+            expected="a class derived from RuntimeError",
+            seen=f"a class derived from {exception.description.ancestors[0]}",
+            at=InvalidTopSpinException,
+        )
+    if not exception.has_empty_body:
+        summary = "InvalidTopSpinException should have an empty body: pass, or a docstring."
+        raise Failure(summary, at=InvalidTopSpinException)
+
+
+@criterion("topspin.{kind}.constructor", about=["__init__"])
+@pytest.mark.parametrize("other_sizes", [(5, 3), (7, 4), (4, 2)])
+def test_two_puzzles_share_no_state(kind: Subject, other_sizes: tuple[int, int]) -> None:
+    """Each goes through the same boards beside the other as it does alone."""
+    shapes = [(5, 3), other_sizes]
+    steps = [Step(SPIN), Step(LEFT), Step(SPIN), Step(RIGHT, 3)]
+    alone = []
+    for shape in shapes:
+        restart()
+        puzzle = Puzzle(kind, *shape)
+        alone.append([puzzle.board, *(puzzle.after_step(step) for step in steps)])
+
+    def expect_as_alone(seen: Board, expected: Board) -> None:
+        if seen != expected:
+            raise Failure("", expected=spaced(expected), seen=spaced(seen))
+
+    restart()
+    try:
+        first = Puzzle(kind, *shapes[0])
+        first.after_step(steps[0])
+        second = Puzzle(kind, *shapes[1], alone=False)
+        expect_as_alone(second.board, alone[1][0])
+        for turn in range(1, len(steps)):
+            expect_as_alone(first.glance(), alone[0][turn])
+            expect_as_alone(first.after_step(steps[turn]), alone[0][turn + 1])
+            expect_as_alone(second.after_step(steps[turn - 1]), alone[1][turn])
+    except Failure as failure:
+        failure.summary = f"Two puzzles disturb each other. {failure.summary}".strip()
+        failure.hint = "Is some of the state kept in the class, or in a global, and not in self?"
+        failure.at = kind.method("__init__")
+        raise
+
+
+@criterion("topspin.{kind}.constructor", about=["__init__"])
+@for_all(sizes(), always=BOUNDARY_SIZES, examples=10)
+def test_a_new_puzzle_holds_its_pieces_in_order(kind: Subject, shape: tuple[int, int]) -> None:
+    puzzle = Puzzle(kind, *shape)
+    if puzzle.board != new_board(puzzle.size):
+        raise Failure(
+            "A new puzzle should hold the pieces from 1 to its size, in order.",
+            expected=spaced(new_board(puzzle.size)),
+            seen=spaced(puzzle.board),
+        )
+
+
+@criterion("topspin.{kind}.constructor", leans_on=[InvalidTopSpinException])
+def test_impossible_sizes_raise_the_exception(kind: Subject) -> None:
+    # With no exception class to raise, any error will do: that loss is charged already.
+    wanted = "InvalidTopSpinException" if is_written(InvalidTopSpinException) else "Exception"
+    for size, spin_size in IMPOSSIBLE_SIZES:
+        with unrecorded():
+            try:
+                kind.declared(size, spin_size)
+            except CallFailed as failure:
+                if failure.raised(wanted):
+                    continue
+                failure.expected = "InvalidTopSpinException"
+                raise
+            raise Failure(
+                f"No puzzle has size {size} and spin size {spin_size}, but one was made.",
+                expected="InvalidTopSpinException",
+                seen="no exception",
+            )

@@ -1,0 +1,44 @@
+"""The text of a puzzle."""
+
+from grader.api import Failure, PassOver, criterion, for_all
+
+from .boards import HANDOUT_SIZES, draw, layout_fault
+from .model import LEFT, RIGHT, SPIN, Step
+from .puzzle import Puzzle, Subject
+from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
+
+# Small boards first, then every piece in every place at the handout's size.
+PLAYS = [
+    *(Play(size, spin_size, []) for size, spin_size in BOUNDARY_SIZES),
+    lap(4, 2, LEFT, spinning=False),
+    lap(4, 3, RIGHT),
+    Play(3, 3, [Step(SPIN), Step(LEFT)]),
+    lap(12, 3, RIGHT, spinning=False),
+    lap(*HANDOUT_SIZES, LEFT, spinning=False),
+    long_way(*HANDOUT_SIZES, RIGHT),
+    long_way(300, 5, RIGHT),
+]
+
+
+@criterion("topspin.{kind}.display", about=["__str__"])
+@for_all(plays(), always=PLAYS, examples=6)
+def test_the_text_shows_the_board_and_asking_changes_nothing(kind: Subject, play: Play) -> None:
+    puzzle = Puzzle(kind, play.size, play.spin_size)
+    text = expect_layout(puzzle)
+    if (again := str(puzzle.handle)) != text:
+        summary = "Asking for the text twice gave two different answers."
+        raise Failure(summary, expected=text, seen=again, at=kind.method("__str__"))
+    for step in play.steps:
+        puzzle.play([step])
+        expect_layout(puzzle)
+
+
+def expect_layout(puzzle: Puzzle) -> str:
+    text = str(puzzle.handle)
+    board, spin_size = puzzle.board, puzzle.spin_size
+    if len(board) < spin_size:
+        raise PassOver("the puzzle has too few pieces to fill its window.")
+    if fault := layout_fault(text, board, spin_size):
+        display = puzzle.subject.method("__str__")
+        raise Failure(fault, expected=draw(board, spin_size), seen=text, at=display)
+    return text

@@ -1,0 +1,68 @@
+"""The work of a move, counted at two sizes."""
+
+from contextlib import suppress
+
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    at_fault,
+    count_work,
+    criterion,
+    describe,
+    repeat,
+    restart,
+)
+
+from .model import LEFT, RIGHT, SPIN
+from .puzzle import Subject
+
+SMALL = 20
+# A constructor that recurses may not reach the first of these, and is not wrong for that.
+LARGE_SIZES = (2000, 300)
+SPIN_SIZE = 5
+# Numbers past 256 take memory, and a cheap path may be skipped at one size. Copying 300 slots
+# costs more than both together.
+NOISE = 100
+
+
+@criterion("topspin.{kind}.efficiency")
+def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
+    written = describe(kind.declared)
+    moves = [
+        move for move in (LEFT, RIGHT, SPIN) if (found := written.method(move)) and not found.stub
+    ]
+    small = most_work(kind, SMALL, moves)
+    for size in LARGE_SIZES:
+        if large := most_work(kind, size, moves):
+            break
+    counted = [move for move in moves if move in small and move in large]
+    if not counted:
+        raise PassOver("no move works.")
+    restart()
+    for move in counted:
+        if large[move] > 2 * small[move] + NOISE:
+            raise Failure(
+                f"The work of one {'spin' if move == SPIN else 'shift'} grows with the size of the puzzle.",
+                expected=f"about as many steps at size {size:,} as at size {SMALL}",
+                seen=f"{small[move]:,} steps at size {SMALL}, and {large[move]:,} at size {size:,}",
+                at=kind.method(move),
+            )
+
+
+def most_work(kind: Subject, size: int, moves: list[str]) -> dict[str, int]:
+    """Count each move at the start, the middle and the end of the storage, and keep the most."""
+    work: dict[str, int] = {}
+    # A move that is known to be broken gets a puzzle to itself, so that it spoils no other count.
+    working = [move for move in moves if not at_fault(kind.method(move))]
+    for group in (working, *([move] for move in moves if move not in working)):
+        restart(counting=True)
+        with suppress(CallFailed):
+            puzzle = kind.declared(size, SPIN_SIZE)
+            travel = next((move for move in group if move != SPIN), None)
+            for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
+                if travel:
+                    repeat(getattr(puzzle, travel), stride)
+                for move in (*reversed(group), *group):
+                    work[move] = max(work.get(move, 0), count_work(getattr(puzzle, move)))
+    return work

@@ -1,0 +1,161 @@
+"""The random moves that set a game up."""
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+
+from grader.api import Failure, RecordedCall, criterion, uneven_counts
+
+from .boards import HANDOUT_SIZES, Board, read_board
+from .classes import IMPLEMENTATIONS
+from .game import Refused
+from .model import LEFT, RIGHT, SPIN, Step, after, new_board
+from .player import Player
+from .questions import MOVES, has
+from .test_game import CLASSES
+
+LONGEST_SHIFT = 19
+# At this size no shift to the right of up to 19 looks like one to the left.
+BOARD_SIZE = 41
+MOVES_PER_GAME = (2000, 50)
+
+Scramble = Callable[[int], list[int]]
+
+
+@criterion("topspin.game.scramble", leans_on=CLASSES)
+def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin(player: Player) -> None:
+    if not has(player.setup_answers(), MOVES):
+        player.start()
+        raise Failure("The game never asks how many random moves to make.")
+    calls = player.start_as_is(*HANDOUT_SIZES, 3).program.calls
+    if any(call.method in (LEFT, RIGHT) and not call.arguments for call in calls):
+        expect_uniform(lambda moves: shifts_from_calls(player, moves), [LONGEST_SHIFT])
+        for size in (7, 33):
+            expect_range(shifts_from_calls(player, 50, size), max(LONGEST_SHIFT, size - 1))
+    else:
+        # The game shifts through a method of the student's own, so only the boards can tell.
+        expect_uniform(
+            lambda moves: shifts_from_boards(player, moves), [LONGEST_SHIFT, BOARD_SIZE - 1]
+        )
+
+
+def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
+    for moves in (1, 2, 7, 0):
+        try:
+            scramble(moves)
+        except Refused:
+            if moves:
+                raise
+    first = sample(scramble, 2000)
+    longest = next((each for each in longest_allowed if max(first) <= each), LONGEST_SHIFT)
+
+    def draw(count: int) -> Counter[int]:
+        shifts = first if count == len(first) else sample(scramble, count)
+        expect_range(shifts, longest)
+        return Counter(shifts)
+
+    if counts := uneven_counts(draw, longest, glance=len(first), close_look=10_000):
+        rarest, commonest = (
+            pick(range(1, longest + 1), key=counts.__getitem__) for pick in (min, max)
+        )
+        raise Failure(
+            f"Every shift from 1 to {longest} should be equally likely.",
+            expected=f"each about {counts.total() // longest:,} times in {counts.total():,} moves",
+            seen=f"{rarest} came {counts[rarest]:,} times, and {commonest} came {counts[commonest]:,} times",
+        )
+
+
+def sample(scramble: Scramble, count: int) -> list[int]:
+    """Gather shifts from as many games as it takes. A game may set a limit to its moves."""
+    games: list[list[int]] = []
+    for moves in MOVES_PER_GAME:
+        try:
+            while sum(map(len, games)) < count:
+                shifts = scramble(moves)
+                # A generator with a fixed seed repeats itself, which is no evidence of bias.
+                if shifts in games:
+                    break
+                games.append(shifts)
+            break
+        except Refused:
+            if moves == MOVES_PER_GAME[-1]:
+                raise
+    return [shift for game in games for shift in game]
+
+
+def expect_range(shifts: list[int], longest: int) -> None:
+    if wrong := [shift for shift in shifts if not 1 <= shift <= longest]:
+        summary = f"A random move should shift left by 1 to {LONGEST_SHIFT} places."
+        raise Failure(summary, seen=f"a shift of {wrong[0]}, among {len(shifts):,} moves")
+
+
+def expect_count(made: int, moves: int) -> None:
+    if made != moves:
+        raise Failure("The game made the wrong number of random moves.", expected=moves, seen=made)
+
+
+def shifts_from_calls(player: Player, moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
+    calls = player.start_as_is(size, HANDOUT_SIZES[1], moves).program.calls
+    shifts, places = [], 0
+    for call in _moves_of_last_puzzle(calls):
+        if call.method == RIGHT:
+            raise Failure("A random move should shift to the left, but the game shifted right.")
+        if call.method == LEFT:
+            places += call.times
+        else:
+            shifts += [places] + [0] * (call.times - 1)
+            places = 0
+    if places:
+        raise Failure("Each random move should be a shift and then a spin, but no spin came last.")
+    if len(shifts) != moves and 0 in shifts:
+        raise Failure(
+            "Each random move should be a shift and then one spin.", seen="two spins in a row"
+        )
+    expect_count(len(shifts), moves)
+    return shifts
+
+
+def shifts_from_boards(player: Player, moves: int) -> list[int]:
+    """Work each shift out from the board just before each spin, or from games of one move."""
+    spin_size = HANDOUT_SIZES[1]
+    spins = [each.spin for each in IMPLEMENTATIONS.values()]
+    game = player.start_as_is(BOARD_SIZE, spin_size, moves, watch=spins, snapshots=True)
+    final = game.board()
+    turned = [
+        read_board(str(call.text), BOARD_SIZE) for call in _moves_of_last_puzzle(game.program.calls)
+    ]
+    if not turned and moves:
+        return _shifts_without_spin_calls(player, moves, final)
+    expect_count(len(turned), moves)
+    starts = [new_board(BOARD_SIZE), *(after(board, Step(SPIN), spin_size) for board in turned)]
+    if starts[-1] != final:
+        raise Failure("Each random move should be a shift and then a spin, but no spin came last.")
+    return [_shift_between(start, board) for start, board in zip(starts, turned, strict=False)]
+
+
+def _shifts_without_spin_calls(player: Player, moves: int, final: Board) -> list[int]:
+    """Read one shift from each of many games, where the class makes its random moves itself."""
+    spin_size = HANDOUT_SIZES[1]
+    if moves > 1:
+        # A spin parts two pairs of neighbours at most, and two in a row seldom part the same.
+        parted = sum(abs(a - b) not in (1, BOARD_SIZE - 1) for a, b in pairwise([*final, final[0]]))
+        if parted > 2 * moves or (moves >= MOVES_PER_GAME[-1] and parted <= 4):
+            raise Failure(f"The board does not look as if {moves} random moves were made.")
+    finals = [final] if moves == 1 else []
+    while len(finals) < min(moves, 700):
+        finals.append(player.start_as_is(BOARD_SIZE, spin_size, 1).board())
+    return [
+        _shift_between(new_board(BOARD_SIZE), after(each, Step(SPIN), spin_size)) for each in finals
+    ]
+
+
+def _shift_between(start: Board, end: Board) -> int:
+    places = start.index(end[0]) if end and end[0] in start else 0
+    if after(start, Step(LEFT, places), 0) != end:
+        raise Failure("A random move should be one shift to the left, and then one spin.")
+    return places
+
+
+def _moves_of_last_puzzle(calls: list[RecordedCall]) -> list[RecordedCall]:
+    moves = [call for call in calls if call.method in (LEFT, RIGHT, SPIN)]
+    return [call for call in moves if call.subject is moves[-1].subject]

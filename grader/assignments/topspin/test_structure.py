@@ -1,0 +1,153 @@
+"""Where the pieces live, read from the objects in memory."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from hypothesis import strategies as st
+
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    Stored,
+    at_fault,
+    criterion,
+    describe,
+    for_all,
+    is_written,
+    repeat,
+    restart,
+    stored,
+)
+
+from .classes import ArrayTopSpin, DoublyLinkedNode, Implementation, LLTopSpin
+from .model import LEFT, RIGHT, SPIN, Step
+from .strategies import Play, lap, plays
+
+_KIND_NAMES = {
+    "array": "a list",
+    "deque": "a deque",
+    "map": "a dict",
+    "set": "a set",
+    "tuple": "a tuple",
+}
+# Well above the window, so that room kept for a spin is not taken for a second copy of the pieces.
+_TELLING_SIZE = 20
+
+
+def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
+    """Give the objects of a new puzzle, and again after each move, as far as the moves work."""
+    if at_fault(declared.__init__):
+        restart()
+    try:
+        puzzle = declared(play.size, play.spin_size)
+    except CallFailed as failure:
+        raise PassOver(failure.summary) from None
+    yield stored(puzzle)
+    with suppress(CallFailed):
+        for step in play.steps:
+            repeat(getattr(puzzle, step.move), step.times)
+            yield stored(puzzle)
+
+
+def collections_in(puzzle: Stored, size: int) -> list[Stored]:
+    return [each for each in puzzle.reachable() if len(each.items) >= size - 1]
+
+
+@criterion("topspin.array.structure")
+@for_all(st.integers(_TELLING_SIZE, 60), always=[_TELLING_SIZE], examples=2)
+def test_the_pieces_live_in_an_array(size: int) -> None:
+    contents: dict[str, set[tuple[object, ...]]] = {}
+    for puzzle in states(
+        ArrayTopSpin, Play(size, 4, [Step(SPIN), Step(LEFT), Step(RIGHT, 3), Step(SPIN)])
+    ):
+        linked = [each for each in puzzle.reachable() if any(map(_is_object, each.fields.values()))]
+        if len(linked) >= size - 1:
+            raise Failure("The pieces are kept in linked nodes, not in an array.", at=ArrayTopSpin)
+        held = collections_in(puzzle, size)
+        for kind in {each.kind for each in held}:
+            items = [
+                getattr(item, "handle", item)
+                for each in held
+                if each.kind == kind
+                for item in each.items
+            ]
+            contents.setdefault(kind, set()).add(tuple(items))
+    # Where there are several collections, the pieces live in one that the moves change.
+    homes = [kind for kind in contents if len(contents[kind]) > 1] or list(contents)
+    if "array" not in homes or "deque" in homes:
+        others = " and ".join(sorted(_KIND_NAMES[kind] for kind in homes if kind != "array"))
+        summary = "The pieces should be kept in an array."
+        raise Failure(
+            summary, expected="a list", seen=others or "no list of the pieces", at=ArrayTopSpin
+        )
+
+
+CHAIN_PLAYS = [
+    *(Play(size, 1, [Step(SPIN), Step(LEFT), Step(RIGHT)]) for size in (3, 1, 2)),
+    *(lap(size, spin_size, LEFT) for size, spin_size in ((3, 2), (2, 2), (4, 3), (4, 4))),
+    lap(6, 4, RIGHT),
+    Play(_TELLING_SIZE, 5, [Step(SPIN), Step(RIGHT, 2), Step(SPIN), Step(LEFT, 3)]),
+    Play(260, 4, []),
+]
+
+
+@criterion("topspin.linked.structure")
+@for_all(plays().filter(lambda play: play.size <= 40), always=CHAIN_PLAYS, examples=4)
+def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> None:
+    describe(LLTopSpin)
+    for puzzle in states(LLTopSpin, play):
+        nodes = [each for each in puzzle.reachable() if each.is_a(DoublyLinkedNode)]
+        if not nodes:
+            hint = None if is_written(DoublyLinkedNode) else "No file defines that class."
+            raise Failure("The pieces are not kept in DoublyLinkedNodes.", hint=hint, at=LLTopSpin)
+        if fault := chain_fault(nodes):
+            raise Failure(fault)
+        if play.size >= _TELLING_SIZE > 2 * play.spin_size:
+            for beside in collections_in(puzzle, play.size):
+                summary = f"The puzzle keeps {_KIND_NAMES[beside.kind]} of its pieces or nodes beside the chain."
+                raise Failure(summary, at=LLTopSpin)
+            if len(nodes) < play.size - 1 and not at_fault(LLTopSpin.spin):
+                raise Failure("The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin)
+
+
+def chain_fault(nodes: list[Stored]) -> str | None:
+    """Say why no two links make these nodes one circle that reads the same both ways."""
+    # A sentinel may stand outside the circle, and only point into it.
+    pointed_at = {link for node in nodes for link in node.fields.values()} & set(nodes)
+    ring = [node for node in nodes if node in pointed_at]
+    if len(ring) < len(nodes) - 1 or not ring:
+        return "The nodes do not form a circle."
+    names = {name for node in ring for name, link in node.fields.items() if link in pointed_at}
+    faults = [_link_fault(ring, *pair) for pair in combinations(sorted(names), 2)]
+    if not faults:
+        return "Each node should have two links, one each way."
+    return None if None in faults else faults[0]
+
+
+def _link_fault(ring: list[Stored], one: str, other: str) -> str | None:
+    for node in ring:
+        for there, back in ((one, other), (other, one)):
+            neighbour = node.fields.get(there)
+            if not isinstance(neighbour, Stored):
+                return f"The chain is not a circle: {_named(node)} has no {there}."
+            if neighbour.fields.get(back) is not node:
+                return (
+                    f"Two links disagree: {there} leads from {_named(node)} to {_named(neighbour)}, "
+                    f"but {back} leads from there to {_named(neighbour.fields.get(back))}."
+                )
+    node, length = ring[0].fields[one], 1
+    while node is not ring[0] and length < len(ring):
+        node, length = node.fields[one], length + 1
+    return None if length == len(ring) else "The nodes form more than one circle."
+
+
+def _is_object(value: object) -> bool:
+    return isinstance(value, Stored) and value.kind == "object"
+
+
+def _named(node: object) -> str:
+    if not isinstance(node, Stored):
+        return "nothing"
+    return next((f"node {value}" for value in node.fields.values() if type(value) is int), "a node")

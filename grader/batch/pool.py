@@ -1,0 +1,127 @@
+"""Judges in processes of their own, so that they work in parallel and fail apart."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import Any, cast
+
+from grader.catalog import assignment_named
+from grader.errors import GraderError
+from grader.intake.submission import Submission
+from grader.judge.grading import Judge, ungraded, with_judge
+from grader.result.model import Result
+from grader.rubric.model import Rubric
+
+_MOST_DEFAULT_JOBS = 8
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_DEFAULT_JOBS)
+
+
+class JudgePool:
+    def __init__(self, assignment: str, rubric: Rubric, jobs: int) -> None:
+        self._assignment = assignment
+        self._rubric = rubric
+        self._jobs = jobs
+        self._processes: dict[Connection, Any] = {}
+        self._idle: list[Connection] = []
+
+    def __enter__(self) -> "JudgePool":
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        for judge in self._idle:
+            with suppress(OSError):
+                judge.send(None)
+        for judge in list(self._processes):
+            self._dismiss(judge, at_once=judge not in self._idle)
+
+    def grade(self, submissions: Iterable[Submission]) -> Iterator[Result]:
+        """Yield each result as it is ready. Submissions are taken only as judges come free."""
+        busy: dict[Connection, str] = {}
+        for submission in submissions:
+            if len(busy) == self._jobs:
+                yield self._next_result(busy)
+            judge = self._idle.pop() if self._idle else self._hire()
+            busy[judge] = submission.name
+            with suppress(OSError):
+                judge.send(submission)
+        while busy:
+            yield self._next_result(busy)
+
+    def _next_result(self, busy: dict[Connection, str]) -> Result:
+        judge = cast(Connection, wait(list(busy))[0])
+        name = busy.pop(judge)
+        try:
+            answer = judge.recv()
+        except (EOFError, OSError):
+            self._dismiss(judge, at_once=True)
+            reason = "The judge's process died. Run the same command again to retry."
+            return ungraded(name, self._assignment, self._rubric.seed, reason)
+        if isinstance(answer, GraderError):
+            raise answer
+        if answer.log:
+            # Whatever failed may have left this judge unfit for the next submission.
+            self._dismiss(judge, at_once=True)
+        else:
+            self._idle.append(judge)
+        return cast(Result, answer)
+
+    def _hire(self) -> Connection:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, self._assignment, self._rubric))
+        # A new interpreter imports from the current folder first, and that may be a student's.
+        here = Path.cwd()
+        os.chdir(sys.prefix)
+        try:
+            process.start()
+        finally:
+            os.chdir(here)
+        theirs.close()
+        self._processes[ours] = process
+        return ours
+
+    def _dismiss(self, judge: Connection, at_once: bool) -> None:
+        process = self._processes.pop(judge)
+        if at_once:
+            process.kill()
+        process.join()
+        judge.close()
+
+
+def _serve(connection: Connection, assignment: str, rubric: Rubric) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+    def work(judge: Judge) -> None:
+        while (submission := connection.recv()) is not None:
+            connection.send(judge.grade(submission))
+
+    try:
+        with_judge(assignment_named(assignment), rubric, work)
+    except (EOFError, ConnectionError):
+        pass
+    except GraderError as error:
+        connection.send(error)
+    except OSError as error:
+        connection.send(GraderError(f"The judge could not start: {error}."))
+    except Exception:
+        connection.send(GraderError(f"The judge could not start.\n{traceback.format_exc()}"))
+
+
+def _follow_parent() -> None:
+    """End with the parent, even one that was killed. The launcher then clears the workers away."""
+    parent = multiprocessing.parent_process()
+    if parent:
+        parent.join()
+        os._exit(1)

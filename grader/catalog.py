@@ -1,0 +1,56 @@
+"""The assignments that the grader knows, and which of them a hand-in is for."""
+
+import pkgutil
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path, PurePosixPath
+
+from grader import assignments
+from grader.errors import GraderError, suggest
+from grader.intake.submission import Submission
+from grader.judge.declarations import Assignment
+from grader.rubric.model import Rubric
+from grader.rubric.reading import read_rubric
+from grader.text import decode
+from grader.workers.python.names import plain
+
+
+@cache
+def built_in() -> dict[str, Assignment]:
+    names = [module.name for module in pkgutil.iter_modules(assignments.__path__)]
+    return {name: import_module(f"{assignments.__name__}.{name}").ASSIGNMENT for name in names}
+
+
+def assignment_named(name: str) -> Assignment:
+    if name.lower() not in built_in():
+        raise GraderError(f"No assignment is called {name!r}. {suggest(name.lower(), built_in())}")
+    return built_in()[name.lower()]
+
+
+def rubric_in_force(path: Path | None = None, seed: int | None = None) -> Rubric:
+    rubric = read_rubric(path, {name: each.policies for name, each in built_in().items()})
+    return rubric if seed is None else replace(rubric, seed=seed)
+
+
+def recognise(submissions: Iterable[Submission], place: Path) -> Assignment:
+    """Choose the assignment whose classes the files and their names mention most."""
+    votes = dict.fromkeys(built_in(), 0)
+    for submission in submissions:
+        names = set()
+        for path, data in submission.files.items():
+            if path.endswith((".py", ".java")):
+                names.add(plain(PurePosixPath(path).stem))
+                names.update(map(plain, re.findall(r"\bclass\s+(\w+)", decode(data))))
+        for name, assignment in built_in().items():
+            wanted = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
+            votes[name] += len(names.intersection(map(plain, wanted)))
+    leaders = [name for name, count in votes.items() if count == max(votes.values()) > 0]
+    if len(leaders) != 1:
+        raise GraderError(
+            f"{place}: the files do not tell which assignment this is. "
+            f"Name it with --assignment ({', '.join(votes)})."
+        )
+    return built_in()[leaders[0]]

@@ -1,0 +1,49 @@
+"""The `grader` command. Each command imports what it needs only when it runs."""
+
+import io
+import sys
+
+import click
+
+from grader import __version__
+from grader.cli.audit import audit
+from grader.cli.batch import batch
+from grader.cli.check import check
+from grader.cli.doctor import doctor
+from grader.errors import GraderError
+from grader.text import printable
+
+NOT_DONE = 2
+INTERRUPTED = 130
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="grader")
+def grader() -> None:
+    """Grade programming assignments: fair to every right solution, and each fault charged once."""
+
+
+for command in (check, batch, audit, doctor):
+    grader.add_command(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        sys.exit(grader.main(prog_name="grader", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        sys.exit(NOT_DONE)
+    except click.Abort:
+        _give_up("Interrupted.", INTERRUPTED)
+    except GraderError as error:
+        _give_up(str(error), NOT_DONE)
+    except OSError as error:
+        _give_up(f"{error.filename or 'This machine'}: {error.strerror or error}.", NOT_DONE)
+
+
+def _give_up(message: str, status: int) -> None:
+    click.echo(f"grader: {printable(message)}", err=True)
+    sys.exit(status)

@@ -1,0 +1,29 @@
+"""grader doctor"""
+
+import platform
+
+import click
+
+from grader import __version__
+
+
+@click.command()
+def doctor() -> int:
+    """Say what this machine can confine and run.
+
+    The exit status is 0 if strangers' code can be graded safely here, and 1 if not.
+    """
+    from grader.sandbox.sandbox import LAYERS, available_layers, missing_protection
+
+    layers = available_layers()
+    system = f"{platform.system()} {platform.release()} on {platform.machine()}"
+    click.echo(f"grader {__version__}, Python {platform.python_version()}, {system}\n")
+    for name, effect in LAYERS.items():
+        click.echo(f"  {'yes' if name in layers else 'no':3}  {name:10}  {effect}")
+    click.echo(f"  yes  {'watch':10}  time, memory, output, threads and disk are watched")
+    if missing := missing_protection(layers):
+        click.echo(f"\nWithout {' and '.join(missing)}, student code is not fully confined here.")
+        click.echo("`grader check` of your own work runs. `grader batch` needs --unconfined.")
+        return 1
+    click.echo("\nStudent code is confined here.")
+    return 0

@@ -1,0 +1,1 @@
+"""Intake: who handed in what, read safely into memory."""

@@ -1,0 +1,147 @@
+"""Gathers a hand-in's files within the limits, leaving out litter and unsafe names."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Callable
+from pathlib import PurePosixPath
+from typing import IO
+
+from grader.errors import NotGradable
+from grader.intake.archives import archive_stem, is_archive, is_unsupported_archive, members
+from grader.text import printable
+
+MB = 2**20
+MOST_BYTES = 200 * MB
+MOST_FILES = 5_000
+# Litter is never unpacked, but its names are read. A large virtual environment has 30,000.
+MOST_ENTRIES = 100_000
+MOST_NESTING = 3
+LARGEST_INNER_ARCHIVE = 50 * MB
+LARGEST_FILE = 1 * MB
+MOST_SOURCE_BYTES = 2 * MB
+MOST_DATA_BYTES = 8 * MB
+_LONGEST_PATH = 400
+_MOST_REPORTED = 20
+
+_LITTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv", "thumbs.db"}
+
+
+def is_litter(name: str) -> bool:
+    """Tell hidden files, caches and installed packages, none of which is the student's work."""
+    parts = [part for part in name.split("/") if part not in (".", "..")]
+    return any(part.startswith(".") or part.lower() in _LITTER for part in parts)
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.skipped: list[str] = []
+        self._files: dict[str, bytes] = {}
+        self._unreadable: list[str] = []
+        self._entries = self._count = self._bytes = self._source_bytes = self._data_bytes = 0
+
+    def finish(self) -> dict[str, bytes]:
+        """Give the files. An inner archive that failed matters only if the work was in it."""
+        if self._unreadable and not any(name.endswith(".py") for name in self._files):
+            raise NotGradable(self._unreadable[0])
+        return dict(sorted(self._files.items()))
+
+    def skip(self, name: str, reason: str) -> None:
+        if len(self.skipped) < _MOST_REPORTED:
+            self.skipped.append(f"{name[:_LONGEST_PATH]} was left out: {reason}.")
+
+    def count_entry(self) -> None:
+        self._entries += 1
+        if self._entries > MOST_ENTRIES:
+            raise _TooBig(f"it has more than {MOST_ENTRIES:,} entries.")
+
+    def add(
+        self,
+        name: str,
+        size: int,
+        opener: Callable[[], IO[bytes]],
+        depth: int = 0,
+        whole: bool = False,
+    ) -> None:
+        """Take in one file. `whole` marks the file that is itself the hand-in."""
+        self._count += 1
+        if self._count > MOST_FILES:
+            raise _TooBig(f"it has more than {MOST_FILES:,} files.")
+        self._spend(size)
+        if whole and is_archive(name):
+            with opener() as stream:
+                self._unpack(name, stream, "", depth + 1)
+        elif is_archive(name) or is_unsupported_archive(name):
+            self._add_inner_archive(name, opener, depth + 1)
+        elif name.lower().endswith(".py"):
+            data = _read(opener, LARGEST_FILE)
+            self._source_bytes += len(data)
+            if len(data) > LARGEST_FILE or self._source_bytes > MOST_SOURCE_BYTES:
+                raise _TooBig(
+                    f"{name} takes its code past the limit of 1 MB a file or 2 MB in all."
+                )
+            self._keep(name[: -len(".py")] + ".py", data)
+        elif size <= LARGEST_FILE and self._data_bytes + size <= MOST_DATA_BYTES:
+            data = _read(opener, LARGEST_FILE)
+            self._data_bytes += len(data)
+            self._keep(name, data)
+
+    def _spend(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > MOST_BYTES:
+            raise _TooBig(f"it holds more than {MOST_BYTES // MB} MB.")
+
+    def _keep(self, name: str, data: bytes) -> None:
+        name = printable(unicodedata.normalize("NFC", name)).replace("\n", " ")
+        if self._files.get(name, data) != data:
+            self.skip(f"The first {name}", "a later file has the same name")
+        self._files[name] = data
+
+    def _add_inner_archive(self, name: str, opener: Callable[[], IO[bytes]], depth: int) -> None:
+        if depth > MOST_NESTING:
+            raise _TooBig(f"it has archives inside archives more than {MOST_NESTING} deep.")
+        data = _read(opener, LARGEST_INNER_ARCHIVE)
+        if len(data) > LARGEST_INNER_ARCHIVE:
+            raise _TooBig(f"{name} is larger than {LARGEST_INNER_ARCHIVE // MB} MB.")
+        before = self._files.copy()
+        try:
+            self._unpack(name, io.BytesIO(data), archive_stem(name) + "/", depth)
+        except _TooBig:
+            raise
+        except NotGradable as error:
+            self._files = before
+            self._unreadable.append(f"{name}: {error}")
+            self.skip(name, str(error).rstrip("."))
+
+    def _unpack(self, archive: str, stream: IO[bytes], folder: str, depth: int) -> None:
+        with members(archive, stream) as listed:
+            for member in listed:
+                self.count_entry()
+                self._spend(member.passing_cost)
+                name = member.name.replace("\\", "/")
+                if not _is_safe(name):
+                    self.skip(name, "its path leads out of the hand-in, or cannot be a file's")
+                elif is_litter(name) or member.kind == "folder" or name.endswith("/"):
+                    continue
+                elif member.kind == "file":
+                    self._bytes -= member.passing_cost
+                    self.add(
+                        folder + PurePosixPath(name).as_posix(), member.size, member.open, depth
+                    )
+                else:
+                    self.skip(name, "it is a link or a device, not an ordinary file")
+
+
+class _TooBig(NotGradable):
+    pass
+
+
+def _is_safe(name: str) -> bool:
+    climbs = name.startswith("/") or ".." in name.split("/") or re.match(r"[A-Za-z]:", name)
+    return not climbs and "\0" not in name and len(name) <= _LONGEST_PATH
+
+
+def _read(opener: Callable[[], IO[bytes]], most: int) -> bytes:
+    """Read one byte more than the limit at most, whatever size the archive claims."""
+    with opener() as stream:
+        return stream.read(most + 1)

@@ -1,0 +1,116 @@
+"""How an assignment declares the classes that students must write."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import wraps
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from grader.errors import GraderFault
+from grader.judge.current import current_trial
+from grader.languages.facts import Kind, Reference
+from grader.workers.python.names import CONSTRUCTOR, TEXT
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+# A declared class, or one of its methods.
+Member = Callable[..., Any]
+
+
+class Required(Reference):
+    """A class that students write. Each instance is a handle to one of theirs, in a worker.
+
+    List the methods with `...` for a body. Calling one calls the student's, however they spelt it.
+    """
+
+    declaration: ClassVar[dict[str, Any]]
+
+    def __init_subclass__(cls, kind: Kind = "class") -> None:
+        methods = {"__init__": _no_arguments} | {
+            name: inspect.unwrap(function)
+            for ancestor in reversed(cls.__mro__[: cls.__mro__.index(Required)])
+            for name, function in vars(ancestor).items()
+            if inspect.isfunction(function)
+        }
+        declared = [
+            _declare(name, each) for name, each in methods.items() if each is not _no_arguments
+        ]
+        cls.declaration = {"name": cls.__name__, "kind": kind, "methods": declared}
+        for name, function in methods.items():
+            setattr(cls, name, _remote(cls.__name__, name, function))
+
+    def __repr__(self) -> str:
+        return f"<{self.class_name} object>"
+
+
+class Opaque(Reference):
+    """An object of a class that the assignment does not declare. It equals only itself."""
+
+    def __repr__(self) -> str:
+        return f"<{self.class_name} object>"
+
+
+def also_named(*names: str) -> Callable[[Method], Method]:
+    """Accept other names for a declared method. Other letter cases need no mention."""
+
+    def mark(method: Method) -> Method:
+        vars(method)["also_named"] = names
+        return method
+
+    return mark
+
+
+def member_name(member: Member) -> str:
+    """Give "Class" or "Class.method"."""
+    if isinstance(member, type) and issubclass(member, Required):
+        return member.__name__
+    if not hasattr(member, "member_name"):
+        raise GraderFault(f"{member!r} is not a declared class or method")
+    return str(member.member_name)
+
+
+@dataclass(frozen=True)
+class NoPolicies:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assignment:
+    name: str
+    # The folder whose test_*.py files are the checks.
+    checks: Path
+    classes: tuple[type[Required], ...]
+    # What the file, or the class, that is run as the program is named after.
+    program: str | None = None
+    # For each class that others lean on, a plain class with the same methods.
+    stand_ins: Mapping[type[Required], Callable[..., object]] = field(default_factory=dict)
+    # A dataclass with a field for each of the rubric's policies.
+    policies: type = NoPolicies
+
+
+def _no_arguments(self: Required) -> None: ...
+
+
+def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:
+    signature = inspect.signature(function)
+    return {
+        "name": name,
+        "also": getattr(function, "also_named", ()),
+        "parameters": list(signature.parameters)[1:],
+        "returns": inspect.formatannotation(signature.return_annotation),
+    }
+
+
+def _remote(owner: str, method: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    shows_result = function.__annotations__.get("return") is not None
+
+    @wraps(function)
+    def call(handle: Required, *arguments: Any) -> Any:
+        trial = current_trial()
+        if method == CONSTRUCTOR:
+            return trial.construct(owner, [handle], [list(arguments)])
+        value = trial.call(owner, method, [(handle, list(arguments))], shows_result).values[0]
+        return trial.expect_text(owner, value) if method == TEXT else value
+
+    vars(call).update(member_name=f"{owner}.{method}", shows_result=shows_result)
+    return call

@@ -1,0 +1,146 @@
+"""Running a submission's program on a terminal, one line of input at a time."""
+
+import re
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from grader.judge.current import current_trial
+from grader.judge.declarations import Member, member_name
+from grader.judge.failures import Blocked, CallFailed
+from grader.judge.stand_ins import Models
+from grader.judge.trial import Trial
+from grader.languages.facts import Unavailable
+from grader.sandbox.messages import Event, Message, Problem
+
+_ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,200}(\x07|\x1b\\)|[(-+].|[0-~])")
+# A task of this many steps may sleep and print twice as much as one call.
+_STEPS_PER_ALLOWANCE = 20
+_LONGEST_TRANSCRIPT_PART = 20_000
+
+
+def without_escapes(text: str) -> str:
+    """Take out colours, cursor movements and carriage returns."""
+    if "\x1b" in text:
+        text = _ESCAPES.sub("", text)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@dataclass(frozen=True)
+class RecordedCall:
+    """A call that the program made to a watched class or method, or a run of equal calls."""
+
+    owner: str
+    method: str
+    subject: Any
+    arguments: list[Any]
+    result: Any
+    times: int
+    # The object's text just before the call, if snapshots were asked for.
+    text: Any
+    # Where in the program's output it began and ended. See `Program.output`.
+    start: int
+    end: int
+
+
+class Program:
+    """A running program. Between the lines typed it is either waiting for input or has ended."""
+
+    def __init__(self, trial: Trial, file: str) -> None:
+        # What has been printed since the last line was typed.
+        self.screen = ""
+        self.ended = False
+        # Why it ended, unless it ended cleanly.
+        self.crash: CallFailed | None = None
+        self.calls: list[RecordedCall] = []
+        self._trial = trial
+        self._worker = trial.worker
+        self._key = "program" + "".join(f" {name}" for name in sorted(trial.stand_ins))
+        self._output = bytearray()
+        self._transcript: list[str] = []
+        self._marker = f"\0{secrets.token_hex(8)}\0"
+        seconds = trial.time_limit(self._key)
+        content = {"file": file, "marker": self._marker, "seconds": seconds}
+        self._ticket = self._worker.begin("run", content)
+        self._advance(seconds)
+
+    def type(self, line: str, steps: int = 0) -> None:
+        """Answer the program. `steps` is how much work the line asks for, and widens the limits."""
+        if self.ended:
+            raise self.crash or Blocked("The program had already ended.")
+        seconds = self._trial.time_limit(self._key, calls=2 * steps)
+        allowance = 1 + steps / _STEPS_PER_ALLOWANCE
+        self._transcript.append(f"«{line}»\n")
+        self._worker.resume({"line": line, "seconds": seconds, "allowance": allowance})
+        self._advance(seconds)
+
+    def output(self, start: int = 0, end: int | None = None) -> str:
+        """Give what was printed between two points, such as a recorded call's start and end."""
+        return without_escapes(self._output[start:end].decode(errors="replace"))
+
+    def transcript(self) -> str:
+        return "".join(self._transcript).strip("\n")
+
+    def abandon(self) -> None:
+        if not self.ended:
+            self.ended = True
+            self._worker.resume({})
+            reply = self._worker.wait(self._ticket, self._trial.exam.limits.cpu_seconds / 10)
+            if reply.kind != "reply" or reply.problem is None or reply.problem.kind != "abandoned":
+                self._worker.stop(Problem("abandoned"))
+            self._worker.read_screen(self._marker.encode())
+
+    def _advance(self, seconds: float) -> None:
+        message = self._worker.wait(self._ticket, seconds, self._trial.listen)
+        printed = self._worker.read_screen(self._marker.encode())
+        start = len(self._output)
+        self._output += printed
+        self.screen = self.output(start)
+        self._transcript.append(self.screen[-_LONGEST_TRANSCRIPT_PART:])
+        self.calls += map(self._record, message.events)
+        if message.kind == "reply" or self._worker.end:
+            self._end(message)
+
+    def _record(self, event: Event) -> RecordedCall:
+        objects = self._trial.objects
+        subject = objects.handle(event.subject, event.owner)
+        arguments, result = objects.decode(event.arguments), objects.decode(event.result)
+        return RecordedCall(
+            event.owner,
+            event.method,
+            subject,
+            arguments,
+            result,
+            event.times,
+            event.text,
+            event.start,
+            event.end,
+        )
+
+    def _end(self, message: Message) -> None:
+        self.ended = True
+        problem = message.problem or self._worker.end
+        if problem and not (problem.kind == "exited" and problem.status == 0):
+            self.crash = self._trial.failure_for(self._key, "The program", problem)
+            if problem.kind == "exited":
+                self._transcript.append(problem.text)
+            if problem.spoils_worker:
+                # How much it printed before it was stopped differs from run to run.
+                self._transcript[-1] = "\n".join(self.screen[:400].split("\n")[:5])
+
+
+def run_program(
+    watch: Iterable[Member] = (), snapshots: bool = False, stand_ins: Models | None = None
+) -> Program:
+    """Start the program afresh, recording its outermost calls to the classes and methods watched.
+
+    `stand_ins` replace the assignment's usual ones, should any be in use.
+    """
+    trial = current_trial()
+    file = trial.exam.project.program
+    if isinstance(file, Unavailable):
+        raise Blocked(file.reason, at=file.location)
+    trial.restart(stand_ins, watched=[member_name(each) for each in watch], snapshots=snapshots)
+    trial.program = Program(trial, file)
+    return trial.program

@@ -1,0 +1,101 @@
+"""Completes a failure with its example and its place in the student's code."""
+
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+from grader.errors import GraderFault
+from grader.judge.declarations import member_name
+from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
+from grader.judge.trial import Trial
+from grader.languages.python.examples import write_example
+from grader.result.model import CriterionStatus, Evidence, Location
+from grader.result.scoring import Outcome
+from grader.sandbox.problems import where_it_happened
+from grader.text import printable
+from grader.workers.python.names import TEXT
+
+_MOST_LINES = 60
+_LONGEST_LINE = 1500
+
+
+def explain(error: AssertionError, trial: Trial) -> Failure:
+    """Give the error as a failure with its outcome. A plain assert's message is its summary."""
+    failure = error if isinstance(error, Failure) else _from_assert(error, trial)
+    if failure.outcome is not None:
+        return failure
+    failure.culprit = _culprit(failure, trial)
+    example = transcript = None
+    if trial.program:
+        transcript = trial.program.transcript()
+    elif not isinstance(failure, Blocked):
+        example = write_example(trial.calls, trial.exam.project.classes)
+    evidence = Evidence(
+        summary=_tidy(failure.summary) or "",
+        example=_tidy(example or None),
+        transcript=_tidy(transcript or None),
+        expected=_tidy(failure.expected),
+        seen=_tidy(failure.seen),
+        hint=_tidy(failure.hint),
+    )
+    outcome = Outcome(_status(failure), failure.credit, evidence, _location(failure, trial))
+    failure.outcome = replace(outcome, stand_ins=tuple(sorted(trial.used_stand_ins)))
+    return failure
+
+
+def belongs_elsewhere(failure: Failure, trial: Trial) -> bool:
+    """Tell a failure of a method other than those that the check is about."""
+    if isinstance(failure, Blocked) or not trial.about:
+        return False
+    return failure.culprit.partition(".")[2] not in trial.about
+
+
+def _from_assert(error: AssertionError, trial: Trial) -> Failure:
+    """Only a check's own assert is a verdict. One in the engine or a library is the grader's bug."""
+    raised_in = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
+    if not raised_in.is_relative_to(trial.exam.assignment.checks):
+        raise GraderFault(f"an assertion failed in {raised_in}") from error
+    return Failure(str(error) or "A check failed.")
+
+
+def _status(failure: Failure) -> CriterionStatus:
+    if isinstance(failure, Blocked):
+        return "blocked"
+    if isinstance(failure, NeedsReview):
+        return "review"
+    return "partial" if failure.credit else "failed"
+
+
+def _culprit(failure: Failure, trial: Trial) -> str:
+    if isinstance(failure.at, str):
+        return failure.at
+    if callable(failure.at):
+        return member_name(failure.at)
+    if failure.at or trial.program or not trial.calls:
+        return ""
+    call = next((each for each in reversed(trial.calls) if each.method != TEXT), trial.calls[-1])
+    return f"{call.owner}.{call.method}"
+
+
+def _location(failure: Failure, trial: Trial) -> Location | None:
+    if isinstance(failure.at, Location):
+        return failure.at
+    project = trial.exam.project
+    place = where_it_happened(failure.problem) if isinstance(failure, CallFailed) else None
+    if place and place.file in project.sources:
+        return place
+    if trial.program and isinstance(project.program, str):
+        return trial.exam.locate(failure.culprit) or Location(project.program, 1)
+    return trial.exam.locate(failure.culprit)
+
+
+def _tidy(text: str | None) -> str | None:
+    """Keep a student's text printable, and cut the middle out of one that is far too long."""
+    if text is None:
+        return None
+    lines = text.split("\n")
+    if len(lines) > _MOST_LINES:
+        head, tail = lines[: _MOST_LINES // 3], lines[-_MOST_LINES * 2 // 3 :]
+        lines = [*head, f"... ({len(lines) - len(head) - len(tail):,} lines left out)", *tail]
+    cut = [line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE] + " ..." for line in lines]
+    return printable("\n".join(cut))

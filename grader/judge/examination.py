@@ -1,0 +1,35 @@
+"""What the checks of one submission share."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from grader.judge.declarations import Assignment
+from grader.judge.ledger import Ledger
+from grader.languages.facts import ClassInfo, Unavailable
+from grader.languages.python.project import PythonProject
+from grader.result.model import Location
+from grader.rubric.model import Limits
+
+
+@dataclass
+class Examination:
+    assignment: Assignment
+    project: PythonProject
+    seed: int
+    limits: Limits
+    policies: Any
+    ledger: Ledger
+    # The methods that have once used up a limit. They do not get the whole of it again.
+    stalled: set[str] = field(default_factory=set)
+
+    def unavailable_classes(self) -> set[str]:
+        return {
+            name for name, each in self.project.classes.items() if isinstance(each, Unavailable)
+        }
+
+    def locate(self, member: str) -> Location | None:
+        owner, _, name = member.partition(".")
+        info = self.project.classes.get(owner)
+        method = info.method(name) if isinstance(info, ClassInfo) else None
+        found = method or info
+        return found.location if found else None

@@ -1,0 +1,72 @@
+"""The ways in which a check can end, other than by passing."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from grader.result.model import Location
+from grader.result.scoring import Outcome
+from grader.sandbox.messages import Problem
+
+_ABSENT: Any = object()
+
+
+class Failure(AssertionError):
+    """The submission is wrong. The calls that led here are added as the example.
+
+    `at` is the class, the method or the place at fault: by default, the method called last.
+    `credit` is the share of the criterion's points that is earned all the same.
+    """
+
+    def __init__(
+        self,
+        summary: str,
+        *,
+        expected: object = _ABSENT,
+        seen: object = _ABSENT,
+        hint: str | None = None,
+        at: Callable[..., Any] | Location | str | None = None,
+        credit: Fraction | int = 0,
+    ) -> None:
+        super().__init__(summary)
+        self.summary = summary
+        self.expected = None if expected is _ABSENT else str(expected)
+        self.seen = None if seen is _ABSENT else str(seen)
+        self.hint = hint
+        self.at = at
+        self.credit = Fraction(credit)
+        # Both are filled in as soon as the failure is caught, while its example is still at hand.
+        self.outcome: Outcome | None = None
+        self.culprit = ""
+
+
+class CallFailed(Failure):
+    """Student code did not return: it raised, exited, or went past a limit."""
+
+    def __init__(self, summary: str, problem: Problem, printed: str = "", at: str | None = None):
+        super().__init__(summary, at=at)
+        self.problem = problem
+        self.printed = printed
+
+    def raised(self, name: str) -> bool:
+        """Tell whether it raised an exception of this class, or of one derived from it."""
+        return self.problem.kind == "raised" and name in self.problem.types
+
+    @property
+    def exit_status(self) -> int | None:
+        return self.problem.status if self.problem.kind == "exited" else None
+
+
+class Blocked(Failure):
+    """What the criterion is about cannot be observed, for the cause given."""
+
+
+class NeedsReview(Failure):
+    """The grader cannot tell. A person must mark the criterion."""
+
+
+class PassOver(Exception):
+    """This example shows nothing about the criterion, because of a fault that is charged elsewhere.
+
+    If every example of a criterion is passed over, the criterion is blocked.
+    """

@@ -1,0 +1,140 @@
+"""Properties: every submission gets the same examples, and only a failure is shrunk."""
+
+import inspect
+import pickle
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.judge.current import current_trial
+from grader.judge.evidence import belongs_elsewhere, explain
+from grader.judge.failures import Blocked, CallFailed, Failure, PassOver
+from grader.judge.trial import Trial
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+    from grader.judge.drawing import Drawing
+
+# A count and not a time, so that the example shown is the same on every machine.
+_SHRINKING_RUNS = 120
+
+Check = Callable[..., None]
+
+
+def for_all(
+    *strategies: "SearchStrategy[Any]", always: Iterable[Any] = (), examples: int = 20
+) -> Callable[[Check], Check]:
+    """Run a check on drawn values for its last parameters, one for each strategy.
+
+    `always` lists the boundary cases, smallest first, that every seed must include. With several
+    strategies each case is a tuple.
+    """
+    from hypothesis.strategies import tuples
+
+    from grader.judge.drawing import Drawing
+
+    def decorate(check: Check) -> Check:
+        signature = inspect.signature(check)
+        parameters = list(signature.parameters.values())
+        fixtures, drawn = parameters[: -len(strategies)], parameters[-len(strategies) :]
+        listed = [pickle.dumps(case if len(strategies) > 1 else (case,)) for case in always]
+        folder = Path(inspect.getfile(check)).parent
+        drawing = Drawing(tuples(*strategies), examples, check.__qualname__, folder)
+
+        @wraps(check)
+        def run(**given: Any) -> None:
+            def on(example: bytes) -> None:
+                values = zip(drawn, pickle.loads(example), strict=True)
+                check(**given, **{parameter.name: value for parameter, value in values})
+
+            _Replay(current_trial(), on).run(listed, drawing)
+
+        vars(run)["__signature__"] = signature.replace(parameters=fixtures)
+        return run
+
+    return decorate
+
+
+class _Replay:
+    def __init__(self, trial: Trial, check: Callable[[bytes], None]) -> None:
+        self._trial = trial
+        self._check = check
+        self._judged = False
+        self._found: dict[bytes, Failure | None] = {}
+
+    def run(self, listed: list[bytes], drawing: "Drawing") -> None:
+        drawn = drawing.examples(self._trial.exam.seed)
+        failure = next(filter(None, map(self._attempt, listed + drawn)), None)
+        if failure:
+            raise self._smallest(failure, drawn, drawing)
+        if not self._judged:
+            raise PassOver(self._trial.passed_over)
+
+    def _attempt(self, example: bytes) -> Failure | None:
+        if example not in self._found:
+            self._found[example] = self._run(example)
+        return self._found[example]
+
+    def _run(self, example: bytes) -> Failure | None:
+        trial = self._trial
+        trial.next_example()
+        try:
+            self._check(example)
+            self._judged = True
+        except PassOver as reason:
+            trial.passed_over = trial.passed_over or str(reason)
+        except AssertionError as error:
+            failure = explain(error, trial)
+            if not belongs_elsewhere(failure, trial):
+                return failure
+            trial.passed_over = trial.passed_over or failure.summary
+        return None
+
+    def _smallest(self, first: Failure, drawn: list[bytes], drawing: "Drawing") -> Failure:
+        """Look for a shorter example. Nothing found here changes the score."""
+        trial = self._trial
+        if not trial.may_shrink or isinstance(first, Blocked) or _is_slow(first):
+            return first
+        charges, notes = trial.charges[:], trial.notes[:]
+        fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
+        from grader.judge.drawing import StopShrinking
+
+        try:
+            if any(map(fails, drawn)):
+                drawing.shrink(trial.exam.seed, fails)
+        except StopShrinking:
+            pass
+        trial.charges, trial.notes = charges, notes
+        alike = [each for each in self._found.values() if each and _is_alike(each, first)]
+        return min(alike, key=_length)
+
+    def _fails_likewise(self, first: Failure, budget: int, example: bytes) -> bool:
+        from grader.judge.drawing import StopShrinking
+
+        if example not in self._found:
+            if len(self._found) >= budget:
+                raise StopShrinking
+            # An example must fail on its own, or the student could not repeat it.
+            self._trial.restart()
+        failure = self._attempt(example)
+        if failure and _is_slow(failure):
+            raise StopShrinking
+        return failure is not None and _is_alike(failure, first)
+
+
+def _is_slow(failure: Failure) -> bool:
+    return isinstance(failure, CallFailed) and failure.problem.spoils_worker
+
+
+def _is_alike(failure: Failure, first: Failure) -> bool:
+    def verdict(each: Failure) -> object:
+        return each.outcome and (each.outcome.status, each.credit, each.culprit)
+
+    return verdict(failure) == verdict(first)
+
+
+def _length(failure: Failure) -> int:
+    evidence = failure.outcome and failure.outcome.evidence
+    return len(f"{evidence.example}{evidence.expected}") if evidence else 0

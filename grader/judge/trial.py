@@ -1,0 +1,187 @@
+"""One run of one check: its calls to the worker, and the record of them."""
+
+from collections import Counter
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grader.judge.examination import Examination
+from grader.judge.failures import Blocked, CallFailed, Failure
+from grader.judge.objects import Objects
+from grader.judge.stand_ins import Models, StandIns
+from grader.languages.facts import Call, Reference, Unavailable
+from grader.languages.python.examples import spelling
+from grader.sandbox.messages import Message, Problem
+from grader.sandbox.problems import what_it_did
+from grader.sandbox.worker import Worker
+from grader.workers.python.names import CONSTRUCTOR, TEXT
+
+if TYPE_CHECKING:
+    from grader.judge.dialogue import Program
+
+# Ordinary calls take microseconds, so this many of them in one request earn one more time limit.
+CALLS_PER_LIMIT = 1_000
+# A method that has stalled gets this share of the limit, and this many more tries in each check.
+_STALLED_SHARE = 0.1
+_MOST_STALLS = 3
+
+
+class Answer(NamedTuple):
+    values: list[Any]
+    printed: str
+
+
+class Trial:
+    def __init__(
+        self, exam: Examination, name: str, stand_ins: frozenset[str], about: tuple[str, ...]
+    ):
+        self.exam = exam
+        self.name = name
+        self.stand_ins = stand_ins
+        self.about = about
+        self.used_stand_ins: set[str] = set()
+        self.may_shrink = False
+        self.notes: list[str] = []
+        self.charges: list[tuple[str, Failure]] = []
+        self.passed_over: str | None = None
+        self.calls: list[Call] = []
+        self.program: Program | None = None
+        self._worker: Worker | None = None
+        self._setup: dict[str, Any] = {}
+        self._restarts = 0
+        self._stalls: Counter[str] = Counter()
+        self._stall_failures: dict[str, CallFailed] = {}
+
+    def restart(self, models: Models | None = None, **setup: Any) -> Worker:
+        """Load the submission afresh. Every handle from before is void."""
+        self.finish()
+        assignment, self._setup = self.exam.assignment, setup
+        self._restarts += 1
+        # The student's code can read its seed, so that must not give away the rubric's.
+        seed = sha256(f"{self.exam.seed} {self.name} {self._restarts}".encode()).digest()
+        models = {**assignment.stand_ins, **(models or {})}
+        modelled = {each.__name__ for each in models}
+        active = self.stand_ins | (self.exam.unavailable_classes() & modelled)
+        self.objects = Objects(assignment.classes)
+        self.models = StandIns(models, self.objects, self.used_stand_ins, active)
+        self.calls, self.program = [], None
+        content = {"stand_ins": sorted(active), "stalled": sorted(self.exam.stalled), **setup}
+        content["seed"] = int.from_bytes(seed[:8], "big")
+        self._worker = self.exam.project.fresh_worker(content, for_program="watched" in setup)
+        return self._worker
+
+    def next_example(self) -> None:
+        if self._worker and self._worker.end:
+            self.restart(**self._setup)
+        self.calls = []
+
+    def finish(self) -> None:
+        if self.program:
+            self.program.abandon()
+
+    @property
+    def worker(self) -> Worker:
+        return self._worker or self.restart()
+
+    def construct(self, owner: str, handles: list[Any], arguments: list[list[Any]]) -> None:
+        why_not = self.exam.project.classes[owner]
+        if isinstance(why_not, Unavailable) and owner not in self.stand_ins:
+            raise Blocked(why_not.reason, at=why_not.location)
+        if self.worker.end and not self.program:
+            calls = self.calls
+            self.restart(**self._setup)
+            self.calls = calls
+        reply = self._request(owner, CONSTRUCTOR, [(None, each) for each in arguments], {})
+        for handle, given, value in zip(handles, arguments, reply.values, strict=False):
+            made = self.objects.decode(value)
+            self.objects.adopt(handle, getattr(made, "number", -1), owner)
+            handle.made_from = given
+            self.calls.append(Call(owner, CONSTRUCTOR, handle, given))
+        if len(reply.values) < len(arguments):
+            self.calls.append(Call(owner, CONSTRUCTOR, None, arguments[len(reply.values)]))
+        self._raise_problem(f"{owner}.{CONSTRUCTOR}", reply, len(arguments))
+
+    def call(
+        self,
+        owner: str,
+        method: str,
+        calls: list[tuple[Reference, list[Any]]],
+        shows_result: bool,
+        **options: Any,
+    ) -> Answer:
+        reply = self._request(owner, method, calls, options)
+        times = 1 if "tally" in options else options.get("times", 1)
+        for subject, arguments in calls[: len(reply.values) + 1][-1:]:
+            given = [each[:] if isinstance(each, list) else each for each in arguments]
+            self.calls.append(Call(owner, method, subject, given, times, shows_result))
+        self._raise_problem(f"{owner}.{method}", reply, len(calls))
+        for number, index, items in reply.changed:
+            for _, arguments in calls[number : number + 1]:
+                for argument in arguments[index : index + 1]:
+                    if isinstance(argument, list):
+                        argument[:] = self.objects.decode(items)
+        return Answer([self.objects.decode(value) for value in reply.values], reply.printed)
+
+    def expect_text(self, owner: str, value: object) -> str:
+        if isinstance(value, str):
+            return value
+        member = f"{owner}.{TEXT}"
+        hint = "Return the text rather than printing it." if value is None else None
+        raise Failure(
+            f"{self.spelt(member)} returned {value!r}, which is not text.", hint=hint, at=member
+        )
+
+    def spelt(self, member: str) -> str:
+        owner, _, method = member.partition(".")
+        if method == CONSTRUCTOR:
+            return f"The constructor of {owner}"
+        return f"{owner}.{spelling(owner, method, self.exam.project.classes)}"
+
+    def listen(self, message: Message) -> None:
+        """Keep the stand-ins up to date, and answer any call that was diverted to one."""
+        if message.problem is None or not message.problem.spoils_worker:
+            self.models.catch_up(message.deferred)
+        if message.kind == "callback":
+            calls, self.calls = self.calls, []
+            answer = self.models.answer(message)
+            self.calls = calls
+            self.worker.resume(answer)
+
+    def time_limit(self, member: str, calls: int = 1) -> float:
+        if self._stalls[member] >= _MOST_STALLS:
+            earlier = self._stall_failures[member]
+            raise CallFailed(earlier.summary, earlier.problem, at=member)
+        is_own = not self.stand_ins & {member, member.partition(".")[0]}
+        share = _STALLED_SHARE if member in self.exam.stalled and is_own else 1
+        return self.exam.limits.cpu_seconds * share * (1 + calls / CALLS_PER_LIMIT)
+
+    def failure_for(
+        self, member: str, subject: str, problem: Problem, printed: str = ""
+    ) -> CallFailed:
+        """Put a problem into words, and end a worker that it has left unfit."""
+        if problem.kind == "exited" and problem.text:
+            printed += problem.text
+        failure = CallFailed(f"{subject} {what_it_did(problem)}", problem, printed, member)
+        if problem.spoils_worker:
+            self.worker.stop(problem)
+            self.exam.stalled.add(member)
+            self._stalls[member] += 1
+            self._stall_failures[member] = failure
+        return failure
+
+    def _request(
+        self, owner: str, method: str, calls: list[tuple[Any, list[Any]]], options: dict[str, Any]
+    ) -> Message:
+        worker = self.worker
+        if worker.end:
+            # The object died with its worker, of a problem that has been reported already.
+            raise Blocked(f"The submission {what_it_did(worker.end)}")
+        seconds = self.time_limit(f"{owner}.{method}", len(calls) * options.get("times", 1))
+        encode = self.objects.encode
+        listed = [[subject and subject.number, encode(arguments)] for subject, arguments in calls]
+        content = {"owner": owner, "method": method, "calls": listed, "seconds": seconds, **options}
+        return worker.request("call", content, seconds, self.listen)
+
+    def _raise_problem(self, member: str, reply: Message, wanted: int) -> None:
+        problem = reply.problem or (Problem("garbled") if len(reply.values) != wanted else None)
+        if problem:
+            raise self.failure_for(member, self.spelt(member), problem, reply.printed)

@@ -1,0 +1,71 @@
+"""What is known of a submission once it is ready, in terms that fit any language."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from grader.result.model import Location
+from grader.sandbox.messages import Description, MethodInfo
+
+Kind = Literal["class", "interface", "exception", "helper"]
+
+
+@dataclass(frozen=True)
+class ClassInfo:
+    """A class as the student wrote it."""
+
+    location: Location
+    description: Description
+    has_empty_body: bool
+
+    @property
+    def methods(self) -> list[MethodInfo]:
+        return self.description.methods
+
+    def method(self, declared: str) -> MethodInfo | None:
+        """Find the student's spelling of a declared method."""
+        return next((method for method in self.methods if method.declared == declared), None)
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """Why a class or the program cannot be judged."""
+
+    reason: str
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A class or a method, which ought to be documented."""
+
+    name: str
+    location: Location
+    documented: bool
+
+
+@dataclass(frozen=True)
+class LayoutFault:
+    kind: str
+    text: str
+    location: Location
+
+
+@dataclass(eq=False)
+class Reference:
+    """An object in a worker, with the arguments that it was made from if the judge made it."""
+
+    number: int
+    class_name: str
+    made_from: list[Any] | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    """One step of an example. Objects among the arguments appear as references."""
+
+    owner: str
+    method: str
+    subject: Reference | None
+    arguments: list[Any]
+    times: int = 1
+    shows_result: bool = False

@@ -1,0 +1,217 @@
+"""Gets a Python submission ready: finds its classes, and learns how far each file loads."""
+
+from typing import Any
+
+import msgspec
+
+from grader.errors import NotGradable
+from grader.intake.submission import Submission
+from grader.languages.facts import ClassInfo, Unavailable
+from grader.languages.python.choosing import Chooser
+from grader.languages.python.surveys import ClassSurvey, FileSurvey
+from grader.result.model import Location
+from grader.rubric.model import Limits
+from grader.sandbox.messages import Description, Message, Problem
+from grader.sandbox.problems import what_it_did, where_it_happened
+from grader.sandbox.sandbox import Sandbox
+from grader.sandbox.worker import MB, Worker
+from grader.text import decode
+
+# Parsing and compiling are the grader's work, so they get more time than a call.
+OWN_WORK_SECONDS = 10
+_DONE = Problem("abandoned")
+
+
+class PythonProject:
+    language = "python"
+
+    def __init__(
+        self,
+        submission: Submission,
+        declarations: list[dict[str, Any]],
+        sandbox: Sandbox,
+        limits: Limits,
+    ) -> None:
+        self.sources = {
+            path: decode(data) for path, data in submission.files.items() if path.endswith(".py")
+        }
+        self.surveys: dict[str, FileSurvey] = {}
+        self.classes: dict[str, ClassInfo | Unavailable] = {}
+        self.program: str | Unavailable = Unavailable("The assignment has no program.")
+        self.homes: dict[str, str] = {}
+        self.notes: list[str] = []
+        self.flags: list[str] = []
+        self._declarations = declarations
+        self._sandbox = sandbox
+        self._limits = limits
+        self._scratch = sandbox.make_scratch(submission.files, limits)
+        self._worker: Worker | None = None
+        self._installed: dict[str, Any] = {}
+        self._stops: dict[str, dict[str, Any]] = {}
+        self._stop_places: dict[str, Location] = {}
+        self._games: set[str] = set()
+
+    def prepare(self, program_name: str | None) -> None:
+        self._compile()
+        self.chooser = Chooser(self.surveys, [each["name"] for each in self._declarations])
+        chosen = {each["name"]: self._choose(each["name"]) for each in self._declarations}
+        self.homes = {name: found[0] for name, found in chosen.items() if found}
+        for path in dict.fromkeys(self.homes.values()):
+            described = self._try_loading(path)
+            for declaration in self._declarations:
+                name = declaration["name"]
+                if (found := chosen[name]) and found[0] == path:
+                    self.classes[name] = self._assess(declaration, *found, described.get(name))
+        for name in chosen:
+            self.classes.setdefault(name, self._absence_of(name))
+        if program_name:
+            self._find_program(program_name)
+        usable = {
+            info.location.file for info in self.classes.values() if isinstance(info, ClassInfo)
+        }
+        for path in sorted(usable & set(self._stops) - self._games):
+            self.notes.append(f"{self._stops[path]['reason']} The classes above it were graded.")
+
+    def fresh_worker(self, setup: dict[str, Any], for_program: bool = False) -> Worker:
+        """Give a worker that has none of the student's modules loaded."""
+        # A game below a class is skipped when the class is wanted, but it may be the program.
+        stops = {
+            path: stop
+            for path, stop in self._stops.items()
+            if not (for_program and path in self._games)
+        }
+        blank = {"seed": 0, "counted": False, "snapshots": False}
+        lists = dict.fromkeys(("stand_ins", "stalled", "watched"), ())
+        content = {**blank, **lists, **setup, "stops": stops, "homes": self.homes}
+        for _ in range(2):
+            worker = self._live_worker()
+            problem = worker.request("reset", content, OWN_WORK_SECONDS).problem
+            if problem is None:
+                return worker
+            worker.stop(problem)
+        raise NotGradable(f"a new worker {what_it_did(problem or _DONE)}")
+
+    def discard_worker(self) -> None:
+        if self._worker:
+            self._worker.stop(_DONE)
+
+    def close(self) -> None:
+        self.discard_worker()
+        self._scratch.remove()
+
+    def _live_worker(self) -> Worker:
+        if self._worker is None or self._worker.end:
+            self._worker = self._sandbox.start_worker(self._scratch, self._limits)
+            if self._installed:
+                self._worker.request("install", self._installed, OWN_WORK_SECONDS)
+        return self._worker
+
+    def _compile(self) -> None:
+        folder = f"{self._scratch.path}/"
+        sources = dict(self.sources)
+        heard: list[Message] = []
+        while True:
+            worker = self._live_worker()
+            content = {"sources": sources, "folder": folder}
+            reply = worker.request("prepare", content, OWN_WORK_SECONDS, heard.append)
+            if reply.surveys is not None:
+                break
+            worker.stop(_DONE)
+            culprit = next((each.file for each in reversed(heard) if each.kind == "progress"), "")
+            if sources.get(culprit, "\0") == "\0" or reply.problem == Problem("garbled"):
+                raise NotGradable(f"the compiler {what_it_did(reply.problem or _DONE)}")
+            # A file that brings the compiler down counts as one that does not parse.
+            sources[culprit] = "\0"
+        self.surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
+        self._installed = {
+            **content,
+            "surveys": reply.surveys,
+            "code": reply.code,
+            "declarations": self._declarations,
+            "cpu_seconds": self._limits.cpu_seconds,
+            "sleep_seconds": self._limits.sleep_seconds,
+            "output_bytes": self._limits.output_mb * MB,
+        }
+        worker.request("install", self._installed, OWN_WORK_SECONDS)
+        for path, survey in self.surveys.items():
+            if survey.error:
+                reason = f"Line {survey.error.line} of {path} does not parse ({survey.error.text})."
+                self._stop(Location(path, survey.error.line), 0, reason)
+
+    def _stop(self, place: Location, index: int, reason: str) -> None:
+        self._stops[place.file] = {"index": index, "reason": reason}
+        self._stop_places[place.file] = place
+
+    def _choose(self, name: str) -> tuple[str, ClassSurvey] | None:
+        found = self.chooser.definitions(name)
+        if len(found) > 1:
+            others = ", ".join(path for path, _ in found[1:4])
+            self.notes.append(f"{name} was taken from {found[0][0]}, and not from {others}.")
+        return found[0] if found else None
+
+    def _try_loading(self, path: str) -> dict[str, Description]:
+        """Load a file again and again, each time stopping short of the statement that failed."""
+        names = [name for name, home in self.homes.items() if home == path]
+        while True:
+            heard: list[Message] = []
+            worker = self.fresh_worker({})
+            content = {"file": path, "classes": names}
+            reply = worker.request("load", content, self._limits.cpu_seconds, heard.append)
+            if reply.problem is None:
+                return reply.classes or {}
+            if reply.problem.spoils_worker:
+                worker.stop(reply.problem)
+            places = [(each.file, each.index) for each in heard if each.kind == "progress"]
+            file, index = places[-1] if places else (path, 0)
+            if file not in self.surveys or not 0 <= index < self._stops.get(file, {}).get(
+                "index", 1e9
+            ):
+                # No statement is to blame, so the whole file is.
+                if self._stops.get(path, {}).get("index") == 0:
+                    return {}
+                file, index = path, 0
+            self._note_failure(file, index, reply.problem)
+
+    def _note_failure(self, file: str, index: int, problem: Problem) -> None:
+        lines = self.surveys[file].statement_lines
+        place = Location(file, lines[index] if index < len(lines) else 1)
+        exact = where_it_happened(problem)
+        place = exact if exact and exact.file == file else place
+        self._stop(place, index, f"Line {place.line} of {file} {what_it_did(problem)}")
+        if problem.kind == "input":
+            self._games.add(file)
+        if problem.types[0] == "ModuleNotFoundError":
+            self.flags.append(f"{file} imports what the grading machine lacks: {problem.text}.")
+
+    def _assess(
+        self,
+        declaration: dict[str, Any],
+        path: str,
+        found: ClassSurvey,
+        described: Description | None,
+    ) -> ClassInfo | Unavailable:
+        name, location = declaration["name"], Location(path, found.line)
+        if described is None and path in self._stops:
+            return Unavailable(self._stops[path]["reason"], self._stop_places[path])
+        if described is None:
+            return Unavailable(f"Importing {path} does not define {name}.", location)
+        if declaration["kind"] == "class" and self.chooser.is_stub(found):
+            return Unavailable(f"{name} is not written yet: its methods are all stubs.", location)
+        return ClassInfo(location, described, found.empty)
+
+    def _absence_of(self, name: str) -> Unavailable:
+        path = self.chooser.file_named(name)
+        if path in self._stops:
+            return Unavailable(self._stops[path]["reason"], self._stop_places[path])
+        return Unavailable(
+            f"No file defines the class {name}.", Location(path, 1) if path else None
+        )
+
+    def _find_program(self, name: str) -> None:
+        path = self.chooser.program(name, list(self.homes.values()))
+        if path is None:
+            self.program = Unavailable(f"No file holds the program, {name}.")
+        elif self.surveys[path].error:
+            self.program = Unavailable(self._stops[path]["reason"], self._stop_places[path])
+        else:
+            self.program = path

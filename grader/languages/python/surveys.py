@@ -1,0 +1,34 @@
+"""The worker's survey of each file, which it makes before any student code has run."""
+
+from msgspec import Struct
+
+
+class MethodSurvey(Struct, frozen=True):
+    name: str
+    line: int
+    documented: bool
+
+
+class ClassSurvey(Struct, frozen=True):
+    name: str
+    line: int
+    bases: tuple[str, ...] = ()
+    documented: bool = False
+    empty: bool = False
+    has_code: bool = True
+    methods: tuple[MethodSurvey, ...] = ()
+
+
+class ParseError(Struct, frozen=True):
+    line: int
+    text: str
+
+
+class FileSurvey(Struct, frozen=True):
+    classes: tuple[ClassSurvey, ...]
+    error: ParseError | None = None
+    imports: tuple[str, ...] = ()
+    mentions: tuple[str, ...] = ()
+    # Whether running the file does more than define things.
+    runs: bool = False
+    statement_lines: tuple[int, ...] = ()

@@ -1,0 +1,1 @@
+"""Views of results. Each is a pure function of them."""

@@ -1,0 +1,18 @@
+"""A result as JSON, and back."""
+
+import json
+
+import msgspec
+
+from grader.result.model import Result
+
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+
+
+def to_json(result: Result) -> str:
+    """Write plain ASCII, which every console and every reader takes."""
+    return json.dumps(json.loads(_ENCODER.encode(result)), indent=2) + "\n"
+
+
+def from_json(data: bytes) -> Result:
+    return msgspec.json.decode(data, type=Result)

@@ -1,0 +1,1 @@
+"""The result of grading one submission. Every report is made from it alone."""

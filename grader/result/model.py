@@ -1,0 +1,78 @@
+"""The result format. docs/reference.md describes each field."""
+
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+FORMAT = 1
+
+CriterionStatus = Literal["passed", "partial", "failed", "blocked", "review"]
+
+
+class Location(Struct, frozen=True):
+    file: str
+    line: int
+
+
+class Evidence(Struct, frozen=True):
+    summary: str
+    example: str | None = None
+    transcript: str | None = None
+    expected: str | None = None
+    seen: str | None = None
+    hint: str | None = None
+
+    def parts(self) -> list[tuple[str, str]]:
+        """List what there is beyond the summary, each part under its heading."""
+        parts = {
+            "Example": self.example,
+            "Transcript": self.transcript,
+            "Expected": self.expected,
+            "Seen": self.seen,
+            "Hint": self.hint,
+        }
+        return [(heading, text) for heading, text in parts.items() if text is not None]
+
+
+class CriterionResult(Struct, frozen=True):
+    id: str
+    status: CriterionStatus
+    score: Decimal | None
+    max_score: Decimal
+    message: str = ""
+    location: Location | None = None
+    evidence: Evidence | None = None
+    stand_ins: tuple[str, ...] = ()
+
+
+class Hashes(Struct, frozen=True):
+    grader: str
+    rubric: str | None = None
+    sources: str | None = None
+
+
+class Result(Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    submission: str
+    assignment: str | None
+    language: str | None = None
+    seed: int
+    status: Literal["graded", "review", "ungraded"]
+    reason: str | None = None
+    score: Decimal | None = None
+    max_score: Decimal | None = None
+    criteria: tuple[CriterionResult, ...] = ()
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    # The file that each class, and the program, was taken from.
+    files: dict[str, str] | None = None
+    grader_version: str
+    hashes: Hashes
+    confinement: tuple[str, ...] = ()
+    # For a bug report, where the grader itself failed.
+    log: str | None = None
+
+    @property
+    def has_full_marks(self) -> bool:
+        return self.status == "graded" and self.score == self.max_score

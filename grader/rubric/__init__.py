@@ -1,0 +1,1 @@
+"""The rubric: points, policies, limits and the seed."""

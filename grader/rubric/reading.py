@@ -1,0 +1,70 @@
+"""Reads the built-in rubric, and lays an instructor's over it."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, get_type_hints
+
+from grader.rubric.entries import Entry, read_entries
+from grader.rubric.model import AssignmentRubric, Limits, Rubric
+from grader.storage import shipped
+
+FORMAT = 1
+_SECTIONS = ("format", "seed", "limits", "assignments")
+_OFF = ("off", "false", "no")
+
+
+def read_rubric(path: Path | None, policy_types: Mapping[str, type]) -> Rubric:
+    """Read a rubric for the assignments named, each with the class that holds its policies."""
+    paths = [shipped("rubric.yaml"), *([path] if path else [])]
+    layers = [read_entries(each).entries(_SECTIONS, "setting") for each in paths]
+    for entry in _every(layers, "format"):
+        if entry.value(int) != FORMAT:
+            entry.refuse(f"this grader reads format {FORMAT}. A newer one may read this rubric.")
+    sections = [each.entries(policy_types, "assignment") for each in _every(layers, "assignments")]
+    return Rubric(
+        seed=_every(layers, "seed")[-1].value(int),
+        limits=_record(Limits, _every(layers, "limits"), "limit"),
+        assignments={
+            name: _assignment(_every(sections, name), policies)
+            for name, policies in policy_types.items()
+        },
+    )
+
+
+def _every(layers: list[dict[str, Entry]], name: str) -> list[Entry]:
+    return [layer[name] for layer in layers if name in layer]
+
+
+def _record(kind: type, layers: list[Entry], noun: str) -> Any:
+    fields = get_type_hints(kind, include_extras=True)
+    values = {}
+    for layer in layers:
+        for name, entry in layer.entries(fields, noun).items():
+            values[name] = entry.value(fields[name])
+    return kind(**values)
+
+
+def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
+    parts = [layer.entries(("policies", "criteria"), "section") for layer in layers]
+    lists = _every(parts, "criteria")
+    known = [key.value for key, _ in getattr(lists[0].node, "value", [])]
+    given = lists[-1].entries(known, "criterion")
+    points = {name: _points(given[name]) if name in given else None for name in known}
+    if not any(points.values()):
+        lists[-1].refuse("no criterion here has any points.")
+    return AssignmentRubric(_record(policies, _every(parts, "policies"), "policy"), points)
+
+
+def _points(entry: Entry) -> Decimal | None:
+    text = entry.text()
+    if text.lower() in _OFF:
+        return None
+    # A comma before three digits could as well mark thousands, so that one is not guessed at.
+    if not re.fullmatch(r"[-+]?(\d{1,6}(\.\d{0,6}|,\d{1,2})?|\.\d{1,6})", text):
+        entry.refuse(f"{entry.name} cannot be {text!r}. Give points, such as 2.5, or `off`.")
+    points = Decimal(text.replace(",", "."))
+    if points < 0:
+        entry.refuse(f"{entry.name} has negative points ({text}). Give 0 or more, or `off`.")
+    return abs(points)

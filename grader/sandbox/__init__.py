@@ -1,0 +1,1 @@
+"""The judge's side of the workers: starting, watching and talking to them."""

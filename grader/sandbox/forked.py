@@ -1,0 +1,117 @@
+"""Workers forked from a warm launcher, each on a terminal of its own."""
+
+import json
+import os
+import select
+import socket
+import subprocess
+import termios
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import pexpect
+from pexpect.fdpexpect import fdspawn
+
+from grader.errors import GraderFault
+from grader.sandbox.process import clean_environment, interpreter_command
+from grader.sandbox.scratch import Scratch
+
+_CHUNK_BYTES = 65536
+# A worker reads each request at once, unless student code has taken its channel away.
+_SEND_SECONDS = 30
+_OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
+
+
+class ForkingLauncher:
+    def __init__(self, temporary: Path, seed: int, disabled: list[str]) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            arguments = str(theirs.fileno()), str(temporary), ",".join(disabled)
+            self._process = subprocess.Popen(
+                interpreter_command("grader.workers.launcher", *arguments),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                cwd=temporary,
+                env=clean_environment(seed),
+                pass_fds=[theirs.fileno()],
+                # Ctrl-C must reach the judge alone, so that the launcher lives to clean up.
+                start_new_session=True,
+            )
+        self._answers = self._control.makefile("rb")
+        greeting = self._answer()
+        self.layers: list[str] = greeting["layers"]
+        self.user: int | None = greeting["user"]
+
+    def start(self, scratch: Scratch, memory_bytes: int) -> "ForkedProcess":
+        channel, theirs = socket.socketpair()
+        terminal, their_terminal = os.openpty()
+        # With no echo and no rewriting of line ends, the screen is exactly what was printed.
+        modes = termios.tcgetattr(their_terminal)
+        modes[_OUTPUT_FLAGS] &= ~termios.OPOST
+        modes[_LOCAL_FLAGS] &= ~termios.ECHO
+        termios.tcsetattr(their_terminal, termios.TCSANOW, modes)
+        limits = {"memory_bytes": memory_bytes, "file_bytes": scratch.limit}
+        request = json.dumps({"scratch": str(scratch.path), **limits}).encode()
+        with theirs:
+            socket.send_fds(self._control, [request], [theirs.fileno(), their_terminal])
+        os.close(their_terminal)
+        return ForkedProcess(self, self._answer()["pid"], channel, terminal)
+
+    def stop(self, pid: int) -> int:
+        self._control.sendall(json.dumps({"stop": pid}).encode())
+        # An interrupted start may have left its answer unread.
+        while "status" not in (answer := self._answer()):
+            pass
+        return int(answer["status"])
+
+    def close(self) -> None:
+        self._answers.close()
+        self._control.close()
+        self._process.wait()
+
+    def _answer(self) -> Any:
+        line = self._answers.readline()
+        if not line:
+            raise GraderFault("the launcher of workers has ended")
+        return json.loads(line)
+
+
+class ForkedProcess:
+    def __init__(self, launcher: ForkingLauncher, pid: int, channel: socket.socket, terminal: int):
+        self.pid = pid
+        self._launcher = launcher
+        self._channel = channel
+        self._channel.settimeout(_SEND_SECONDS)
+        self._terminal = fdspawn(terminal)
+        self._terminal.delaybeforesend = None
+        self._watched = [channel.fileno(), terminal]
+
+    def send(self, data: bytes) -> None:
+        self._channel.sendall(data)
+
+    def type(self, line: str) -> None:
+        self._terminal.sendline(line)
+
+    def poll(self, seconds: float) -> tuple[bytes | None, bytes]:
+        ready = select.select(self._watched, [], [], seconds)[0]
+        screen = b""
+        if self._terminal.child_fd in ready:
+            try:
+                screen = self._terminal.read_nonblocking(_CHUNK_BYTES, timeout=0)
+            except pexpect.EOF:
+                self._watched.remove(self._terminal.child_fd)
+            except pexpect.TIMEOUT:
+                pass
+        if self._watched[0] not in ready:
+            return b"", screen
+        with suppress(ConnectionError):
+            return os.read(self._watched[0], _CHUNK_BYTES) or None, screen
+        return None, screen
+
+    def stop(self) -> int:
+        try:
+            return self._launcher.stop(self.pid)
+        finally:
+            self._channel.close()
+            self._terminal.close()

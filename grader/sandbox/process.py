@@ -1,0 +1,47 @@
+"""What the judge needs of a worker's process, and how a clean interpreter is started."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Protocol
+
+from grader.storage import cache_folder
+
+
+class Process(Protocol):
+    pid: int
+
+    def send(self, data: bytes) -> None:
+        """Write to the worker's channel."""
+
+    def type(self, line: str) -> None:
+        """Type at the worker's terminal, if it has one."""
+
+    def poll(self, seconds: float) -> tuple[bytes | None, bytes]:
+        """Give what has come on the channel (None at its end), and what on the screen."""
+
+    def stop(self) -> int:
+        """End the process, and give its exit status."""
+
+
+def interpreter_command(module: str, *arguments: str) -> list[str]:
+    """Run a module's main with no site-packages, and with the current folder off the path."""
+    start = f"import sys; sys.path[0] = sys.argv[1]; from {module} import main; main(*sys.argv[2:])"
+    packages = str(Path(__file__).parents[2])
+    options = ["-S", "-s", "-X", "utf8", "-X", f"pycache_prefix={cache_folder() / 'bytecode'}"]
+    # On Windows a virtual environment's python.exe only starts the real one, under another pid.
+    python = getattr(sys, "_base_executable", None) if os.name == "nt" else None
+    return [python or sys.executable, *options, "-c", start, packages, *arguments]
+
+
+def clean_environment(seed: int) -> dict[str, str]:
+    needed = {
+        name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
+    }
+    return {
+        **needed,
+        "PYTHONHASHSEED": str(seed % 2**32),
+        "TERM": "xterm",
+        # By default each thread reserves 64 MB, which would count against the memory limit.
+        "MALLOC_ARENA_MAX": "1",
+    }

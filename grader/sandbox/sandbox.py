@@ -1,0 +1,77 @@
+"""A source of workers, confined as well as this machine allows."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.errors import GraderError, suggest
+from grader.rubric.model import Limits
+from grader.sandbox.scratch import Scratch
+from grader.sandbox.worker import MB, Worker
+from grader.workers.cleaning import remove_tree
+
+if TYPE_CHECKING:
+    from grader.sandbox.forked import ForkingLauncher
+    from grader.sandbox.spawned import SpawningLauncher
+
+LAYERS = {
+    "limits": "memory, file size and open files are capped by the kernel",
+    "privileges": "no capabilities, and no way to gain any",
+    "user": "a grader that is root runs student code as nobody",
+    "landlock": "no files but its own copy and, to read, the runtime",
+    "seccomp": "no new processes, no sockets, no signals to other processes",
+}
+_OPTIONAL = ["fork", "user", "landlock", "seccomp"]
+
+
+def missing_protection(layers: list[str]) -> list[str]:
+    """Name the layers without which strangers' code should not be run."""
+    return [name for name in ("landlock", "seccomp") if name not in layers]
+
+
+class Sandbox:
+    def __init__(self, seed: int) -> None:
+        disabled = _disabled_features()
+        self._temporary = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        self._launcher: ForkingLauncher | SpawningLauncher
+        if hasattr(os, "fork") and "fork" not in disabled:
+            from grader.sandbox import forked
+
+            self._launcher = forked.ForkingLauncher(self._temporary, seed, disabled)
+        else:
+            from grader.sandbox import spawned
+
+            self._launcher = spawned.SpawningLauncher(seed)
+        self.layers = self._launcher.layers
+        if self._launcher.user is not None:
+            # That user may pass through to its own folder, but not list the others.
+            self._temporary.chmod(0o711)
+
+    def __enter__(self) -> "Sandbox":
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self._launcher.close()
+        remove_tree(self._temporary)
+
+    def make_scratch(self, files: dict[str, bytes], limits: Limits) -> Scratch:
+        return Scratch(self._temporary, files, limits.scratch_mb * MB, self._launcher.user)
+
+    def start_worker(self, scratch: Scratch, limits: Limits) -> Worker:
+        scratch.tidy()
+        return Worker(self._launcher.start(scratch, limits.memory_mb * MB), scratch, limits)
+
+
+def available_layers() -> list[str]:
+    with Sandbox(seed=0) as sandbox:
+        return sandbox.layers
+
+
+def _disabled_features() -> list[str]:
+    """Read GRADER_DISABLE, which lets one machine behave like a poorer one."""
+    names = os.environ.get("GRADER_DISABLE", "").replace(",", " ").split()
+    for name in names:
+        if name not in _OPTIONAL:
+            raise GraderError(f"GRADER_DISABLE cannot hold {name!r}. {suggest(name, _OPTIONAL)}")
+    return names

@@ -1,0 +1,82 @@
+"""Workers for systems that cannot fork, such as Windows: each is started afresh, on pipes."""
+
+import os
+import queue
+import subprocess
+import threading
+from contextlib import suppress
+from typing import IO, cast
+
+from grader.sandbox.process import clean_environment, interpreter_command
+from grader.sandbox.scratch import Scratch
+
+_CHUNK_BYTES = 65536
+_MOST_CHUNKS = 64
+
+
+class SpawningLauncher:
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+        self.layers: list[str] = []
+        self.user: int | None = None
+
+    def start(self, scratch: Scratch, memory_bytes: int) -> "SpawnedProcess":
+        folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch.path))
+        child = subprocess.Popen(
+            interpreter_command("grader.workers.spawned"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=scratch.path,
+            env={**clean_environment(self._seed), **folders},
+        )
+        return SpawnedProcess(child)
+
+    def close(self) -> None:
+        """Nothing outlives the workers."""
+
+
+class SpawnedProcess:
+    def __init__(self, child: "subprocess.Popen[bytes]") -> None:
+        self.pid = child.pid
+        self._child = child
+        self._requests = cast(IO[bytes], child.stdin)
+        self._stopped = False
+        # Windows cannot select on pipes, so each gets a thread that reads it.
+        self._arrived: queue.Queue[tuple[bytes | None, bytes]] = queue.Queue(_MOST_CHUNKS)
+        for pipe in (child.stdout, child.stderr):
+            threading.Thread(target=self._listen, args=[pipe], daemon=True).start()
+
+    def send(self, data: bytes) -> None:
+        self._requests.write(data)
+        self._requests.flush()
+
+    def type(self, line: str) -> None:
+        """The line travels in the request that resumes the program."""
+
+    def poll(self, seconds: float) -> tuple[bytes | None, bytes]:
+        try:
+            return self._arrived.get(timeout=seconds)
+        except queue.Empty:
+            return b"", b""
+
+    def stop(self) -> int:
+        self._stopped = True
+        self._child.kill()
+        with suppress(OSError):
+            self._requests.close()
+        return self._child.wait()
+
+    def _listen(self, pipe: IO[bytes]) -> None:
+        is_channel = pipe is self._child.stdout
+        with pipe:
+            while not self._stopped and (data := os.read(pipe.fileno(), _CHUNK_BYTES)):
+                self._deliver((data, b"") if is_channel else (b"", data))
+        if is_channel:
+            self._deliver((None, b""))
+
+    def _deliver(self, item: tuple[bytes | None, bytes]) -> None:
+        while not self._stopped:
+            with suppress(queue.Full):
+                self._arrived.put(item, timeout=0.1)
+                return

@@ -1,0 +1,63 @@
+"""Watches a busy worker for what it cannot be trusted to report itself.
+
+Time is the worker's processor time, or time spent asleep. Waiting for a processor is neither, so a
+loaded machine changes no verdict.
+"""
+
+import sys
+import time
+
+from grader.sandbox.messages import ProblemKind
+from grader.sandbox.scratch import Scratch
+
+INTERVAL_SECONDS = 0.05
+# The worker's own timer gets the first chance, since it can name the line.
+_CPU_MARGIN = 1.25
+_CPU_MARGIN_SECONDS = 0.2
+_STALL_FACTOR = 2
+_MOST_THREADS = 64
+
+
+class Watch:
+    def __init__(self, pid: int, seconds: float, memory_bytes: int, scratch: Scratch) -> None:
+        self._pid = pid
+        self._seconds = seconds
+        self._memory_bytes = memory_bytes
+        self._scratch = scratch
+        self._looked_at = time.monotonic()
+        self._first_cpu: float | None = None
+        self._last_cpu = 0.0
+        self._asleep = 0.0
+
+    def breach(self, was_silent: bool) -> ProblemKind | None:
+        now = time.monotonic()
+        if now - self._looked_at < INTERVAL_SECONDS * 0.9:
+            return None
+        self._looked_at = now
+        # Nearly every call is over before the first look, so most runs never import this.
+        import psutil
+
+        try:
+            process = psutil.Process(self._pid)
+            with process.oneshot():
+                cpu, status = sum(process.cpu_times()[:2]), process.status()
+                memory, threads = process.memory_info().rss, process.num_threads()
+        except psutil.NoSuchProcess:
+            return "crashed"
+        if self._first_cpu is None:
+            self._first_cpu = cpu
+        if was_silent and status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
+            self._asleep += INTERVAL_SECONDS
+        elif was_silent and sys.platform == "win32" and cpu == self._last_cpu:
+            # Windows calls every process running, so a sleeper looks like one that is kept waiting.
+            self._asleep += INTERVAL_SECONDS / 5
+        self._last_cpu = cpu
+        breaches: dict[ProblemKind, bool] = {
+            "crashed": was_silent and status == psutil.STATUS_ZOMBIE,
+            "memory": memory > self._memory_bytes,
+            "threads": threads > _MOST_THREADS,
+            "disk": self._scratch.is_overfull(),
+            "timeout": cpu - self._first_cpu > self._seconds * _CPU_MARGIN + _CPU_MARGIN_SECONDS,
+            "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, 0.7),
+        }
+        return next((kind for kind, breached in breaches.items() if breached), None)

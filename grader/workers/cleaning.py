@@ -1,0 +1,24 @@
+"""Removes a scratch folder, however awkward its contents were made."""
+
+from contextlib import suppress
+from pathlib import Path
+from secrets import token_hex
+
+
+def remove_tree(top: Path, keep_top: bool = False) -> None:
+    """Unlike shutil.rmtree, this copes with locked folders and with nesting of any depth."""
+    pending = [top]
+    while pending:
+        folder = pending.pop()
+        with suppress(OSError):
+            for path in list(folder.iterdir()):
+                if path.is_dir() and not path.is_symlink():
+                    path.chmod(0o700)
+                    pending.append(path.rename(top / token_hex(8)))
+                else:
+                    path.unlink()
+            if folder != top:
+                folder.rmdir()
+    if not keep_top:
+        with suppress(OSError):
+            top.rmdir()

@@ -1,0 +1,103 @@
+"""A warm process that forks confined workers on request. It never runs student code itself.
+
+It also cleans up: when the judge is gone, however that came about, so are the workers and their
+scratch folders.
+"""
+
+import fcntl
+import gc
+import json
+import os
+import signal
+import socket
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+from .cleaning import remove_tree
+from .confinement import Confinement
+from .python.channel import Channel
+from .python.server import Server, Terminal
+from .startup import hide_the_grader, writer
+
+_CHANNEL, _KEYBOARD, _SCREEN = 3, 4, 5
+_LONGEST_REQUEST = 65536
+
+
+def main(control_descriptor: str, temporary_folder: str, disabled: str) -> None:
+    control = socket.socket(fileno=int(control_descriptor))
+    confinement = Confinement(disabled.split(","))
+    hide_the_grader()
+    # Untouched objects stay shared with the workers, which makes a fork cheaper.
+    gc.freeze()
+    workers: set[int] = set()
+    try:
+        _send(control, {"layers": confinement.layers, "user": confinement.user})
+        while True:
+            data, descriptors, _, _ = socket.recv_fds(control, _LONGEST_REQUEST, 2)
+            if not data:
+                return
+            request = json.loads(data)
+            if "stop" in request:
+                workers.discard(request["stop"])
+                _send(control, {"status": _stop(request["stop"])})
+                continue
+            pid = os.fork()
+            if pid == 0:
+                control.detach()
+                _become_worker(request, descriptors, confinement)
+            workers.add(pid)
+            for descriptor in descriptors:
+                os.close(descriptor)
+            _send(control, {"pid": pid})
+    except ConnectionError:
+        pass
+    finally:
+        for pid in workers:
+            _stop(pid)
+        remove_tree(Path(temporary_folder))
+
+
+def _send(control: socket.socket, message: dict[str, Any]) -> None:
+    control.sendall(json.dumps(message).encode() + b"\n")
+
+
+def _stop(pid: int) -> int:
+    for kill in (os.killpg, os.kill):
+        with suppress(ProcessLookupError, PermissionError):
+            kill(pid, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+
+
+def _become_worker(
+    request: dict[str, Any], descriptors: list[int], confinement: Confinement
+) -> NoReturn:
+    leave = os._exit
+    try:
+        os.setsid()
+        _arrange_descriptors(*descriptors)
+        read_line = os.fdopen(_CHANNEL, "rb", closefd=False).readline
+        channel = Channel(read_line, writer(_CHANNEL), lambda: leave(0))
+        os.environ.update(HOME=request["scratch"], TMPDIR=request["scratch"])
+        try:
+            os.chdir(request["scratch"])
+            confinement.apply(request["scratch"], request["memory_bytes"], request["file_bytes"])
+        except OSError:
+            # Running unconfined would be a silent risk, so the judge is told instead.
+            channel.ticket = channel.receive()["ticket"]
+            channel.send("bug", {"text": traceback.format_exc()})
+            leave(1)
+        read = os.read
+        terminal = Terminal(_KEYBOARD, writer(_SCREEN), lambda: read(_KEYBOARD, 4096))
+        Server(channel, terminal, use_timer=True).serve()
+    finally:
+        leave(1)
+
+
+def _arrange_descriptors(channel: int, terminal: int) -> None:
+    channel, terminal = (fcntl.fcntl(each, fcntl.F_DUPFD, 10) for each in (channel, terminal))
+    for number in (0, 1, 2, _KEYBOARD, _SCREEN):
+        os.dup2(terminal, number)
+    os.dup2(channel, _CHANNEL)
+    os.closerange(_SCREEN + 1, 256)

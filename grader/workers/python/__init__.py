@@ -1,0 +1,1 @@
+"""The worker for Python submissions. docs/protocol.md lists what it answers."""

@@ -1,0 +1,159 @@
+"""Runs student code within its limits, and turns whatever goes wrong into plain data."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType, TracebackType
+from typing import Any, NoReturn
+
+from .channel import Message
+
+# Without a timer (Windows) the judge ends a call that runs too long, and cannot say where it was.
+_set_timer = getattr(signal, "setitimer", None)
+_living_threads = threading.enumerate
+_REPEAT_SECONDS = 0.05
+_THREAD_GRACE_SECONDS = 0.5
+_MOST_FRAMES = 12
+_LONGEST_TEXT = 2000
+
+
+class Interruption(BaseException):
+    """Stops student code. The compiled handlers pass it on, so even a bare except lets it by."""
+
+    def __init__(self, kind: str, status: int = 0) -> None:
+        self.kind = kind
+        self.status = status
+
+
+class Guard:
+    def __init__(self, folder: str, sleep_seconds: float, use_timer: bool) -> None:
+        self._folder = folder
+        self._sleep_seconds = sleep_seconds
+        self._set_timer = _set_timer if use_timer else None
+        self._own_threads = set(_living_threads())
+        self._in_student_code = False
+        self._pending: Interruption | None = None
+        self._slept = 0.0
+        self.allowance = 1.0
+        if self._set_timer:
+            signal.signal(signal.SIGPROF, self._time_is_up)
+
+    def attempt(self, action: Callable[[], Any], seconds: float) -> tuple[Any, Message | None]:
+        """Give the action's value, or else the problem that stopped it."""
+        outer = self._in_student_code, self._pending, self._slept, self.set_clock(seconds)
+        self._pending = None
+        try:
+            try:
+                self._in_student_code = True
+                value = action()
+                self.pass_on()
+            finally:
+                self._in_student_code = False
+            if self._leaves_threads():
+                return None, {"kind": "threads"}
+            return value, None
+        except BaseException as error:
+            return None, self._describe(self._pending or error)
+        finally:
+            self.set_clock(outer[3])
+            self._in_student_code, self._pending, self._slept = outer[:3]
+
+    def set_clock(self, seconds: float) -> float:
+        """Start the limits afresh, and give the time that was left. Zero stops the clock."""
+        self._slept = 0.0
+        if not self._set_timer:
+            return 0.0
+        return self._set_timer(signal.ITIMER_PROF, seconds, _REPEAT_SECONDS if seconds else 0)[0]
+
+    def next_call(self) -> None:
+        self._slept = 0.0
+
+    @contextmanager
+    def uninterrupted(self) -> Iterator[None]:
+        """Hold the timer's interruption back, so that it cannot cut a message in two."""
+        outer, self._in_student_code = self._in_student_code, False
+        try:
+            yield
+        finally:
+            self._in_student_code = outer
+        self.pass_on()
+
+    def interrupt(self, kind: str, status: int = 0) -> NoReturn:
+        self._pending = self._pending or Interruption(kind, status)
+        raise self._pending
+
+    def pass_on(self) -> None:
+        """Raise again an interruption that student code has caught."""
+        if self._pending:
+            raise self._pending
+
+    def sleep(self, seconds: float) -> None:
+        """Stand in for time.sleep: count the time, but do not spend it."""
+        if seconds < 0:
+            raise ValueError("sleep length must be non-negative")
+        self._slept += seconds
+        if self._slept > self._sleep_seconds * self.allowance:
+            self.interrupt("slept")
+
+    def stray_threads(self) -> list[threading.Thread]:
+        return [thread for thread in _living_threads() if thread not in self._own_threads]
+
+    def _leaves_threads(self) -> bool:
+        for thread in self.stray_threads():
+            thread.join(_THREAD_GRACE_SECONDS)
+            if thread.is_alive():
+                return True
+        return False
+
+    def _time_is_up(self, _number: int, _frame: FrameType | None) -> None:
+        self._pending = self._pending or Interruption("timeout")
+        if self._in_student_code:
+            raise self._pending
+
+    def _describe(self, error: BaseException) -> Message:
+        frames = self._student_frames(error.__traceback__)
+        # The frames may hold all the memory that there is.
+        error.__traceback__ = None
+        if isinstance(error, Interruption):
+            return {"kind": error.kind, "status": error.status, "frames": frames}
+        if isinstance(error, MemoryError):
+            return {"kind": "memory", "frames": frames}
+        if isinstance(error, SystemExit):
+            if error.code is None or isinstance(error.code, int):
+                return {"kind": "exited", "status": int(error.code or 0) % 256, "frames": frames}
+            return {"kind": "exited", "status": 1, "text": self._text(error), "frames": frames}
+        types = [ancestor.__name__ for ancestor in type(error).__mro__]
+        return {"kind": "raised", "types": types, "text": self._text(error), "frames": frames}
+
+    def _text(self, error: BaseException) -> str:
+        # An exception's text is student code too, and may loop or raise.
+        self._pending = None
+        try:
+            self._in_student_code = True
+            return str(error)[:_LONGEST_TEXT].replace(self._folder, "")
+        except BaseException:
+            return ""
+        finally:
+            self._in_student_code = False
+
+    def _student_frames(self, trace: TracebackType | None) -> list[Message]:
+        frames = []
+        while trace:
+            code = trace.tb_frame.f_code
+            if code.co_filename.startswith(self._folder):
+                file = code.co_filename[len(self._folder) :]
+                # An interruption can land on a jump, which has no line of its own.
+                line = trace.tb_lineno or code.co_firstlineno
+                frames.append({"file": file, "line": line, "function": code.co_name})
+            trace = trace.tb_next
+        return frames[-_MOST_FRAMES:]
+
+
+def restore_interpreter() -> None:
+    """Undo settings that one piece of student code could leave for the next."""
+    # Python's usual thousand frames, and room for the worker's own.
+    sys.setrecursionlimit(1050)
+    sys.settrace(None)
+    sys.setprofile(None)

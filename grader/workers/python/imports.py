@@ -1,0 +1,53 @@
+"""Decides which of the student's files an import means, however the files were laid out."""
+
+import sys
+from posixpath import dirname
+from typing import Any
+
+
+class ImportMap:
+    def __init__(self, surveys: dict[str, Any]) -> None:
+        self._surveys = surveys
+        self._by_name: dict[str, list[str]] = {}
+        for path in surveys:
+            folders = path.split("/")[:-1]
+            places = [path[: -len(".py")]]
+            places += ["/".join(folders[:end]) for end in range(1, len(folders) + 1)]
+            for place in places:
+                known = self._by_name.setdefault(place.rpartition("/")[2], [])
+                if place not in known:
+                    known.append(place)
+
+    def find(self, name: str, importer: str) -> str | None:
+        """Give the file (less its suffix) or folder that a dotted name means: the nearest fit."""
+        parts = name.split(".")
+        places = self._by_name.get(parts[-1], [])
+        if parts[0] in sys.stdlib_module_names:
+            places = [place for place in places if self._is_meant(place, parts, importer)]
+        return max(places, key=lambda place: self._fit(place, parts, importer), default=None)
+
+    def file_of(self, place: str) -> str | None:
+        paths = (f"{place}.py", f"{place}/__init__.py".lstrip("/"))
+        return next((path for path in paths if path in self._surveys), None)
+
+    def _is_meant(self, place: str, parts: list[str], importer: str) -> bool:
+        """Let a file named like a standard module hide it only if it has what the importer uses."""
+        if len(parts) > 1:
+            return f"/{place}".endswith("/" + "/".join(parts))
+        path = self.file_of(place)
+        if path is None or path == importer:
+            return False
+        used = self._surveys[importer].get("mentions", [])
+        return any(
+            name in used and name != "main" for name in self._surveys[path].get("defines", [])
+        )
+
+    def _fit(self, place: str, parts: list[str], importer: str) -> tuple[bool, bool, int, int]:
+        whole_name_fits = f"/{place}".endswith("/" + "/".join(parts))
+        shared = 0
+        for mine, theirs in zip(importer.split("/")[:-1], place.split("/")[:-1], strict=False):
+            if mine != theirs:
+                break
+            shared += 1
+        beside = dirname(place) == dirname(importer) and f"{place}.py" != importer
+        return whole_name_fits, beside, shared, -place.count("/")

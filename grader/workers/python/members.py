@@ -1,0 +1,123 @@
+"""Finds a student's spelling of a declared method, and describes their classes."""
+
+import inspect
+from abc import ABCMeta
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from .channel import Message
+from .names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, as_written, is_private, is_special, plain
+from .reflection import STUDENT_CLASS, student_ancestors
+
+
+class Member(NamedTuple):
+    attribute: str
+    name: str
+    raw: Any
+    owner: type
+    source: Message
+
+    @property
+    def function(self) -> Any:
+        return getattr(self.raw, "__func__", self.raw)
+
+
+def members_of(owner: type) -> Iterator[Member]:
+    """List the methods that the student gave a class, inherited ones included."""
+    seen = set()
+    for ancestor in student_ancestors(owner):
+        sources = {method["name"]: method for method in vars(ancestor)[STUDENT_CLASS]["methods"]}
+        for attribute, raw in list(vars(ancestor).items()):
+            name = as_written(attribute, ancestor)
+            is_method = isinstance(raw, staticmethod | classmethod | property) or (
+                callable(raw) and not isinstance(raw, type)
+            )
+            if is_method and attribute not in seen and not _is_generated(name, raw, sources):
+                seen.add(attribute)
+                yield Member(attribute, name, raw, ancestor, sources.get(name, {}))
+
+
+def _is_generated(name: str, raw: Any, sources: Message) -> bool:
+    """Tell a special method that a dataclass wrote from an alias such as __str__ = draw."""
+    written = getattr(raw, "__name__", "")
+    return is_special(name) and name not in sources and written not in (*sources, "<lambda>")
+
+
+def spellings_of(owner: type, declared: Message) -> list[Member]:
+    """List the methods that answer to a declared name, the one to call first."""
+    wanted = declared["name"]
+    members = [member for member in members_of(owner) if not isinstance(member.raw, property)]
+    if wanted == TEXT:
+        found = [member for name in TEXT_SPELLINGS for member in members if member.name == name]
+    elif is_special(wanted):
+        found = [member for member in members if member.name == wanted]
+    else:
+        names = [plain(name) for name in (wanted, *declared["also"])]
+        found = [
+            member
+            for name in names
+            for member in members
+            if plain(member.name) == name and (is_private(wanted) or not member.name[0] == "_")
+        ]
+    return sorted(found, key=lambda member: bool(member.source.get("stub")))
+
+
+def takes_no_object(member: Member, declared_count: int) -> bool:
+    """Tell a static method, even one that lacks its decorator and is called through the class."""
+    if isinstance(member.raw, staticmethod | classmethod):
+        return True
+    names = [parameter.name for parameter in _parameters(member.function)]
+    return bool(names) and len(names) == declared_count and names[0] not in ("self", "this")
+
+
+def describe(owner: type, declaration: Message) -> Message:
+    declared_as: dict[str, str] = {}
+    preferred: list[Member] = []
+    for method in declaration["methods"]:
+        spellings = spellings_of(owner, method)
+        preferred += spellings
+        declared_as.update((member.attribute, method["name"]) for member in spellings)
+    others = [member for member in members_of(owner) if member.attribute not in declared_as]
+    is_protocol = bool(vars(owner).get("_is_protocol"))
+    return {
+        "name": owner.__name__,
+        "ancestors": [ancestor.__name__ for ancestor in owner.__mro__[1:]],
+        "met_without_inheriting": is_protocol,
+        "is_runtime_error": issubclass(owner, RuntimeError),
+        "methods": [
+            _describe_method(member, declared_as.get(member.attribute), is_protocol)
+            for member in preferred + others
+            if member.name != CONSTRUCTOR or member.source
+        ],
+    }
+
+
+def _describe_method(member: Member, declared: str | None, in_protocol: bool) -> Message:
+    source, owner_source = member.source, vars(member.owner)[STUDENT_CLASS]
+    marked = isinstance(member.owner, ABCMeta) and getattr(
+        member.raw, "__isabstractmethod__", False
+    )
+    parameters = _parameters(member.function)
+    static = isinstance(member.raw, staticmethod | classmethod)
+    if not isinstance(member.raw, staticmethod):
+        parameters = parameters[1:]
+    return {
+        "name": member.name,
+        "declared": declared,
+        "file": owner_source["file"],
+        "line": source.get("line", owner_source["line"]),
+        "private": is_private(member.name),
+        "static": static,
+        "abstract": bool(marked or in_protocol or source.get("refuses")),
+        "stub": source.get("stub", False),
+        "parameters": [parameter.name for parameter in parameters],
+        "changes": source.get("changes", []),
+        "calls": source.get("calls", []),
+    }
+
+
+def _parameters(function: Any) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):
+        return []

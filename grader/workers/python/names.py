@@ -1,0 +1,33 @@
+"""Matching a student's spelling of a name with the assignment's."""
+
+import re
+
+TEXT = "__str__"
+CONSTRUCTOR = "__init__"
+TEXT_SPELLINGS = (TEXT, "to_string", "toString", "__repr__")
+
+
+def plain(name: str) -> str:
+    """Reduce a name to what all its spellings share: shiftLeft and shift_left give shiftleft."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def camel_case(name: str) -> str:
+    return re.sub(r"(?<=[^_])_(\w)", lambda found: found[1].upper(), name)
+
+
+def is_special(name: str) -> bool:
+    return name.startswith("__") and name.endswith("__")
+
+
+def is_private(name: str) -> bool:
+    return name.startswith("_") and not is_special(name)
+
+
+def as_written(attribute: str, owner: type) -> str:
+    """Undo Python's mangling of a name that starts with two underscores."""
+    for ancestor in owner.__mro__:
+        prefix = "_" + ancestor.__name__.lstrip("_")
+        if attribute.startswith(prefix + "__"):
+            return attribute[len(prefix) :]
+    return attribute

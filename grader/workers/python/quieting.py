@@ -1,0 +1,102 @@
+"""Takes debug printing out of a syntax tree, with the work of making its text."""
+
+import ast
+
+from .survey import Function
+
+_PRINTERS = {"print", "pprint"}
+_STREAMS = {"stdout", "stderr"}
+_LOG_METHODS = {"debug", "info", "warning", "error"}
+
+
+def find_printers(trees: list[ast.Module]) -> set[str]:
+    """Name print, and every function of the student's that does nothing but print."""
+    printers = set(_PRINTERS)
+    functions = [node for tree in trees for node in ast.walk(tree) if isinstance(node, Function)]
+    while found := {
+        function.name
+        for function in functions
+        if function.name not in printers and _only_prints(function, printers)
+    }:
+        printers |= found
+    return printers
+
+
+def remove_printing(tree: ast.Module, printers: set[str]) -> None:
+    for function in ast.walk(tree):
+        if isinstance(function, Function):
+            noise = _noise_in(function, printers)
+            for node in ast.walk(function):
+                for field in ("body", "orelse", "finalbody"):
+                    block = getattr(node, field, None)
+                    if isinstance(block, list):
+                        block[:] = [_blank(part) if part in noise else part for part in block]
+
+
+def _blank(node: ast.stmt) -> ast.stmt:
+    return ast.copy_location(ast.Pass(), node)
+
+
+def _only_prints(function: Function, printers: set[str]) -> bool:
+    noise = _noise_in(function, printers)
+    return bool(noise) and all(part in noise or _is_idle(part) for part in function.body)
+
+
+def _noise_in(function: Function, printers: set[str]) -> set[ast.stmt]:
+    """Find the statements that print, and those whose only use is to feed them."""
+    statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt)][1:]
+    prints = {node for node in statements if _is_print(node, printers)}
+    if not prints:
+        return set()
+    # Suppose that every local variable is there for printing, and strike off those that are not.
+    spare = {node.id for node in ast.walk(function) if _is_stored_name(node)}  # type: ignore[attr-defined]
+    spare -= {name for node in statements if isinstance(node, ast.Global) for name in node.names}
+    while True:
+        noise = {node for node in statements if _is_noise(node, prints, spare)}
+        needed = spare & _names_outside(function, noise)
+        if not needed:
+            return {node for node in noise if not _is_idle(node)}
+        spare -= needed
+
+
+def _is_stored_name(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+
+
+def _names_outside(node: ast.AST, noise: set[ast.stmt]) -> set[str]:
+    if node in noise:
+        return set()
+    names = {node.id} if isinstance(node, ast.Name) else set()
+    return names.union(*(_names_outside(part, noise) for part in ast.iter_child_nodes(node)))
+
+
+def _is_noise(node: ast.stmt, prints: set[ast.stmt], spare: set[str]) -> bool:
+    if node in prints or _is_idle(node):
+        return True
+    if isinstance(node, ast.If | ast.For | ast.While):
+        return all(_is_noise(part, prints, spare) for part in node.body + node.orelse)
+    if isinstance(node, ast.Assign):
+        return all(getattr(target, "id", None) in spare for target in node.targets)
+    if isinstance(node, ast.AugAssign | ast.AnnAssign):
+        return getattr(node.target, "id", None) in spare
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        method = node.value.func
+        collects = isinstance(method, ast.Attribute) and method.attr == "append"
+        return collects and getattr(getattr(method, "value", None), "id", None) in spare
+    return False
+
+
+def _is_idle(node: ast.stmt) -> bool:
+    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_text or isinstance(node, ast.Pass)
+
+
+def _is_print(node: ast.stmt, printers: set[str]) -> bool:
+    if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)):
+        return False
+    function = node.value.func
+    if not isinstance(function, ast.Attribute):
+        return getattr(function, "id", None) in printers
+    owner = getattr(function.value, "attr", None) or getattr(function.value, "id", "")
+    logs = function.attr in _LOG_METHODS and "log" in owner.lower()
+    return function.attr in printers or owner in _STREAMS or logs

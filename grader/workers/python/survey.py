@@ -1,0 +1,160 @@
+"""What can be told of a source file without running it."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from .channel import Message
+from .names import CONSTRUCTOR
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+_MUTATORS = {
+    *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "rotate", "sort"),
+    *("update", "__setitem__"),
+}
+_ANY_FIELD = "*"
+
+
+def survey_file(tree: ast.Module) -> Message:
+    imports, names, classes = [], set(), []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            names.add(node.id)
+        elif isinstance(node, ast.Attribute):
+            names.add(node.attr)
+        elif isinstance(node, ast.ClassDef):
+            classes.append(_survey_class(node))
+        elif isinstance(node, ast.Import):
+            imports += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            imported = [alias.name for alias in node.names]
+            imports += [node.module] if node.module else imported
+            names.update(imported)
+    return {
+        "classes": classes,
+        "imports": imports,
+        "mentions": sorted(names),
+        "defines": [node.name for node in tree.body if isinstance(node, Function | ast.ClassDef)],
+        "runs": any(map(_does_something, tree.body)),
+        "statement_lines": [node.lineno for node in tree.body],
+    }
+
+
+def survey_broken_file(source: str, error: BaseException) -> Message:
+    """Find the classes of a file that does not parse, so that the fault can be laid at them."""
+    classes = [
+        {"name": found[1], "line": source.count("\n", 0, found.start()) + 1}
+        for found in re.finditer(r"(?m)^[ \t]*class[ \t]+(\w+)", source)
+    ]
+    line, text = 1, "the code is too deeply nested or too odd to read"
+    if isinstance(error, SyntaxError):
+        line, text = error.lineno or 1, error.msg
+    return {"classes": classes, "error": {"line": line, "text": f"{type(error).__name__}: {text}"}}
+
+
+def _survey_class(node: ast.ClassDef) -> Message:
+    functions = [part for part in node.body if isinstance(part, Function)]
+    return {
+        "name": node.name,
+        "line": node.lineno,
+        "bases": [_last_name(base) for base in node.bases],
+        "documented": _is_documented(node),
+        "empty": not _working_statements(node),
+        "has_code": any(map(_holds_code, node.body)),
+        "methods": [_survey_method(function, node) for function in functions],
+    }
+
+
+def _survey_method(function: Function, owner: ast.ClassDef) -> Message:
+    borrows_docstring = function.name == CONSTRUCTOR and _is_documented(owner)
+    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+    return {
+        "name": function.name,
+        "line": function.lineno,
+        "stub": _is_stub(function),
+        "refuses": any(map(_raises_not_implemented, function.body)),
+        "documented": _is_documented(function) or borrows_docstring,
+        "changes": sorted(set(_changed_fields(function))),
+        "calls": sorted({_last_name(call.func) for call in calls}),
+    }
+
+
+def _last_name(node: ast.expr) -> str:
+    if isinstance(node, ast.Subscript):
+        return _last_name(node.value)
+    if isinstance(node, ast.Call):
+        return _last_name(node.func)
+    return getattr(node, "attr", None) or getattr(node, "id", "")
+
+
+def _is_documented(node: Function | ast.ClassDef) -> bool:
+    words = (ast.get_docstring(node, clean=False) or "").split()
+    # Some scripts, Chinese among them, put no blanks between words.
+    unspaced = any(re.search("[\u0e00-\u0eff\u3040-\u9fff]{3}", word) for word in words)
+    return unspaced or sum(any(map(str.isalnum, word)) for word in words) >= 2
+
+
+def _working_statements(node: Function | ast.ClassDef) -> list[ast.stmt]:
+    return [
+        part
+        for part in node.body
+        if not isinstance(part, ast.Pass)
+        and not (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant))
+    ]
+
+
+def _raises_not_implemented(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Raise) and _last_name(node.exc or ast.Name("")).startswith(
+        "NotImplemented"
+    )
+
+
+def _is_stub(function: Function) -> bool:
+    return all(
+        _raises_not_implemented(part) or (isinstance(part, ast.Return) and _is_constant(part.value))
+        for part in _working_statements(function)
+    )
+
+
+def _is_constant(node: ast.expr | None) -> bool:
+    if isinstance(node, ast.UnaryOp):
+        return _is_constant(node.operand)
+    if isinstance(node, ast.List | ast.Tuple):
+        return all(map(_is_constant, node.elts))
+    return node is None or isinstance(node, ast.Constant)
+
+
+def _holds_code(node: ast.stmt) -> bool:
+    if isinstance(node, Function):
+        return not _is_stub(node)
+    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda | ast.Attribute)
+
+
+def _does_something(node: ast.stmt) -> bool:
+    if isinstance(node, Function | ast.ClassDef):
+        return False
+    calls = [_last_name(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
+    return "input" in calls if isinstance(node, ast.Assign | ast.AnnAssign) else bool(calls)
+
+
+def _changed_fields(function: Function) -> Iterator[str]:
+    """Name the fields of its own object that a method assigns to or alters in place."""
+    parameters = function.args.posonlyargs + function.args.args
+    this = parameters[0].arg if parameters else ""
+    for node in ast.walk(function):
+        if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+            yield from _field_under(node, this)
+        elif isinstance(node, ast.Call) and _last_name(node.func) in ("setattr", "__setattr__"):
+            if node.args and _last_name(node.args[0]) == this:
+                name = node.args[1] if len(node.args) > 1 else None
+                yield str(name.value) if isinstance(name, ast.Constant) else _ANY_FIELD
+        elif isinstance(node, ast.Attribute) and node.attr in _MUTATORS:
+            yield from _field_under(node.value, this)
+
+
+def _field_under(node: ast.expr, this: str) -> Iterator[str]:
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == this:
+            yield _ANY_FIELD if node.attr == "__dict__" else node.attr
+        node = node.value

@@ -1,0 +1,35 @@
+"""A worker for systems without fork or terminals: it is started afresh, and talks over pipes."""
+
+import os
+import queue
+import threading
+
+from .python.channel import Channel
+from .python.server import Server, Terminal
+from .startup import hide_the_grader, writer
+
+
+def main() -> None:
+    leave = os._exit
+    requests = os.fdopen(os.dup(0), "rb")
+    replies, screen = os.dup(1), os.dup(2)
+    nothing = os.open(os.devnull, os.O_RDONLY)
+    os.dup2(nothing, 0)
+    os.dup2(screen, 1)
+    lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        # A thread of its own notices that the judge is gone, even while student code loops.
+        try:
+            for line in requests:
+                lines.put(line)
+        finally:
+            leave(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    hide_the_grader()
+    channel = Channel(lines.get, writer(replies), lambda: leave(0))
+    try:
+        Server(channel, Terminal(nothing, writer(screen), None), use_timer=False).serve()
+    finally:
+        leave(1)
