@@ -15,6 +15,8 @@ limits:
   cpu_seconds: 1
   # Sleeps are skipped, but one call may not ask for more than this in all.
   sleep_seconds: 10
+  # Time on the clock for a whole submission. Past it the submission is ungraded, not zero.
+  submission_seconds: 300
   # Memory for the process that runs the submission.
   memory_mb: 256
   # Text that one call, or a program between two questions, may print.

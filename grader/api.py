@@ -1,7 +1,7 @@
 """Everything that an assignment's checks are written with."""
 
 from grader.judge.calling import (
-    call_each,
+    call_in_turn,
     count_work,
     make_each,
     output_of,
@@ -51,7 +51,7 @@ __all__ = [
     "answers_to_aside",
     "assign",
     "at_fault",
-    "call_each",
+    "call_in_turn",
     "charge",
     "count_work",
     "criterion",

@@ -18,11 +18,9 @@ class OutputFolder:
         self.results = path / "results"
         if path.exists() and not path.is_dir():
             raise GraderError(f"{path}: this is a file, and --out needs a folder.")
-        if path.is_dir() and not self.results.is_dir():
-            if any(not each.name.startswith(".") for each in path.iterdir()):
-                raise GraderError(
-                    f"{path}: this folder holds other files. Choose a new or empty one."
-                )
+        is_foreign = path.is_dir() and not self.results.is_dir()
+        if is_foreign and any(not each.name.startswith(".") for each in path.iterdir()):
+            raise GraderError(f"{path}: this folder holds other files. Choose a new or empty one.")
         for stored in sorted(self.results.glob("*.json"))[:1]:
             earlier = self.stored(stored.stem)
             if earlier and earlier.assignment != assignment:

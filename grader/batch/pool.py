@@ -28,7 +28,8 @@ def default_jobs() -> int:
 
 
 class JudgePool:
-    def __init__(self, assignment: str, rubric: Rubric, jobs: int) -> None:
+    def __init__(self, assignment: str, rubric: Rubric, jobs: int, shrinks: bool = True) -> None:
+        self._shrinks = shrinks
         self._assignment = assignment
         self._rubric = rubric
         self._jobs = jobs
@@ -79,7 +80,9 @@ class JudgePool:
     def _hire(self) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, self._assignment, self._rubric))
+        process = context.Process(
+            target=_serve, args=(theirs, self._assignment, self._rubric, self._shrinks)
+        )
         # A new interpreter imports from the current folder first, and that may be a student's.
         here = Path.cwd()
         os.chdir(sys.prefix)
@@ -99,13 +102,13 @@ class JudgePool:
         judge.close()
 
 
-def _serve(connection: Connection, assignment: str, rubric: Rubric) -> None:
+def _serve(connection: Connection, assignment: str, rubric: Rubric, shrinks: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
     def work(judge: Judge) -> None:
         while (submission := connection.recv()) is not None:
-            connection.send(judge.grade(submission))
+            connection.send(judge.grade(submission, shrinks))
 
     try:
         with_judge(assignment_named(assignment), rubric, work)

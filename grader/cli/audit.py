@@ -1,6 +1,58 @@
+"""grader audit"""
+
+from pathlib import Path
+
 import click
+
+from grader.cli import options
 
 
 @click.command()
-def audit() -> int:
-    return 2
+@click.argument("solution", type=options.PATH)
+@options.assignment
+@options.rubric
+@options.seed
+@options.jobs
+@options.output_format
+@click.option("--files", metavar="PATTERN", help="Mutate only these files, such as 'array*'.")
+def audit(
+    solution: Path,
+    assignment: str | None,
+    rubric: Path | None,
+    seed: int | None,
+    jobs: int | None,
+    output_format: str,
+    files: str | None,
+) -> int:
+    """Test the checks, with faulty mutants and harmless rewrites of a right solution.
+
+    The exit status is 0 if the checks got everything right, 1 if not, and 2 if there was no audit.
+    """
+    from rich.console import Console
+
+    from grader import catalog
+    from grader.audit.accepted import read_accepted
+    from grader.audit.report import render_audit
+    from grader.audit.run import Auditor
+    from grader.batch.pool import JudgePool, default_jobs
+    from grader.cli.progress import progress_bar
+    from grader.intake.submission import read_submission
+    from grader.reports.as_json import to_json
+
+    submission = read_submission(solution)
+    chosen = (
+        catalog.assignment_named(assignment)
+        if assignment
+        else catalog.recognise([submission], solution)
+    )
+    in_force = catalog.rubric_in_force(rubric, seed)
+    accepted = read_accepted(solution)
+    with JudgePool(chosen.name, in_force, jobs or default_jobs(), shrinks=False) as pool:
+        auditor = Auditor(submission, pool, files)
+        with progress_bar(f"Auditing {chosen.name}", auditor.size) as advance:
+            found = auditor.run(accepted, advance)
+    if output_format == "json":
+        click.echo(to_json(found), nl=False)
+    else:
+        Console().print(render_audit(found), soft_wrap=True)
+    return 0 if found.is_clean else 1

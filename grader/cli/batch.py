@@ -38,13 +38,13 @@ def batch(
     The exit status is 0 if all were graded, 1 if some need you, and 2 if grading could not start.
     """
     from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
     from rich.text import Text
 
     from grader import catalog
     from grader.batch.output import OutputFolder
     from grader.batch.pool import default_jobs
     from grader.batch.run import Batch, readable
+    from grader.cli.progress import progress_bar
     from grader.intake.class_folder import read_class_folder
     from grader.reports.summary import render_summary
     from grader.sandbox.sandbox import available_layers, missing_protection
@@ -56,19 +56,15 @@ def batch(
     layers = available_layers()
     if (missing := missing_protection(layers)) and not unconfined:
         raise GraderError(
-            f"This machine lacks {' and '.join(missing)}, so student code could reach your files or the "
-            "network. Grade on a recent Linux (see `grader doctor`), or accept that with --unconfined."
+            f"This machine lacks {' and '.join(missing)}, so student code could reach your files "
+            "or the network. Grade on a recent Linux (see `grader doctor`), or accept the risk "
+            "with --unconfined."
         )
     output = OutputFolder(out, chosen.name)
     work = Batch(chosen, in_force, output, tuple(layers), jobs or default_jobs())
 
-    status = Console(stderr=True)
-    columns = f"Grading {chosen.name}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    with Progress(
-        *columns, console=status, transient=True, disable=not status.is_terminal
-    ) as progress:
-        task = progress.add_task("", total=len(folder.hand_ins))
-        rows = work.run(folder.hand_ins, lambda: progress.advance(task))
+    with progress_bar(f"Grading {chosen.name}", len(folder.hand_ins)) as advance:
+        rows = work.run(folder.hand_ins, advance)
 
     console = Console()
     console.print(render_summary(rows, folder.strays))

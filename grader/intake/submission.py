@@ -5,6 +5,7 @@ import stat
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import IO
 
 from grader.errors import NotGradable
 from grader.intake.archives import archive_stem, is_archive
@@ -34,7 +35,7 @@ def read_submission(path: Path, name: str | None = None) -> Submission:
         if path.is_dir():
             _read_folder(path, path.resolve(), collector)
         elif is_archive(path.name) or path.suffix.lower() == ".py":
-            collector.add(path.name, path.stat().st_size, partial(path.open, "rb"), whole=True)
+            collector.add(path.name, path.stat().st_size, partial(_open, path), whole=True)
         else:
             path.stat()
             raise NotGradable("this is not a folder, a zip or tar archive, or a Python file.")
@@ -60,10 +61,14 @@ def _read_folder(top: Path, resolved: Path, collector: Collector) -> None:
                 if not (path / "pyvenv.cfg").exists():
                     pending.append(path)
             elif stat.S_ISREG((status := path.stat()).st_mode):
-                collector.add(name, status.st_size, partial(path.open, "rb"))
+                collector.add(name, status.st_size, partial(_open, path))
             else:
                 collector.skip(name, "it is not an ordinary file")
 
 
 def _leads_to_own_file(link: Path, top: Path) -> bool:
     return link.is_file() and link.resolve().is_relative_to(top)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from itertools import groupby
 from typing import Any, TypeVar
 
 from grader.judge.current import current_trial
-from grader.judge.declarations import Member, Required, member_name
+from grader.judge.declarations import Required, member_name
 from grader.judge.failures import Failure
 from grader.judge.trial import Answer
+from grader.languages.facts import Call
 
 Handle = TypeVar("Handle", bound=Required)
 
@@ -21,15 +24,25 @@ def make_each(declared: type[Handle], arguments: Iterable[Sequence[Any]]) -> lis
     return handles
 
 
-def call_each(method: Member, subjects: Iterable[Required]) -> list[Any]:
-    """Call one method, which takes no arguments, on many objects in one request."""
-    owner, _, name = member_name(method).partition(".")
-    return current_trial().call(owner, name, [(each, []) for each in subjects], True).values
+def call_in_turn(calls: Iterable[Callable[[], Any]]) -> list[Any]:
+    """Make many calls in one request, and give what each returned.
+
+    Each is a method of an object, or a `functools.partial` of one with its arguments.
+    """
+    runs = [(_as_call(method), len(list(same))) for method, same in groupby(calls)]
+    # Nobody wants the values of a run of one move, so the worker is only told its length.
+    listed = [
+        each
+        for call, length in runs
+        for each in ([call] * length if call.shows_result else [call._replace(times=length)])
+    ]
+    values = current_trial().call(listed).values
+    return [value for call, value in zip(listed, values, strict=True) for _ in range(call.times)]
 
 
 def repeat(method: Callable[[], object], times: int) -> None:
     """Call a method of an object several times in one request."""
-    _call(method, [], times=times)
+    call_in_turn([method] * times)
 
 
 def output_of(method: Callable[..., object], *arguments: Any) -> str:
@@ -39,7 +52,8 @@ def output_of(method: Callable[..., object], *arguments: Any) -> str:
 
 def tally(method: Callable[..., object], items: list[Any], times: int) -> Counter[tuple[Any, ...]]:
     """Pass copy after copy of a list to a method, and count the states that it leaves them in."""
-    pairs = _call(method, [items], times=times, tally=True).values[0]
+    call = _as_call(partial(method, items))._replace(times=times)
+    pairs = current_trial().call([call], tally=True).values[0]
     try:
         counts = Counter({tuple(outcome): int(count) for outcome, count in pairs})
     except (TypeError, ValueError):
@@ -71,7 +85,11 @@ def unrecorded() -> Iterator[None]:
     trial.calls = before
 
 
-def _call(method: Any, arguments: list[Any], **options: Any) -> Answer:
+def _call(method: Callable[..., object], arguments: list[Any], **options: bool) -> Answer:
+    return current_trial().call([_as_call(partial(method, *arguments))], **options)
+
+
+def _as_call(method: Any) -> Call:
+    method, arguments = (method.func, method.args) if isinstance(method, partial) else (method, ())
     owner, _, name = member_name(method).partition(".")
-    calls = [(method.__self__, arguments)]
-    return current_trial().call(owner, name, calls, method.shows_result, **options)
+    return Call(owner, name, method.__self__, list(arguments), 1, method.shows_result)

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, TypeVar
 
 from grader.errors import GraderFault
 from grader.judge.current import current_trial
-from grader.languages.facts import Kind, Reference
-from grader.workers.python.names import CONSTRUCTOR, TEXT
+from grader.languages.facts import Call, Kind, Reference
+from grader.workers.python.names import CONSTRUCTOR
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 # A declared class, or one of its methods.
@@ -25,15 +25,18 @@ class Required(Reference):
 
     declaration: ClassVar[dict[str, Any]]
 
+    def __init__(self) -> None:
+        """Take no arguments, unless a constructor is declared."""
+
     def __init_subclass__(cls, kind: Kind = "class") -> None:
-        methods = {"__init__": _no_arguments} | {
+        methods = {CONSTRUCTOR: Required.__init__} | {
             name: inspect.unwrap(function)
             for ancestor in reversed(cls.__mro__[: cls.__mro__.index(Required)])
             for name, function in vars(ancestor).items()
             if inspect.isfunction(function)
         }
         declared = [
-            _declare(name, each) for name, each in methods.items() if each is not _no_arguments
+            _declare(name, each) for name, each in methods.items() if each is not Required.__init__
         ]
         cls.declaration = {"name": cls.__name__, "kind": kind, "methods": declared}
         for name, function in methods.items():
@@ -64,9 +67,10 @@ def member_name(member: Member) -> str:
     """Give "Class" or "Class.method"."""
     if isinstance(member, type) and issubclass(member, Required):
         return member.__name__
-    if not hasattr(member, "member_name"):
+    name: str | None = getattr(member, "member_name", None)
+    if name is None:
         raise GraderFault(f"{member!r} is not a declared class or method")
-    return str(member.member_name)
+    return name
 
 
 @dataclass(frozen=True)
@@ -88,9 +92,6 @@ class Assignment:
     policies: type = NoPolicies
 
 
-def _no_arguments(self: Required) -> None: ...
-
-
 def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:
     signature = inspect.signature(function)
     return {
@@ -109,8 +110,7 @@ def _remote(owner: str, method: str, function: Callable[..., Any]) -> Callable[.
         trial = current_trial()
         if method == CONSTRUCTOR:
             return trial.construct(owner, [handle], [list(arguments)])
-        value = trial.call(owner, method, [(handle, list(arguments))], shows_result).values[0]
-        return trial.expect_text(owner, value) if method == TEXT else value
+        return trial.call([Call(owner, method, handle, list(arguments), 1, shows_result)]).values[0]
 
     vars(call).update(member_name=f"{owner}.{method}", shows_result=shows_result)
     return call

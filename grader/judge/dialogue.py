@@ -15,7 +15,8 @@ from grader.languages.facts import Unavailable
 from grader.sandbox.messages import Event, Message, Problem
 
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,200}(\x07|\x1b\\)|[(-+].|[0-~])")
-# A task of this many steps may sleep and print twice as much as one call.
+# A task of so many steps may take twice the time of one call, and of so many, sleep twice as long.
+_STEPS_PER_TIME_LIMIT = 500
 _STEPS_PER_ALLOWANCE = 20
 _LONGEST_TRANSCRIPT_PART = 20_000
 
@@ -69,7 +70,7 @@ class Program:
         """Answer the program. `steps` is how much work the line asks for, and widens the limits."""
         if self.ended:
             raise self.crash or Blocked("The program had already ended.")
-        seconds = self._trial.time_limit(self._key, calls=2 * steps)
+        seconds = self._trial.time_limit(self._key) * (1 + steps / _STEPS_PER_TIME_LIMIT)
         allowance = 1 + steps / _STEPS_PER_ALLOWANCE
         self._transcript.append(f"«{line}»\n")
         self._worker.resume({"line": line, "seconds": seconds, "allowance": allowance})

@@ -47,12 +47,17 @@ class Drawing:
             self._search(seed, fails)
 
     def _recall(self, seed: int) -> list[bytes]:
-        key = f"{self._name} {seed} {hypothesis.__version__} {code_digest()} {code_digest(self._checks)}"
-        path = cache_folder() / "examples" / sha256(key.encode()).hexdigest()
+        key = self._name, seed, hypothesis.__version__, code_digest(), code_digest(self._checks)
+        path = cache_folder() / "examples" / sha256(repr(key).encode()).hexdigest()
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             return list(pickle.loads(path.read_bytes()))
         drawn: list[bytes] = []
-        self._search(seed, lambda example: bool(drawn.append(example)))  # type: ignore[func-returns-value]
+
+        def keep(example: bytes) -> bool:
+            drawn.append(example)
+            return False
+
+        self._search(seed, keep)
         # The cache only saves time, so a home that cannot be written is no obstacle.
         with suppress(OSError):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

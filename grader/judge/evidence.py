@@ -51,7 +51,7 @@ def belongs_elsewhere(failure: Failure, trial: Trial) -> bool:
 
 
 def _from_assert(error: AssertionError, trial: Trial) -> Failure:
-    """Only a check's own assert is a verdict. One in the engine or a library is the grader's bug."""
+    """Only a check's own assert is a verdict. Any other is a bug in the grader."""
     raised_in = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
     if not raised_in.is_relative_to(trial.exam.assignment.checks):
         raise GraderFault(f"an assertion failed in {raised_in}") from error

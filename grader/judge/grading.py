@@ -52,21 +52,21 @@ class Judge:
     checks: "Checks"
     sandbox: Sandbox
 
-    def grade(self, submission: Submission) -> Result:
+    def grade(self, submission: Submission, shrinks: bool = True) -> Result:
         """Give a result whatever happens. If the grader fails, that is no student's zero."""
         log = None
         try:
-            return self._grade(submission)
+            return self._grade(submission, shrinks)
         except NotGradable as error:
             reason = str(error)
         except Exception as error:
-            reason = f"The grader itself failed ({type(error).__name__}). Please report it, with the log."
+            reason = f"The grader itself failed ({type(error).__name__}). Please report the log."
             if isinstance(error, OSError):
                 reason = f"The grading machine failed: {error.strerror or error}."
             log = traceback.format_exc()
         return ungraded(submission.name, self.assignment.name, self.rubric.seed, reason, log)
 
-    def _grade(self, submission: Submission) -> Result:
+    def _grade(self, submission: Submission, shrinks: bool) -> Result:
         require_python(submission)
         assignment, rubric = self.assignment, self.rubric
         declarations = [each.declaration for each in assignment.classes]
@@ -75,7 +75,9 @@ class Judge:
         ) as project:
             project.prepare(assignment.program)
             policies = rubric.assignments[assignment.name].policies
-            exam = Examination(assignment, project, rubric.seed, rubric.limits, policies, Ledger())
+            exam = Examination(
+                assignment, project, rubric.seed, rubric.limits, policies, Ledger(), shrinks
+            )
             self.checks.run(exam)
         return self._result(submission, exam)
 

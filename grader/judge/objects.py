@@ -30,7 +30,7 @@ class Objects:
 
     def encode(self, value: Any) -> Any:
         if isinstance(value, Reference):
-            return {"handle": value.number}
+            return {"handle": value.number, "class": value.class_name}
         if isinstance(value, list | tuple):
             return [self.encode(item) for item in value]
         if isinstance(value, dict):

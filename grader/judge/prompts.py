@@ -7,11 +7,11 @@ from itertools import pairwise
 # Only the end of a screen can be its prompt, and a flood must not slow the reading.
 _PROMPT_LENGTH = 3000
 _KEY = re.compile(
-    r"""(?<![\w'’.])(?:
+    r"""(?<![\w'\u2019.])(?:
         (?<=["`(\[])[<>+-](?=["`)\]]) | [<>+-](?=\s?(?:for|to|=)\s?\w)   # a sign used as a key
       | (?<![\w-])[-+]?\d(?!\w|[.-]\d)                                   # one digit
       | (?![aAI]\s(?!for\b|to\b|or\b|is\b|left\b|right\b)\w)             # not the article
-        [^\W\d_](?![\w’]|'\w|\.\w)                                       # one letter
+        [^\W\d_](?![\w\u2019]|'\w|\.\w)                                       # one letter
     ) | (?<=(?<!\w)')(?:[-+]?\w|[<>+-])(?=')                             # anything short in quotes
     """,
     re.VERBOSE,
@@ -132,7 +132,7 @@ def _pair_up(
 def _in_parallel(text: str, words: list[tuple[int, int, int]], count: int) -> list[str] | None:
     """Read a legend of the form "left or right (1/2)"."""
     order = list(dict.fromkeys(index for _, _, index in words))
-    pairs = re.findall(rf"(?<![\w'’])(-?\w|[<>+-]){_JOINER}(-?\w|[<>+-])(?![\w’])", text)
+    pairs = re.findall(rf"(?<![\w'\u2019])(-?\w|[<>+-]){_JOINER}(-?\w|[<>+-])(?![\w\u2019])", text)
     if not len(order) == count == 2 or not pairs or pairs[-1][0] == pairs[-1][1]:
         return None
     return [pairs[-1][order.index(index)] for index in (0, 1)]

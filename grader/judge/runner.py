@@ -119,12 +119,14 @@ def _judge(check: _Check, exam: Examination) -> None:
     runs: dict[frozenset[str], tuple[Trial, Failure | PassOver | None]] = {}
     for stand_ins in dict.fromkeys([absent, suspects, leans_on]):
         trial = Trial(exam, check.item.name, stand_ins, check.claim.about)
-        trial.may_shrink = stand_ins == suspects and not ledger.has_example(check.criterion)
+        trial.may_shrink = (
+            exam.shrinks and stand_ins == suspects and not ledger.has_example(check.criterion)
+        )
         runs[stand_ins] = trial, ending = trial, _run(check.item, trial)
         if ending is None:
             break
     else:
-        # The run that shows the fault best has the student's own code, less what is known to be broken.
+        # The fault shows best in the student's own code, less what is known to be broken.
         trial, ending = runs[suspects]
         if isinstance(ending, PassOver | NeedsReview) and _is_verdict(runs[leans_on][1]):
             trial, ending = runs[leans_on]

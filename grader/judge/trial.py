@@ -1,6 +1,7 @@
 """One run of one check: its calls to the worker, and the record of them."""
 
 from collections import Counter
+from contextlib import suppress
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -8,7 +9,7 @@ from grader.judge.examination import Examination
 from grader.judge.failures import Blocked, CallFailed, Failure
 from grader.judge.objects import Objects
 from grader.judge.stand_ins import Models, StandIns
-from grader.languages.facts import Call, Reference, Unavailable
+from grader.languages.facts import Call, Unavailable
 from grader.languages.python.examples import spelling
 from grader.sandbox.messages import Message, Problem
 from grader.sandbox.problems import what_it_did
@@ -18,8 +19,8 @@ from grader.workers.python.names import CONSTRUCTOR, TEXT
 if TYPE_CHECKING:
     from grader.judge.dialogue import Program
 
-# Ordinary calls take microseconds, so this many of them in one request earn one more time limit.
-CALLS_PER_LIMIT = 1_000
+# The worker times each call. The judge sees only the request, and allows a limit for so many calls.
+_CALLS_PER_LIMIT = 500
 # A method that has stalled gets this share of the limit, and this many more tries in each check.
 _STALLED_SHARE = 0.1
 _MOST_STALLS = 3
@@ -90,45 +91,39 @@ class Trial:
             calls = self.calls
             self.restart(**self._setup)
             self.calls = calls
-        reply = self._request(owner, CONSTRUCTOR, [(None, each) for each in arguments], {})
-        for handle, given, value in zip(handles, arguments, reply.values, strict=False):
-            made = self.objects.decode(value)
-            self.objects.adopt(handle, getattr(made, "number", -1), owner)
-            handle.made_from = given
-            self.calls.append(Call(owner, CONSTRUCTOR, handle, given))
-        if len(reply.values) < len(arguments):
-            self.calls.append(Call(owner, CONSTRUCTOR, None, arguments[len(reply.values)]))
-        self._raise_problem(f"{owner}.{CONSTRUCTOR}", reply, len(arguments))
+        calls = [Call(owner, CONSTRUCTOR, None, each) for each in arguments]
+        reply = self._request(calls, {})
+        for index, (handle, value) in enumerate(zip(handles, reply.values, strict=False)):
+            self.objects.adopt(handle, getattr(self.objects.decode(value), "number", -1), owner)
+            handle.made_from = arguments[index]
+            calls[index] = calls[index]._replace(subject=handle)
+        self.calls += calls[: len(reply.values) + 1]
+        self._raise_problem(calls, reply)
 
-    def call(
-        self,
-        owner: str,
-        method: str,
-        calls: list[tuple[Reference, list[Any]]],
-        shows_result: bool,
-        **options: Any,
-    ) -> Answer:
-        reply = self._request(owner, method, calls, options)
-        times = 1 if "tally" in options else options.get("times", 1)
-        for subject, arguments in calls[: len(reply.values) + 1][-1:]:
-            given = [each[:] if isinstance(each, list) else each for each in arguments]
-            self.calls.append(Call(owner, method, subject, given, times, shows_result))
-        self._raise_problem(f"{owner}.{method}", reply, len(calls))
+    def call(self, calls: list[Call], **options: bool) -> Answer:
+        reply = self._request(calls, options)
+        first = len(self.calls)
+        self.calls += calls[: len(reply.values) + 1]
+        self._raise_problem(calls, reply)
         for number, index, items in reply.changed:
-            for _, arguments in calls[number : number + 1]:
-                for argument in arguments[index : index + 1]:
-                    if isinstance(argument, list):
-                        argument[:] = self.objects.decode(items)
-        return Answer([self.objects.decode(value) for value in reply.values], reply.printed)
+            # The example keeps the list as it was given, and the check's own is brought up to date.
+            with suppress(IndexError, TypeError):
+                given = calls[number].arguments
+                self.calls[first + number] = calls[number]._replace(
+                    arguments=list(map(_kept, given))
+                )
+                given[index][:] = self.objects.decode(items)
+        values = self.objects.decode(list(reply.values))
+        for call, value in zip(calls, values, strict=True):
+            if call.method == TEXT and not isinstance(value, str):
+                raise self._not_text(call.owner, value)
+        return Answer(values, reply.printed)
 
-    def expect_text(self, owner: str, value: object) -> str:
-        if isinstance(value, str):
-            return value
+    def _not_text(self, owner: str, value: object) -> Failure:
         member = f"{owner}.{TEXT}"
         hint = "Return the text rather than printing it." if value is None else None
-        raise Failure(
-            f"{self.spelt(member)} returned {value!r}, which is not text.", hint=hint, at=member
-        )
+        summary = f"{self.spelt(member)} returned {value!r}, which is not text."
+        return Failure(summary, hint=hint, at=member)
 
     def spelt(self, member: str) -> str:
         owner, _, method = member.partition(".")
@@ -146,13 +141,14 @@ class Trial:
             self.calls = calls
             self.worker.resume(answer)
 
-    def time_limit(self, member: str, calls: int = 1) -> float:
+    def time_limit(self, member: str) -> float:
+        self.exam.check_time()
         if self._stalls[member] >= _MOST_STALLS:
             earlier = self._stall_failures[member]
             raise CallFailed(earlier.summary, earlier.problem, at=member)
         is_own = not self.stand_ins & {member, member.partition(".")[0]}
         share = _STALLED_SHARE if member in self.exam.stalled and is_own else 1
-        return self.exam.limits.cpu_seconds * share * (1 + calls / CALLS_PER_LIMIT)
+        return self.exam.limits.cpu_seconds * share
 
     def failure_for(
         self, member: str, subject: str, problem: Problem, printed: str = ""
@@ -168,20 +164,30 @@ class Trial:
             self._stall_failures[member] = failure
         return failure
 
-    def _request(
-        self, owner: str, method: str, calls: list[tuple[Any, list[Any]]], options: dict[str, Any]
-    ) -> Message:
+    def _request(self, calls: list[Call], options: dict[str, bool]) -> Message:
         worker = self.worker
         if worker.end:
             # The object died with its worker, of a problem that has been reported already.
             raise Blocked(f"The submission {what_it_did(worker.end)}")
-        seconds = self.time_limit(f"{owner}.{method}", len(calls) * options.get("times", 1))
+        members = dict.fromkeys(f"{call.owner}.{call.method}" for call in calls)
+        seconds = min(map(self.time_limit, members), default=1)
         encode = self.objects.encode
-        listed = [[subject and subject.number, encode(arguments)] for subject, arguments in calls]
-        content = {"owner": owner, "method": method, "calls": listed, "seconds": seconds, **options}
-        return worker.request("call", content, seconds, self.listen)
+        listed = [
+            [owner, method, subject and subject.number, arguments and encode(arguments), times]
+            for owner, method, subject, arguments, times, _ in calls
+        ]
+        in_all = seconds * (1 + sum(call.times for call in calls) / _CALLS_PER_LIMIT)
+        return worker.request(
+            "call", {"calls": listed, "seconds": seconds, **options}, in_all, self.listen
+        )
 
-    def _raise_problem(self, member: str, reply: Message, wanted: int) -> None:
-        problem = reply.problem or (Problem("garbled") if len(reply.values) != wanted else None)
+    def _raise_problem(self, calls: list[Call], reply: Message) -> None:
+        problem = reply.problem or (Problem("garbled") if len(reply.values) != len(calls) else None)
         if problem:
+            last = calls[min(len(reply.values), len(calls) - 1)]
+            member = f"{last.owner}.{last.method}"
             raise self.failure_for(member, self.spelt(member), problem, reply.printed)
+
+
+def _kept(argument: Any) -> Any:
+    return argument[:] if isinstance(argument, list) else argument

@@ -1,7 +1,7 @@
 """What is known of a submission once it is ready, in terms that fit any language."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from grader.result.model import Location
 from grader.sandbox.messages import Description, MethodInfo
@@ -59,8 +59,7 @@ class Reference:
     made_from: list[Any] | None = None
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """One step of an example. Objects among the arguments appear as references."""
 
     owner: str

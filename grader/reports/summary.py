@@ -27,7 +27,8 @@ def _parts(rows: list[Row], strays: list[str]) -> Iterator[RenderableType]:
     scores = [row.score for row in rows if row.status == "graded" and row.score is not None]
     line = f"{len(scores)} of {counted(len(rows), 'submission')} graded."
     if scores:
-        line += f" Median {median(scores):.4g}, mean {mean(scores):.1f}, from {min(scores)} to {max(scores)}."
+        line += f" Median {median(scores):.4g}, mean {mean(scores):.1f},"
+        line += f" from {min(scores)} to {max(scores)}."
     yield Text(line, style="bold")
     losses = Counter(name for row in rows for name in row.lost).most_common(_MOST_LOST)
     if common := [f"{name} ({times})" for name, times in losses if times > 1]:

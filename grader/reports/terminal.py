@@ -48,7 +48,7 @@ def _parts(result: Result) -> Iterator[RenderableType]:
 def _scores(result: Result) -> Table:
     table = Table.grid(padding=(0, 2))
     for justify in ("left", "left", "right"):
-        table.add_column(justify=justify)  # type: ignore[arg-type]
+        table.add_column(justify=justify)
     for each in result.criteria:
         score = "?" if each.score is None else each.score
         status = Text(f"  {each.status}", style=STATUS_STYLES[each.status])

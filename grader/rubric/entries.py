@@ -39,6 +39,14 @@ class Entry:
             found[name] = entry
         return found
 
+    def items(self) -> list["Entry"]:
+        if not isinstance(self.node, yaml.SequenceNode):
+            self.refuse(f"{self.name} should be a list, with `- ` before each entry.")
+        return [
+            Entry(self.path, "this entry", each.start_mark.line + 1, each)
+            for each in self.node.value
+        ]
+
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode) or not self.node.value.strip():
             self.refuse(f"{self.name} needs one value, on the same line.")
@@ -79,4 +87,4 @@ def read_entries(path: Path) -> Entry:
         raise GraderError(f"{path}: this is not a YAML file.") from None
     if root is None:
         raise GraderError(f"{path}: the file is empty.")
-    return Entry(path, "the rubric", root.start_mark.line + 1, root)
+    return Entry(path, "the file", root.start_mark.line + 1, root)

@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 class Limits(Struct, frozen=True):
     cpu_seconds: Annotated[float, Meta(ge=0.1, le=600)]
     sleep_seconds: Annotated[float, Meta(ge=0, le=3600)]
+    submission_seconds: Annotated[float, Meta(ge=1)]
     # The interpreter needs some 40 MB before any student code runs.
     memory_mb: Annotated[int, Meta(ge=96, le=65536)]
     output_mb: Annotated[int, Meta(ge=1, le=64)]

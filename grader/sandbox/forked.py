@@ -83,7 +83,7 @@ class ForkedProcess:
         self._launcher = launcher
         self._channel = channel
         self._channel.settimeout(_SEND_SECONDS)
-        self._terminal = fdspawn(terminal)
+        self._terminal: Any = fdspawn(terminal)
         self._terminal.delaybeforesend = None
         self._watched = [channel.fileno(), terminal]
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from grader.api import Failure, Stored, call_each, make_each, unrecorded
+from grader.api import Failure, Stored, call_in_turn, make_each, unrecorded
 
-from .classes import GETTERS, PuzzlePiece
-from .model import Piece
+from .classes import PuzzlePiece
+from .model import SIDES, Piece, in_rows
 
 
 def make(pieces: Iterable[Piece]) -> list[PuzzlePiece]:
@@ -24,10 +24,10 @@ def is_piece_grid(value: Any) -> bool:
 def read(handles: list[PuzzlePiece]) -> list[Piece]:
     """Read the edges through the getters."""
     with unrecorded():
-        sides = [call_each(getter, handles) for getter in GETTERS]
-    if odd := [edge for side in sides for edge in side if type(edge) is not int]:
+        edges = call_in_turn(getattr(each, f"get_{side}") for each in handles for side in SIDES)
+    if odd := [edge for edge in edges if type(edge) is not int]:
         raise Failure(f"An edge should be a whole number, but one is {odd[0]!r}.")
-    return [Piece(*edges) for edges in zip(*sides, strict=True)]
+    return [Piece(*four) for four in in_rows(edges, len(SIDES))]
 
 
 def pieces_in(held: Stored) -> list[PuzzlePiece]:

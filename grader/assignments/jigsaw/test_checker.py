@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from hypothesis import strategies as st
 
@@ -10,6 +11,7 @@ from grader.api import (
     Failure,
     PassOver,
     at_fault,
+    call_in_turn,
     criterion,
     for_all,
     restart,
@@ -106,20 +108,20 @@ def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
         for (r, c, side), edge in zip(places, wrong_edges, strict=True)
     )
     checker = SolutionChecker()
-    for (row, column, side), edge, piece in zip(places, wrong_edges, spoilt, strict=True):
+    questions = []
+    for (row, column, _), piece in zip(places, spoilt, strict=True):
         rows = in_rows(right, cut.columns)
         rows[row][column] = piece
-        with unrecorded():
-            answer = checker.is_correctly_assembled(rows)
-            if answer != False:  # noqa: E712 (None is no answer)
-                wanted = edge_at(grid, (row, column, side))
-                rule = (
-                    "is on the outside, so it must be 0"
-                    if on_border
-                    else f"meets the edge {wanted}"
-                )
-                summary = f"The {side} edge in row {row}, column {column} is {edge}, but it {rule}."
-                raise Failure(summary, expected=False, seen=repr(answer))
+        questions.append(partial(checker.is_correctly_assembled, rows))
+    with unrecorded():
+        answers = call_in_turn(questions)
+    for place, edge, ask, answer in zip(places, wrong_edges, questions, answers, strict=True):
+        if answer != False:  # noqa: E712 (None is no answer)
+            ask()  # Asked again on its own, it becomes the example.
+            row, column, side = place
+            rule = "is outside, so it must be 0" if on_border else f"meets {edge_at(grid, place)}"
+            summary = f"The {side} edge in row {row}, column {column} is {edge}, but it {rule}."
+            raise Failure(summary, expected=False, seen=repr(answer))
 
 
 def accepts(grid: list[list[PuzzlePiece]]) -> bool:

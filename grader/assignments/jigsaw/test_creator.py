@@ -13,7 +13,7 @@ from .model import Piece, TooAmbiguous, assemble, cut, flat, seam_count
 from .pieces import is_piece_grid, is_piece_list, read
 from .strategies import HIGHEST, LOWEST, SHAPES
 
-LEANS_ON = [PuzzlePiece, PuzzleCreator.shuffle]
+LEANS_ON = (PuzzlePiece, PuzzleCreator.shuffle)
 sides = st.integers(1, 15)
 
 
@@ -33,7 +33,7 @@ def test_the_pieces_assemble_with_zero_on_the_outside(rows: int, columns: int) -
         try:
             if assemble(rows, columns, pieces) is None:
                 raise Failure(
-                    f"These pieces do not make a {rows} by {columns} puzzle with 0 on every outside edge.",
+                    f"These pieces do not make a {rows} by {columns} puzzle with 0 all round it.",
                     seen="\n".join(
                         f"top {p.top}, left {p.left}, right {p.right}, bottom {p.bottom}"
                         for p in pieces
@@ -97,9 +97,7 @@ def test_inner_edges_are_unique_64_bit_numbers_and_new_on_every_call() -> None:
         raise Failure(f"Each call should make new edges, but {repeated[0]} came twice.")
     restart()
     if set(inner_edges(created(PuzzleCreator(), side, side))) & set(seams[0]):
-        note(
-            "The generator has a fixed seed, so every run makes the same puzzles. That is not graded."
-        )
+        note("The generator has a fixed seed, so every run makes the same puzzles.")
 
 
 def expect_64_bits(edges: list[int]) -> None:

@@ -48,7 +48,7 @@ def test_every_order_is_equally_likely() -> None:
             return
     for item in (0, LONG_LIST - 1):
         if uneven_counts(partial(places_of, creator, item), LONG_LIST, glance=300, close_look=4000):
-            summary = f"In a list of {LONG_LIST}, item {item} is likelier to end in some places than in others."
+            summary = f"In a list of {LONG_LIST}, item {item} favours some places over others."
             raise Failure(summary, credit=BIASED_CREDIT)
 
 
@@ -83,18 +83,19 @@ def places_of(creator: PuzzleCreator, item: int, times: int) -> Counter[int]:
 
 def judge_bias(counts: Counter[Order], orders: list[Order]) -> None:
     if set(counts) == {orders[0]}:
-        hint = "Change the list that you are given, rather than making a new one."
-        raise Failure("shuffle never changes the list.", hint=hint)
+        advice = "Change the list that you are given, rather than making a new one."
+        raise Failure("shuffle never changes the list.", hint=advice)
     rarest, commonest = (pick(orders, key=counts.__getitem__) for pick in (min, max))
-    credit, hint = BIASED_CREDIT if len(counts) > 1 else Fraction(0), None
+    credit = BIASED_CREDIT if len(counts) > 1 else Fraction(0)
+    hint: str | None = None
     if len(orders) > 6 and set(counts) == set(filter(is_one_cycle, orders)):
         credit = Fraction(str(policies(Policies).sattolo_credit))
-        hint = "This is Sattolo's algorithm: no item can stay where it is. Let an index swap with itself."
+        hint = "This is Sattolo's algorithm, in which no item can stay where it is."
     if credit < 1:
         raise Failure(
             "Every order should be equally likely.",
-            expected=f"each order about {counts.total() // len(orders):,} times in {counts.total():,} shuffles",
-            seen=f"{list(rarest)} came {counts[rarest]:,} times, and {list(commonest)} {counts[commonest]:,} times",
+            expected=f"each about {counts.total() // len(orders):,} times in {counts.total():,}",
+            seen=", ".join(f"{list(each)} {counts[each]:,} times" for each in (rarest, commonest)),
             hint=hint,
             credit=credit,
         )

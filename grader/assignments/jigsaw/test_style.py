@@ -15,10 +15,11 @@ def test_every_class_and_method_is_documented() -> None:
         raise Blocked(NOTHING_TO_JUDGE)
     if bare := [each for each in everything if not each.documented]:
         raise Failure(
-            f"{len(bare)} of the {len(everything)} classes and methods lack a docstring of two words or more.",
+            f"{len(bare)} of the {len(everything)} classes and methods lack a docstring.",
             seen="\n".join(
                 f"{each.location.file}:{each.location.line} {each.name}" for each in bare
             ),
+            hint="A docstring needs two words at least, and a comment does not count.",
             at=bare[0].location,
             credit=1 - Fraction(len(bare), len(everything)),
         )

@@ -17,7 +17,11 @@ _SETTING_WORDS = {
     SPIN_SIZE: r"spin|window|mechanism|revers|turntable|flip",
     SIZE: r"size|pieces|numbers|big|large|length",
 }
-_COUNT_WORDS = r"how (many|far|much)|number of|count|amount|places|spaces|steps|times|positions|distance|\bshifts\b"
+_COUNT_WORDS = (
+    r"how (many|far|much)|number of|count|amount|places|spaces|steps|times|positions|distance"
+    r"|\bshifts\b"
+)
+_USUAL_KEYS = [("1", "2"), ("0", "1"), ("-1", "1"), ("a", "d")]
 _WAY_WORDS = r"direction|which way|\bdir\b"
 
 
@@ -135,7 +139,7 @@ def _ways(text: str) -> tuple[list[tuple[str, str]], bool]:
         return list(dict.fromkeys((left, right) for left, right in found)), True
     # With no legend, words must still mean what they say. Anything else may go either way.
     guesses = [*permutations(offered(text)[:4], 2), ("left", "right"), ("l", "r"), ("L", "R")]
-    guesses += [*permutations("12"), *permutations("01"), *permutations(("-1", "1")), ("a", "d")]
+    guesses += [way for pair in _USUAL_KEYS for way in (pair, (pair[1], pair[0]))]
     return list(dict.fromkeys((left, right) for left, right in guesses)), False
 
 

@@ -5,6 +5,7 @@ from grader.api import Failure, PassOver, criterion, for_all
 from .boards import HANDOUT_SIZES, draw, layout_fault
 from .model import LEFT, RIGHT, SPIN, Step
 from .puzzle import Puzzle, Subject
+from .rehearsal import goes_right
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
 
 # Small boards first, then every piece in every place at the handout's size.
@@ -23,6 +24,8 @@ PLAYS = [
 @criterion("topspin.{kind}.display", about=["__str__"])
 @for_all(plays(), always=PLAYS, examples=6)
 def test_the_text_shows_the_board_and_asking_changes_nothing(kind: Subject, play: Play) -> None:
+    if goes_right(kind, play, lambda seen: not layout_fault(seen.text, seen.board, play.spin_size)):
+        return
     puzzle = Puzzle(kind, play.size, play.spin_size)
     text = expect_layout(puzzle)
     if (again := str(puzzle.handle)) != text:

@@ -43,7 +43,7 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
     for move in counted:
         if large[move] > 2 * small[move] + NOISE:
             raise Failure(
-                f"The work of one {'spin' if move == SPIN else 'shift'} grows with the size of the puzzle.",
+                f"The work of one {move.replace('_', ' ')} grows with the size of the puzzle.",
                 expected=f"about as many steps at size {size:,} as at size {SMALL}",
                 seen=f"{small[move]:,} steps at size {SMALL}, and {large[move]:,} at size {size:,}",
                 at=kind.method(move),

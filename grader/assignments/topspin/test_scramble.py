@@ -61,7 +61,7 @@ def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
         raise Failure(
             f"Every shift from 1 to {longest} should be equally likely.",
             expected=f"each about {counts.total() // longest:,} times in {counts.total():,} moves",
-            seen=f"{rarest} came {counts[rarest]:,} times, and {commonest} came {counts[commonest]:,} times",
+            seen=", ".join(f"{each} came {counts[each]:,} times" for each in (rarest, commonest)),
         )
 
 

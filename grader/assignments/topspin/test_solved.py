@@ -1,5 +1,6 @@
 """Telling a solved puzzle from an unsolved one."""
 
+from functools import partial
 from itertools import combinations
 
 from grader.api import CallFailed, Failure, PassOver, criterion, describe, for_all, policies
@@ -7,6 +8,7 @@ from grader.api import CallFailed, Failure, PassOver, criterion, describe, for_a
 from .boards import spaced
 from .model import LEFT, RIGHT, SPIN, Policies, Step, is_turned, new_board
 from .puzzle import Puzzle, Subject
+from .rehearsal import Sighting, goes_right
 from .strategies import Play, lap, plays
 
 
@@ -54,11 +56,19 @@ def test_solved_means_in_numerical_order_and_asking_changes_nothing(
     method = describe(kind.declared).method("is_solved")
     if method and method.stub:
         raise Failure(f"{method.name} does not look at the pieces.", at=kind.method("is_solved"))
+    if goes_right(kind, play, partial(is_answered_rightly, kind), asks=True):
+        return
     puzzle = Puzzle(kind, play.size, play.spin_size)
     expect_right_answer(puzzle)
     for step in play.steps:
         puzzle.play([step])
         expect_right_answer(puzzle)
+
+
+def is_answered_rightly(subject: Subject, seen: Sighting) -> bool:
+    if is_turned(seen.board):
+        return seen.is_solved == reading_of_turned_rings(subject, seen.is_solved)[0]
+    return seen.is_solved == (seen.board == sorted(seen.board))
 
 
 def expect_right_answer(puzzle: Puzzle) -> None:

@@ -106,7 +106,7 @@ def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> No
             raise Failure(fault)
         if play.size >= _TELLING_SIZE > 2 * play.spin_size:
             for beside in collections_in(puzzle, play.size):
-                summary = f"The puzzle keeps {_KIND_NAMES[beside.kind]} of its pieces or nodes beside the chain."
+                summary = f"The puzzle keeps {_KIND_NAMES[beside.kind]} of pieces beside the chain."
                 raise Failure(summary, at=LLTopSpin)
             if len(nodes) < play.size - 1 and not at_fault(LLTopSpin.spin):
                 raise Failure("The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin)
@@ -134,7 +134,7 @@ def _link_fault(ring: list[Stored], one: str, other: str) -> str | None:
                 return f"The chain is not a circle: {_named(node)} has no {there}."
             if neighbour.fields.get(back) is not node:
                 return (
-                    f"Two links disagree: {there} leads from {_named(node)} to {_named(neighbour)}, "
+                    f"Links disagree: {there} leads from {_named(node)} to {_named(neighbour)}, "
                     f"but {back} leads from there to {_named(neighbour.fields.get(back))}."
                 )
     node, length = ring[0].fields[one], 1

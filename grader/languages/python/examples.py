@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from grader.languages.facts import Call, ClassInfo, Reference, Unavailable
@@ -32,8 +31,8 @@ def _essential(calls: list[Call]) -> list[Call]:
             continue
         if call.method == CONSTRUCTOR and call.subject not in subjects and not is_last:
             continue
-        if kept and not call.shows_result and replace(kept[-1], times=1) == replace(call, times=1):
-            call = replace(call, times=kept.pop().times + call.times)
+        if kept and not call.shows_result and kept[-1][:4] == call[:4]:
+            call = call._replace(times=kept.pop().times + call.times)
         kept.append(call)
     return kept
 

@@ -75,6 +75,6 @@ def _set_limits(memory_bytes: int, file_bytes: int) -> None:
         # Elsewhere this stops forks. On Linux it would stop threads too, and seccomp does the job.
         limits[resource.RLIMIT_NPROC] = 0
     for kind, limit in limits.items():
-        # macOS refuses a memory limit, and a machine's own limit may be lower. The judge watches too.
+        # macOS refuses a memory limit, and a machine's own may be lower. The judge watches too.
         with suppress(ValueError, OSError):
             resource.setrlimit(kind, (limit, limit))

@@ -15,6 +15,8 @@ from .values import Handles
 
 _LONGEST_PRINTED = 100_000
 
+Call = Callable[..., Any]
+
 
 class Caller:
     def __init__(
@@ -36,69 +38,76 @@ class Caller:
         self._counter = counter
         self._spellings: dict[tuple[type, str, int], tuple[str, bool] | None] = {}
 
-    def answer(self, request: Message, owner: type) -> Message:
-        """Call one method once for each (object, arguments) pair, up to the first problem."""
+    def answer(self, request: Message, classes: dict[str, type]) -> Message:
+        """Make the calls in turn, up to the first problem."""
         reply: Message = {"values": [], "changed": []}
-        mode = self._tally if request.get("tally") else self._call_each
+        seconds = request["seconds"]
+
+        def make_calls() -> None:
+            for name, method, number, given, times in request["calls"]:
+                subject = classes[name] if number is None else self._handles[number]
+                arguments = self._handles.decode(given)
+                call = self._bind(name, method, subject, len(given))
+                if request.get("tally"):
+                    value: Any = self._tally(call, arguments[0], times, seconds)
+                elif request.get("count"):
+                    value = self._counter.count(subject, partial(call, *arguments))
+                else:
+                    value = self._repeat(call, arguments, times, seconds)
+                self._console.flush()
+                reply["changed"] += self._changes(len(reply["values"]), arguments, given)
+                reply["values"].append(self._handles.encode(value))
+
         with self._console.separate():
-            _, problem = self._guard.attempt(
-                partial(mode, request, owner, reply), request["seconds"]
-            )
+            _, problem = self._guard.attempt(make_calls, seconds)
             if problem or request.get("listen"):
                 reply["printed"] = self._console.take()[-_LONGEST_PRINTED:].decode(errors="replace")
         return {**reply, "problem": problem}
 
-    def _call_each(self, request: Message, owner: type, reply: Message) -> None:
-        encode = self._handles.encode
-        for number, given in request["calls"]:
-            subject = owner if number is None else self._handles[number]
-            arguments = self._handles.decode(given)
-            call = partial(self._bind(request, subject, len(given)), *arguments)
-            if request.get("count"):
-                call = partial(self._counter.count, subject, call)
-            value = None
-            for _ in range(request.get("times", 1)):
-                self._begin_call()
-                value = call()
-            self._console.flush()
-            reply["values"].append(encode(value))
-            for index, argument in enumerate(arguments):
-                if type(argument) is list and (items := encode(argument)) != given[index]:
-                    reply["changed"].append([len(reply["values"]) - 1, index, items])
+    def _repeat(self, call: Call, arguments: list[Any], times: int, seconds: float) -> Any:
+        value = None
+        for _ in range(times):
+            self._renew_limits(seconds)
+            value = call(*arguments)
+        return value
 
-    def _tally(self, request: Message, owner: type, reply: Message) -> None:
+    def _tally(self, call: Call, items: list[Any], times: int, seconds: float) -> list[Any]:
         """Call a method on copy after copy of a list, and count the orders that it leaves."""
-        ((number, (items,)),) = request["calls"]
-        call = self._bind(request, owner if number is None else self._handles[number], 1)
         outcomes: Counter[tuple[Any, ...]] = Counter()
-        for _ in range(request["times"]):
-            self._begin_call()
+        for _ in range(times):
+            self._renew_limits(seconds)
             copy = items[:]
             call(copy)
             outcomes[tuple(copy)] += 1
-        reply["values"].append(self._handles.encode(list(outcomes.items())))
+        return list(outcomes.items())
 
-    def _begin_call(self) -> None:
-        self._guard.next_call()
+    def _renew_limits(self, seconds: float) -> None:
+        self._guard.set_clock(seconds)
         self._console.take()
 
-    def _bind(self, request: Message, subject: Any, argument_count: int) -> Callable[..., Any]:
-        if request["method"] == CONSTRUCTOR:
-            return self._constructor(request["owner"], subject)
+    def _changes(self, number: int, arguments: list[Any], given: list[Any]) -> list[Any]:
+        """Report each list that the call altered, so that the judge's copy can follow."""
+        lists = [(index, each) for index, each in enumerate(arguments) if type(each) is list]
+        encoded = [(index, self._handles.encode(each)) for index, each in lists]
+        return [[number, index, items] for index, items in encoded if items != given[index]]
+
+    def _bind(self, name: str, method: str, subject: Any, argument_count: int) -> Call:
+        if method == CONSTRUCTOR:
+            return self._constructor(name, subject)
         owner = subject if isinstance(subject, type) else type(subject)
-        key = owner, request["method"], argument_count
+        key = owner, method, argument_count
         if key not in self._spellings:
-            found = spellings_of(owner, self._methods[request["owner"], request["method"]])
+            found = spellings_of(owner, self._methods[name, method])
             self._spellings[key] = (
                 (found[0].attribute, takes_no_object(found[0], argument_count)) if found else None
             )
         spelling = self._spellings[key]
         if spelling is None:
             self._guard.interrupt("missing")
-        method: Callable[..., Any] = getattr(owner if spelling[1] else subject, spelling[0])
-        return method
+        bound: Call = getattr(owner if spelling[1] else subject, spelling[0])
+        return bound
 
-    def _constructor(self, name: str, owner: type) -> Callable[..., Any]:
+    def _constructor(self, name: str, owner: type) -> Call:
         if (name, CONSTRUCTOR) in self._methods:
             return owner
 

@@ -82,6 +82,8 @@ class Console:
 
 
 class _Output(io.BufferedIOBase):
+    name = "<stdout>"
+
     def __init__(self, console: Console) -> None:
         self._console = console
 

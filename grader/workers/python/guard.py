@@ -65,10 +65,8 @@ class Guard:
         self._slept = 0.0
         if not self._set_timer:
             return 0.0
-        return self._set_timer(signal.ITIMER_PROF, seconds, _REPEAT_SECONDS if seconds else 0)[0]
-
-    def next_call(self) -> None:
-        self._slept = 0.0
+        left: float = self._set_timer(signal.ITIMER_PROF, seconds, seconds and _REPEAT_SECONDS)[0]
+        return left
 
     @contextmanager
     def uninterrupted(self) -> Iterator[None]:

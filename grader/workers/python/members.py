@@ -57,7 +57,7 @@ def spellings_of(owner: type, declared: Message) -> list[Member]:
             member
             for name in names
             for member in members
-            if plain(member.name) == name and (is_private(wanted) or not member.name[0] == "_")
+            if plain(member.name) == name and (is_private(wanted) or member.name[0] != "_")
         ]
     return sorted(found, key=lambda member: bool(member.source.get("stub")))
 

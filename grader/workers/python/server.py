@@ -141,14 +141,13 @@ class Server:
         return {"classes": classes or {}, "problem": problem}
 
     def _do_call(self, request: Message) -> Message:
-        name = request["owner"]
-        if name not in self._classes:
+        for name in {call[0] for call in request["calls"]}.difference(self._classes):
             _, problem = self._quietly(partial(self._find_class, name))
             if problem:
                 return {"problem": problem}
         if self._console.keyboard is None:
             self._console.mend()
-        return self._caller.answer(request, self._classes[name])
+        return self._caller.answer(request, self._classes)
 
     def _do_graph(self, request: Message) -> Message:
         root = self._handles[request["handle"]]

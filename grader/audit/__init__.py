@@ -1,0 +1,1 @@
+"""Testing the checks: faults that they must catch, and rewrites that they must allow."""

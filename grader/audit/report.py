@@ -1,0 +1,37 @@
+"""An audit, for a person at a terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from grader.audit.run import Audit
+from grader.text import counted, printable
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def render_audit(audit: Audit) -> RenderableType:
+    return Group(*_parts(audit))
+
+
+def _parts(audit: Audit) -> Iterator[Text]:
+    for survivor in audit.survivors:
+        yield Text(f"Survived: {printable(survivor.name)}", style="bold")
+        for line in printable(survivor.diff).split("\n")[2:]:
+            yield Text(f"  {line}", style=_DIFF_STYLES.get(line[:1], ""))
+        yield Text()
+    for rewrite in audit.unfair:
+        yield Text(f"Unfair: with {rewrite.name}, the solution loses {', '.join(rewrite.lost)}.")
+    for criterion in audit.never_cost:
+        yield Text(f"Never cost: no mutant failed {criterion}.")
+    for name in audit.needlessly_accepted:
+        yield Text(f"Needlessly accepted: {printable(name)}")
+    yield Text(
+        f"{counted(audit.mutants, 'mutant')}: {audit.killed} killed, {audit.accepted} accepted, "
+        f"{len(audit.survivors)} survived. "
+        f"{counted(audit.rewrites, 'rewrite')}: {len(audit.unfair)} lost points.",
+        style="bold green" if audit.is_clean else "bold",
+    )
+    if audit.survivors:
+        yield Text("Mend the checks, or accept a survivor in audit.yaml with the reason why.")

@@ -1,0 +1,150 @@
+"""Grades a solution's mutants and rewrites, and reports what the checks got wrong."""
+
+import re
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatch
+
+from msgspec import Struct
+
+from grader.audit.mutants import Mutant, mutants_of, style_slips
+from grader.audit.rewrites import rewrites_of
+from grader.batch.pool import JudgePool
+from grader.errors import GraderError
+from grader.intake.submission import Submission
+from grader.result.model import Result
+from grader.text import decode
+
+
+class Survivor(Struct, frozen=True):
+    name: str
+    file: str
+    diff: str
+
+
+class UnfairRewrite(Struct, frozen=True):
+    name: str
+    lost: list[str]
+
+
+class Audit(Struct, frozen=True):
+    mutants: int
+    killed: int
+    accepted: int
+    survivors: list[Survivor]
+    # Criteria that no mutant failed, so nothing shows that their checks can fail.
+    never_cost: list[str]
+    rewrites: int
+    unfair: list[UnfairRewrite]
+    # Entries of audit.yaml that name no survivor.
+    needlessly_accepted: list[str]
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.survivors or self.never_cost or self.unfair)
+
+
+class Auditor:
+    def __init__(self, solution: Submission, pool: JudgePool, files: str | None) -> None:
+        self._solution = solution
+        self._pool = pool
+        self._is_whole = files is None
+        (baseline,) = pool.grade([solution])
+        if not baseline.has_full_marks:
+            cause = baseline.reason or f"it loses {', '.join(_lost(baseline))}."
+            raise GraderError(
+                f"{solution.name}: an audit needs a solution with full marks, but {cause}"
+            )
+        self._criteria = [each.id for each in baseline.criteria]
+        used = _files_in_use(solution, set((baseline.files or {}).values()))
+        names = {name for text in used.values() for name in re.findall(r"\w+", text)}
+        chosen = [path for path in used if fnmatch(f"/{path}", f"*/{files or '*'}")]
+        if not chosen:
+            raise GraderError(f"{solution.name}: none of its files matches {files!r}.")
+        self._mutants = [each for path in chosen for each in mutants_of(path, used[path], names)]
+        self._rewrites = list(rewrites_of(used, (baseline.files or {}).get("program")))
+        self._slips = [(path, text) for path in used for text in style_slips(used[path])][:2]
+
+    @property
+    def size(self) -> int:
+        return len(self._mutants) + len(self._rewrites) + len(self._slips)
+
+    def run(self, accepted: set[str], on_result: Callable[[], None]) -> Audit:
+        lost: dict[str, list[str]] = {}
+        cost = set()
+        for result in self._pool.grade(self._submissions()):
+            if result.status == "ungraded":
+                raise GraderError(f"{result.log or ''}{result.submission}: {result.reason}")
+            lost[result.submission] = _lost(
+                result, waiting_counts=result.submission.startswith("rewrite")
+            )
+            if not result.submission.startswith("rewrite"):
+                cost |= {
+                    each.id for each in result.criteria if each.status in ("failed", "partial")
+                }
+            on_result()
+
+        alive = [
+            each
+            for number, each in enumerate(self._mutants)
+            if all(map(_is_style, lost[f"mutant {number}"]))
+        ]
+        unfair = []
+        for number, rewrite in enumerate(self._rewrites):
+            losses = [
+                name
+                for name in lost[f"rewrite {number}"]
+                if rewrite.keeps_layout or not _is_style(name)
+            ]
+            unfair += [UnfairRewrite(rewrite.name, losses)] if losses else []
+        return Audit(
+            mutants=len(self._mutants),
+            killed=len(self._mutants) - len(alive),
+            accepted=sum(each.name in accepted for each in alive),
+            survivors=[_survivor(each) for each in alive if each.name not in accepted],
+            never_cost=[name for name in self._criteria if name not in cost and self._is_whole],
+            rewrites=len(self._rewrites),
+            unfair=unfair,
+            needlessly_accepted=sorted(accepted - {each.name for each in alive})
+            if self._is_whole
+            else [],
+        )
+
+    def _submissions(self) -> Iterator[Submission]:
+        files = self._solution.files
+        for number, rewrite in enumerate(self._rewrites):
+            yield Submission(f"rewrite {number}", rewrite.files)
+        for number, (path, text) in enumerate(self._slips):
+            yield Submission(f"style slip {number}", {**files, path: text.encode()})
+        for number, mutant in enumerate(self._mutants):
+            yield Submission(f"mutant {number}", {**files, mutant.file: mutant.source.encode()})
+
+
+def _files_in_use(solution: Submission, homes: set[str]) -> dict[str, str]:
+    """Take the files that were graded and those that they name, but no test or old copy."""
+    sources = {path: decode(data) for path, data in solution.files.items() if path.endswith(".py")}
+    used = set(homes)
+    for _ in sources:
+        imports = " ".join(
+            re.findall(r"(?m)^\s*(?:from|import) .*", "\n".join(map(sources.__getitem__, used)))
+        )
+        folders = {path.rpartition("/")[0] for path in used}
+        words = {*re.findall(r"\w+", imports), "__init__"}
+        used |= {
+            path
+            for path in sources
+            if path.rpartition("/")[0] in folders and path.rpartition("/")[2][:-3] in words
+        }
+    return {path: sources[path] for path in sorted(used)}
+
+
+def _lost(result: Result, waiting_counts: bool = True) -> list[str]:
+    kept = ("passed",) if waiting_counts else ("passed", "review")
+    return [each.id for each in result.criteria if each.status not in kept]
+
+
+def _is_style(criterion: str) -> bool:
+    return "style" in criterion.split(".")
+
+
+def _survivor(mutant: Mutant) -> Survivor:
+    return Survivor(mutant.name, mutant.file, mutant.diff())
