@@ -18,6 +18,7 @@ from grader.judge.criteria import (
     note,
     policies,
     stand_in_for,
+    stand_ins_allowed,
 )
 from grader.judge.declarations import Assignment, Required, also_named
 from grader.judge.dialogue import Program, RecordedCall, run_program, without_escapes
@@ -32,7 +33,14 @@ from grader.judge.inspection import (
     layout_faults,
     stored,
 )
-from grader.judge.prompts import answers_to_aside, keys_for, offered, question, was_refused
+from grader.judge.prompts import (
+    answers_to_aside,
+    keys_for,
+    offered,
+    question,
+    was_refused,
+    yes_and_no,
+)
 from grader.judge.properties import for_all
 from grader.judge.statistics import uneven_counts
 
@@ -73,10 +81,12 @@ __all__ = [
     "restart",
     "run_program",
     "stand_in_for",
+    "stand_ins_allowed",
     "stored",
     "tally",
     "uneven_counts",
     "unrecorded",
     "was_refused",
     "without_escapes",
+    "yes_and_no",
 ]

@@ -74,9 +74,7 @@ class Auditor:
         for result in self._pool.grade(self._submissions()):
             if result.status == "ungraded":
                 raise GraderError(f"{result.log or ''}{result.submission}: {result.reason}")
-            lost[result.submission] = _lost(
-                result, waiting_counts=result.submission.startswith("rewrite")
-            )
+            lost[result.submission] = _lost(result)
             if not result.submission.startswith("rewrite"):
                 cost |= {
                     each.id for each in result.criteria if each.status in ("failed", "partial")
@@ -137,9 +135,8 @@ def _files_in_use(solution: Submission, homes: set[str]) -> dict[str, str]:
     return {path: sources[path] for path in sorted(used)}
 
 
-def _lost(result: Result, waiting_counts: bool = True) -> list[str]:
-    kept = ("passed",) if waiting_counts else ("passed", "review")
-    return [each.id for each in result.criteria if each.status not in kept]
+def _lost(result: Result) -> list[str]:
+    return [each.id for each in result.criteria if each.status != "passed"]
 
 
 def _is_style(criterion: str) -> bool:

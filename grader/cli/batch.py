@@ -37,15 +37,13 @@ def batch(
 
     The exit status is 0 if all were graded, 1 if some need you, and 2 if grading could not start.
     """
-    from rich.console import Console
-    from rich.text import Text
-
     from grader import catalog
     from grader.batch.output import OutputFolder
     from grader.batch.pool import default_jobs
     from grader.batch.run import Batch, readable
     from grader.cli.progress import progress_bar
     from grader.intake.class_folder import read_class_folder
+    from grader.reports.console import show
     from grader.reports.summary import render_summary
     from grader.sandbox.sandbox import available_layers, missing_protection
 
@@ -66,7 +64,6 @@ def batch(
     with progress_bar(f"Grading {chosen.name}", len(folder.hand_ins)) as advance:
         rows = work.run(folder.hand_ins, advance)
 
-    console = Console()
-    console.print(render_summary(rows, folder.strays))
-    console.print(Text(f"\nGrades:   {output.grades}\nFeedback: {output.results}"), soft_wrap=True)
+    show(render_summary(rows, folder.strays))
+    click.echo(f"\nGrades:   {output.grades}\nFeedback: {output.results}")
     return 0 if all(row.status == "graded" for row in rows) else 1

@@ -43,11 +43,10 @@ def check(
     if output_format == "json":
         click.echo(to_json(result), nl=False)
     elif result.status != "ungraded":
-        from rich.console import Console
-
+        from grader.reports.console import show
         from grader.reports.terminal import render
 
-        Console().print(render(result))
+        show(render(result))
     if result.status == "ungraded":
         raise NotGradable(f"{result.log or ''}Not graded: {result.reason}")
     return 0 if result.has_full_marks else 1

@@ -68,7 +68,7 @@ class Collector:
         if self._count > MOST_FILES:
             raise _TooBig(f"it has more than {MOST_FILES:,} files.")
         self._spend(size)
-        if whole and is_archive(name):
+        if whole and not name.lower().endswith(".py"):
             with opener() as stream:
                 self._unpack(name, stream, "", depth + 1)
         elif is_archive(name) or is_unsupported_archive(name):

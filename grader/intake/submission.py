@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from grader.errors import NotGradable
-from grader.intake.archives import archive_stem, is_archive
+from grader.intake.archives import archive_stem, is_archive, is_unsupported_archive
 from grader.intake.collector import Collector, is_litter
 from grader.storage import digest
 
@@ -34,7 +34,11 @@ def read_submission(path: Path, name: str | None = None) -> Submission:
     try:
         if path.is_dir():
             _read_folder(path, path.resolve(), collector)
-        elif is_archive(path.name) or path.suffix.lower() == ".py":
+        elif (
+            is_archive(path.name)
+            or is_unsupported_archive(path.name)
+            or path.suffix.lower() == ".py"
+        ):
             collector.add(path.name, path.stat().st_size, partial(_open, path), whole=True)
         else:
             path.stat()

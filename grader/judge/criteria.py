@@ -67,6 +67,11 @@ def has_lost(other_criterion: str) -> bool:
     return current_trial().exam.ledger.has_lost(other_criterion)
 
 
+def stand_ins_allowed() -> frozenset[str]:
+    """Name what has a stand-in in this run, so that what is learnt can be kept apart by it."""
+    return current_trial().stand_ins
+
+
 def stand_in_for(handle: Required) -> Any:
     """Give the model that answers for an object, or None if the student's own code does."""
     return current_trial().models.instances.get(handle.number)

@@ -28,7 +28,7 @@ def without_escapes(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RecordedCall:
     """A call that the program made to a watched class or method, or a run of equal calls."""
 
@@ -43,6 +43,8 @@ class RecordedCall:
     # Where in the program's output it began and ended. See `Program.output`.
     start: int
     end: int
+    # How many lines had been typed by then.
+    turn: int
 
 
 class Program:
@@ -52,6 +54,7 @@ class Program:
         # What has been printed since the last line was typed.
         self.screen = ""
         self.ended = False
+        self.turn = 0
         # Why it ended, unless it ended cleanly.
         self.crash: CallFailed | None = None
         self.calls: list[RecordedCall] = []
@@ -72,9 +75,15 @@ class Program:
             raise self.crash or Blocked("The program had already ended.")
         seconds = self._trial.time_limit(self._key) * (1 + steps / _STEPS_PER_TIME_LIMIT)
         allowance = 1 + steps / _STEPS_PER_ALLOWANCE
+        self.turn += 1
         self._transcript.append(f"«{line}»\n")
         self._worker.resume({"line": line, "seconds": seconds, "allowance": allowance})
         self._advance(seconds)
+
+    @property
+    def position(self) -> int:
+        """How far the output has come, in the measure that `output` takes."""
+        return len(self._output)
 
     def output(self, start: int = 0, end: int | None = None) -> str:
         """Give what was printed between two points, such as a recorded call's start and end."""
@@ -117,6 +126,7 @@ class Program:
             event.text,
             event.start,
             event.end,
+            self.turn,
         )
 
     def _end(self, message: Message) -> None:

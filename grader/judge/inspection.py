@@ -57,10 +57,9 @@ def stored(handle: Reference) -> Stored:
         graph[entry.handle] = Stored(entry.kind, entry.types, entry.public, own)
 
     def link(value: Any) -> Any:
-        match value:
-            case {"handle": int(number)}:
-                return graph.get(number)
-        return None if isinstance(value, dict | list) else value
+        if type(value) is list:
+            return graph.get(value[0]) if value and type(value[0]) is int else None
+        return None if type(value) is dict else value
 
     for entry in reply.objects:
         graph[entry.handle].fields = {name: link(value) for name, value in entry.fields.items()}

@@ -16,6 +16,7 @@ _KEY = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGN = re.compile(r"(?<![^\s(\[])[<>+-](?=[\s,)\]:=]|$)")
 _JOINER = r"""["'`]?\s*(?:[/|,]|\s(?:or|o|ou|oder)\s)\s*["'`]?"""
 _SEPARATOR = re.compile(r"[,;/|]|\bor\b|\s{2,}(?![-=:\s])")
 _WIDEST_GAP = 32
@@ -23,12 +24,15 @@ _SEPARATOR_COST = 20
 
 _COMPLAINT = re.compile(r"(?i)\W*(invalid|error|sorry|unknown|bad |not an? |that|try again|must )")
 _PAUSE = re.compile(
-    r"(?i)\b(press|hit|tap|push)\W+(the )?\W?(enter|return|any)\b|\b(enter|return)\W* to "
-    r"(continue|start|begin|go|play|proceed|exit|close)|^\W*(enter|return)\W*[\])>]\W*$"
+    r"(?i)\b(press|hit|tap|push)\W+(the )?\W?(enter|return|any)\b"
+    r"|\b(enter|return|intro|entrée|eingabe\w*)\W* (para|pour|per|zum|um|drücken)\b"
+    r"|\b(enter|return)\W* to (continue|start|begin|go|play|proceed|exit|close)"
+    r"|[\[(<](enter|return|intro)[\])>]\W*$"
 )
 _OFFERS_DEFAULT = re.compile(r"(?i)default|\bor\b|\bfor\b.*\d|\bto (use|keep|accept|skip)\b")
 _YES_OR_NO = re.compile(
-    rf"(?i)\b(y(?:es)?){_JOINER}(no?)\b|\W(y)\Wes\b.*\W(n)\Wo\b|\b(y) for yes.*\b(n) for no"
+    rf"(?i)\b(y|yes|s|s[ií]|sim|j|ja|o|oui){_JOINER}(n|no|nein|non|não)\b"
+    r"|\W(y)\Wes\b.*\W(n)\Wo\b"
 )
 _BETTER_DECLINED = re.compile(
     r"(?i)again|another (game|round|puzzle)|new game|instruction|rules|help|hint|tutorial|colou?r"
@@ -54,14 +58,22 @@ def was_refused(before: str, after: str) -> bool:
     return len(new_lines) <= 2 and bool(_COMPLAINT.match(question(after)))
 
 
+def yes_and_no(screen: str) -> list[str]:
+    """Give what to type for yes and for no, if that is what the prompt asks."""
+    found = _YES_OR_NO.search(question(screen))
+    if found is None:
+        is_asked = re.search(r"(?i)\b(yes|no)\b", question(screen))
+        return (is_asked and keys_for("\n".join(screen.split("\n")[-4:]), ("yes", "no"))) or []
+    yes, no = filter(None, found.groups())
+    # Capitals in y/N mark the default, and do not ask for a capital.
+    return [yes, no] if yes[0].isupper() == no[0].isupper() else [yes.lower(), no.lower()]
+
+
 def answers_to_aside(screen: str) -> list[str]:
     """Answer a question beside the point, such as "press Enter". Give nothing for any other."""
     asked = question(screen)
-    if found := _YES_OR_NO.search(asked):
-        # Capitals in y/N mark the default, and do not ask for a capital.
-        pair = [each for each in found.groups() if each]
-        yes, no = pair if pair[0][0].isupper() == pair[1][0].isupper() else map(str.lower, pair)
-        return [no, yes] if _BETTER_DECLINED.search(asked) else [yes, no]
+    if pair := yes_and_no(screen):
+        return pair[::-1] if _BETTER_DECLINED.search(asked) else pair
     if _PAUSE.search(asked) and not _OFFERS_DEFAULT.search(asked):
         return [""]
     if re.search(
@@ -81,14 +93,17 @@ def keys_for(screen: str, options: Sequence[str]) -> list[str] | None:
         for index, option in enumerate(options)
         for found in re.finditer(rf"(?i)(?<![^\W\d_])(?:{option})(?![^\W\d_])", text)
     )
-    keys = [
-        key for key in _KEY.finditer(text) if not any(s <= key.start() < e for s, e, _ in words)
-    ]
-    readings = [_pair_up(text, words, keys, len(options), leads) for leads in (True, False)]
-    best = min(filter(None, readings), default=None)
-    return _marked_letters(text, options) or (
-        best[1] if best else _in_parallel(text, words, len(options))
-    )
+    if letters := _marked_letters(text, options):
+        return letters
+    # Signs are mostly punctuation, so they count as keys only where nothing else does.
+    for pattern in (_KEY, _SIGN):
+        keys = [key for key in pattern.finditer(text) if not _is_within(key.start(), words)]
+        readings = [_pair_up(text, words, keys, len(options), leads) for leads in (True, False)]
+        if best := min(filter(None, readings), default=None):
+            return best[1]
+        if parallel := _in_parallel(text, words, len(options)):
+            return parallel
+    return None
 
 
 def offered(screen: str) -> list[str]:
@@ -98,6 +113,10 @@ def offered(screen: str) -> list[str]:
     marked = re.findall(r"[\[(](\w)[\])]\w", text)
     keys = [key[0] for key in _KEY.finditer(text)]
     return list(dict.fromkeys([*marked, *keys, *(each for pair in pairs for each in pair)]))
+
+
+def _is_within(position: int, words: list[tuple[int, int, int]]) -> bool:
+    return any(start <= position < end for start, end, _ in words)
 
 
 def _marked_letters(text: str, options: Sequence[str]) -> list[str] | None:

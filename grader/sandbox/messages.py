@@ -84,7 +84,9 @@ class Description(Struct, frozen=True):
     methods: list[MethodInfo]
 
 
-class GraphEntry(Struct, frozen=True):
+class GraphEntry(Struct, frozen=True, array_like=True):
+    """One object. Among its fields and items, [number] is a link to another."""
+
     handle: int
     kind: Literal["object", "array", "deque", "map", "set", "tuple"]
     types: list[str]

@@ -51,15 +51,18 @@ def boxed_grids(text: str) -> list[list[list[Printed]]]:
     lines = [line.expandtabs() for line in text[-_MOST_TEXT:].split("\n")]
     grids: list[list[list[Printed]]] = [[]]
     band: list[str] | None = None
+    width = slice(None)
     for line in lines:
         if _is_rule(line):
             if band and (row := _read_row(band)):
                 grids[-1].append(row)
             elif band:
                 grids.append([])
-            band = []
-        elif band is not None and re.search(r"\w", line.replace("_", "")):
-            band.append(line)
+            # Whatever stands beside the boxes, such as a row's number, is not part of them.
+            drawn = [found.start() for found in _BOX.finditer(line)]
+            band, width = [], slice(max(drawn[0] - 1, 0), drawn[-1] + 2)
+        elif band is not None and _NUMBER.search(line[width]):
+            band.append(line[width])
     return [grid for grid in grids if grid]
 
 
@@ -75,7 +78,9 @@ def _is_rule(line: str) -> bool:
 
 def _read_row(band: list[str]) -> list[Printed] | None:
     # A debug print between the lines is not part of the drawing.
-    drawn = [line for line in band if _BOX.search(line) and not re.search(r"[^\W\d_]{3}", line)]
+    drawn = [
+        line for line in band if _BOX.match(line.lstrip()) and not re.search(r"[^\W\d_]{3}", line)
+    ]
     if len(drawn) != 3:
         return None
     tops, middles, bottoms = (

@@ -8,8 +8,10 @@ from grader.api import (
     RecordedCall,
     answers_to_aside,
     explore,
+    offered,
     question,
     run_program,
+    yes_and_no,
 )
 
 from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece, PuzzleSolver, SolutionChecker
@@ -30,13 +32,22 @@ def run_main() -> Program:
 
     def candidates(program: Program, given: tuple[str, ...]) -> list[str]:
         asked = question(program.screen).lower()
-        if calls_to(program, "solve"):
-            return [*answers_to_aside(program.screen), "", "n", "q"]
+        if any(call.turn for call in calls_to(program, "solve")) or (
+            not given and _is_done(program)
+        ):
+            leaving = [*yes_and_no(program.screen)[1:], *answers_to_aside(program.screen)]
+            return list(
+                dict.fromkeys([*leaving, "", *offered(program.screen)[::-1], "n", "q", "3"])
+            )
         number = str(COLUMNS if str(ROWS) in given else ROWS)
         together = [f"{ROWS}{gap}{COLUMNS}" for gap in (" ", "x", ",")]
         wants_both = re.search("row|height", asked) and re.search("col|width", asked)
         lines = [*together, number] if wants_both else [number, *together]
-        return list(dict.fromkeys([*answers_to_aside(program.screen), *lines, "", "1", "y"]))
+        return list(
+            dict.fromkeys(
+                [*answers_to_aside(program.screen), *lines, *offered(program.screen), "", "1", "y"]
+            )
+        )
 
     def start() -> Program:
         return run_program(WATCHED)
@@ -44,7 +55,9 @@ def run_main() -> Program:
     likeliest = None
     for program, answers in explore(start, candidates, Program.type):
         likeliest = answers if likeliest is None else likeliest
-        if program.ended and (program.calls or not answers):
+        # A crash straight after an answer may only mean that another was wanted.
+        got_going = any(call.turn for call in program.calls)
+        if program.ended and (got_going or not answers or (program.calls and not program.crash)):
             return program
     program = start()
     for line in likeliest or ():
@@ -52,6 +65,10 @@ def run_main() -> Program:
     if not program.ended:
         raise NeedsReview("The grader could not work out what the program is asking for.")
     return program
+
+
+def _is_done(program: Program) -> bool:
+    return bool(calls_to(program, "solve") and calls_to(program, "print"))
 
 
 def calls_to(program: Program, method: str) -> list[RecordedCall]:

@@ -1,9 +1,11 @@
 """The checker, shown right grids and grids with one planted defect."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+import pytest
 from hypothesis import strategies as st
 
 from grader.api import (
@@ -19,7 +21,7 @@ from grader.api import (
 )
 
 from .classes import PuzzlePiece, SolutionChecker
-from .model import SIDES, Grid, flat, in_rows
+from .model import SIDES, Grid, Piece, flat, in_rows
 from .pieces import make
 from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
 
@@ -92,16 +94,30 @@ def test_one_mismatch_between_neighbours_is_rejected(cut: Cut, defect: str) -> N
     expect_each_rejected(cut, defect, on_border=False)
 
 
+@criterion("jigsaw.checker.borders", leans_on=[PuzzlePiece])
+@pytest.mark.parametrize("pieces", [[(0, 7, 5, 0), (0, 5, 7, 0)], [(7, 0, 0, 5), (5, 0, 0, 7)]])
+def test_outside_edges_that_match_each_other_are_rejected(pieces: list[tuple[int, ...]]) -> None:
+    cut = Cut(1, 2) if pieces[0][1] else Cut(2, 1)
+    expect_rejected(cut, [Piece(*each) for each in pieces], "Two outside edges are 7, not 0.")
+
+
+@criterion("jigsaw.checker.seams", leans_on=[PuzzlePiece])
+def test_two_inner_pieces_in_each_others_place_are_rejected() -> None:
+    pieces = flat(Cut(3, 4).grid())
+    pieces[5], pieces[6] = pieces[6], pieces[5]
+    expect_rejected(Cut(3, 4), pieces, "The two inner pieces have changed places.")
+
+
+def expect_rejected(cut: Cut, wrong: list[Piece], summary: str) -> None:
+    accepted(cut)
+    if answer := SolutionChecker().is_correctly_assembled(in_rows(make(wrong), cut.columns)):
+        raise Failure(summary, expected=False, seen=repr(answer))
+
+
 def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
     grid = cut.grid()
     places = [place for place in places_in(grid) if (edge_at(grid, place) == 0) == on_border]
-    if at_fault(SolutionChecker):
-        # It may be remembering earlier grids, which must not count twice.
-        restart()
-    right = make(flat(grid))
-    with unrecorded():
-        if not accepts(in_rows(right, cut.columns)):
-            raise PassOver("the checker does not accept right grids, so its no means nothing.")
+    right = accepted(cut)
     wrong_edges = [DEFECTS[defect](edge_at(grid, place)) for place in places]
     spoilt = make(
         replace(grid[r][c], **{side: edge})
@@ -124,11 +140,16 @@ def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
             raise Failure(summary, expected=False, seen=repr(answer))
 
 
-def accepts(grid: list[list[PuzzlePiece]]) -> bool:
-    try:
-        return bool(SolutionChecker().is_correctly_assembled(grid))
-    except CallFailed:
-        return False
+def accepted(cut: Cut) -> list[PuzzlePiece]:
+    """Make a right grid's pieces. A checker that rejects even those shows nothing by saying no."""
+    if at_fault(SolutionChecker):
+        # It may be remembering earlier grids, which must not count twice.
+        restart()
+    right = make(flat(cut.grid()))
+    with suppress(CallFailed), unrecorded():
+        if SolutionChecker().is_correctly_assembled(in_rows(right, cut.columns)):
+            return right
+    raise PassOver("the checker does not accept right grids, so its no means nothing.")
 
 
 def places_in(grid: Grid) -> Iterator[Place]:

@@ -4,7 +4,7 @@ from grader.api import Failure, Program, RecordedCall, criterion
 
 from .classes import JigsawPuzzle
 from .drawings import draw, is_drawn, lists_in_order, mentions_all
-from .main_run import OTHERS, calls_to, run_main
+from .main_run import OTHERS, run_main
 from .model import fits, flat
 from .pieces import is_piece_grid, is_piece_list, read
 
@@ -14,13 +14,12 @@ def test_it_creates_prints_solves_checks_and_prints() -> None:
     program = run_main()
     if program.crash:
         raise program.crash
-    create = first_call(program, "create", "never creates a puzzle with PuzzleCreator")
-    solve = first_call(program, "solve", "never solves the puzzle with PuzzleSolver")
-    checks = [
-        call
-        for call in calls_to(program, "is_correctly_assembled")
-        if program.calls.index(call) > program.calls.index(solve)
-    ]
+    # The last puzzle is the one that counts, since a test below a class may have run before it.
+    last_call(program, "create", "never creates a puzzle with PuzzleCreator")
+    solve = last_call(program, "solve", "never solves the puzzle with PuzzleSolver")
+    position = program.calls.index(solve)
+    create = last_call(program, "create", "solves before it creates", before=position)
+    checks = [call for call in program.calls[position:] if call.method == "is_correctly_assembled"]
     if not checks:
         raise Failure("The program never asks SolutionChecker about its solution.")
     if not (is_piece_list(create.result) and is_piece_grid(solve.result)):
@@ -46,11 +45,12 @@ def test_it_creates_prints_solves_checks_and_prints() -> None:
         )
 
 
-def first_call(program: Program, method: str, complaint: str) -> RecordedCall:
-    calls = calls_to(program, method)
+def last_call(
+    program: Program, method: str, complaint: str, before: int | None = None
+) -> RecordedCall:
+    calls = [call for call in program.calls[:before] if call.method == method]
     if not calls:
-        hint = (
-            None if program.calls or program.output() else "It does nothing. Is main ever called?"
-        )
+        is_idle = not (program.calls or program.output())
+        hint = "It does nothing. Is main ever called?" if is_idle else None
         raise Failure(f"The program {complaint}.", hint=hint)
-    return calls[0]
+    return calls[-1]

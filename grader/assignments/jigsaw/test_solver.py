@@ -13,7 +13,9 @@ from grader.api import (
     describe,
     for_all,
     has_lost,
+    output_of,
     restart,
+    unrecorded,
 )
 
 from .classes import PuzzlePiece, PuzzleSolver
@@ -87,33 +89,39 @@ def test_a_missing_piece_is_described_and_ends_the_program(
     rows, columns, place = gap
     cut = Cut(rows, columns)
     describe(PuzzleSolver)
-    can_solve = solves(cut)
-    if not can_solve and place:
+    # A solver that is known to pick wrong pieces may miss a gap, or stop at the wrong one.
+    is_reliable = not has_lost("jigsaw.solver.solve")
+    if not (is_reliable or solves(cut)):
         raise PassOver("solve fails even when no piece is missing.")
     box = flat(cut.grid())
+    with unrecorded():
+        chatter = output_of(PuzzleSolver().solve, rows, columns, make(reversed(box)))
+    if not is_reliable:
+        restart()
     lost = box.pop(place)
     if is_replaced:
         box.append(Piece(121, 122, 123, 124))
     try:
         seen = PuzzleSolver().solve(rows, columns, make(reversed(box)))
     except CallFailed as failure:
-        if failure.exit_status is None and not can_solve:
-            raise PassOver("solve fails even when no piece is missing.") from None
+        if failure.exit_status is None and not is_reliable:
+            raise PassOver(failure.summary) from None
         if failure.exit_status != 1:
             failure.summary = f"A piece is missing. {failure.summary}"
             failure.expected = "a message, and exit status 1"
             raise
         # A list that is too short may be turned down at once, before any piece is looked for.
-        expect_message(failure.printed, lost, divmod(place, columns), must_describe=is_replaced)
+        message = without_chatter(failure.printed, chatter, lost)
+        expect_message(message, lost, divmod(place, columns), is_replaced and is_reliable)
     else:
         summary = "A piece is missing, but solve went on and returned."
+        if not is_reliable:
+            raise PassOver(summary)
         raise Failure(summary, expected="a message, and exit status 1", seen=repr(seen)[:200])
 
 
 def solves(cut: Cut) -> bool:
     """Tell whether the whole puzzle is solved, and leave no trace of having asked."""
-    if not has_lost("jigsaw.solver.solve"):
-        return True
     try:
         restart()
         expect_solution(PuzzleSolver(), cut)
@@ -124,11 +132,19 @@ def solves(cut: Cut) -> bool:
     return True
 
 
+def without_chatter(printed: str, chatter: str, lost: Piece) -> str:
+    """Leave out the debug lines that a whole puzzle gets too, unless the last names the search."""
+    lines, usual = printed.strip().split("\n"), set(chatter.split("\n"))
+    last_usual = max((index for index, line in enumerate(lines) if line in usual), default=-1)
+    own = [line for line in lines if line not in usual]
+    if last_usual >= 0 and re.search(rf"\b{lost.top}\D+{lost.left}\b", lines[last_usual]):
+        own.insert(0, lines[last_usual])
+    return "\n".join(own[-8:])
+
+
 def expect_message(
-    printed: str, lost: Piece, position: tuple[int, int], must_describe: bool
+    message: str, lost: Piece, position: tuple[int, int], must_describe: bool
 ) -> None:
-    # Debug prints may come first, so only the last lines are the message.
-    message = "\n".join(printed.strip().split("\n")[-8:])
     numbers = {int(each) for each in re.findall(r"[0-9]{1,30}", message)}
     numbers |= {int(each, 16) for each in re.findall(r"(?i)(?:\b|0x)([0-9a-f]{1,16})\b", message)}
     names_edge = any({edge, short(edge)} & numbers for edge in lost if edge)

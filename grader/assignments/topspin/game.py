@@ -1,14 +1,24 @@
 """One game in progress: its turns, and its board."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
-from grader.api import Failure, Program, keys_for, was_refused
+from grader.api import (
+    Failure,
+    Program,
+    RecordedCall,
+    keys_for,
+    offered,
+    question,
+    was_refused,
+    yes_and_no,
+)
 
 from .boards import Board, last_board_on, read_board
 from .classes import Implementation
-from .model import LEFT, Step
-from .questions import CHOICES, Answer, aside, without_title
+from .model import LEFT, OPERATIONS, Step
+from .questions import CHOICES, Answer, aside, names_the_choices, without_title
 
 _MOST_ASIDES = 4
 
@@ -18,7 +28,13 @@ class Refused(Failure):
 
 
 def congratulates(screen: str) -> bool:
+    """Find the message however it is written."""
     return "congratulations" in screen[-20_000:].replace(" ", "").lower()
+
+
+def calls_of_the_game(program: Program) -> list[RecordedCall]:
+    """Leave out what ran before the first question, such as a test below a class."""
+    return [call for call in program.calls if call.turn]
 
 
 def latest_puzzle(program: Program) -> Implementation | None:
@@ -28,7 +44,7 @@ def latest_puzzle(program: Program) -> Implementation | None:
 
 
 def sizes_made(program: Program) -> list[list[Any]]:
-    return [call.arguments[:2] for call in program.calls if call.method == "__init__"]
+    return [call.arguments[:2] for call in calls_of_the_game(program) if call.method == "__init__"]
 
 
 class Game:
@@ -36,9 +52,10 @@ class Game:
         self.program = program
         self.size = size
         self.spin_size = spin_size
-        # All that was printed since the last answer that the handout calls for.
-        self.screen = program.screen
+        self._turn_start = 0
         self._keys = ["1", "2", "3"]
+        self._opening: set[str] = set()
+        self._menu_question = ""
 
     def set_up(self, answers: tuple[Answer, ...], moves: int) -> None:
         for answer in answers:
@@ -47,8 +64,25 @@ class Game:
             if self.program.ended:
                 break
         self._pass_asides()
+        if not self.is_over:
+            self._opening = set(self.screen.split("\n"))
+            self._menu_question = question(self.screen)
         # A menu that is numbered wrongly is followed all the same, so that it costs only itself.
         self._keys = keys_for(without_title(self.screen), CHOICES) or self._keys
+
+    @property
+    def screen(self) -> str:
+        """All that was printed since the last answer that the handout calls for."""
+        return self.program.output(self._turn_start)
+
+    def own_screen(self) -> str:
+        """The same, less the debug prints inside the puzzle's four operations."""
+        parts, start = [], self._turn_start
+        for call in self.program.calls:
+            if call.end > call.start >= start and call.method in OPERATIONS:
+                parts.append(self.program.output(start, call.start))
+                start = call.end
+        return "".join([*parts, self.program.output(start)])
 
     @property
     def is_over(self) -> bool:
@@ -56,7 +90,9 @@ class Game:
 
     @property
     def congratulated(self) -> bool:
-        return congratulates(self.screen)
+        """Tell the message from a mention of it, in the instructions or in a farewell."""
+        lines = set(self.screen[-20_000:].split("\n")) - self._opening
+        return any(re.search(r"CONGRATULATIONS|^\W*(?i:congratulations)", each) for each in lines)
 
     def board(self) -> Board:
         """Ask the game's own puzzle, so that a board shown wrongly costs the menu and no move."""
@@ -93,9 +129,16 @@ class Game:
         self._choose(self._keys[1])
         self._pass_asides()
 
-    def quit(self) -> None:
+    def quit(self, guess: int = 0) -> None:
+        """Choose Quit. If something unknown is asked next, give the guess of this rank."""
         self._choose(self._keys[2])
         self._pass_asides()
+        screen = self.program.screen
+        if not (
+            self.is_over or names_the_choices(screen) or question(screen) == self._menu_question
+        ):
+            self._answer([*offered(screen)[:2], "", "y", "yes", "1"][guess], is_aside=True)
+            self._pass_asides()
 
     def _choose(self, key: str) -> None:
         if self.is_over:
@@ -106,8 +149,9 @@ class Game:
         self, line: str, steps: int = 0, is_aside: bool = False, may_refuse: bool = False
     ) -> None:
         before = self.program.screen
+        if not is_aside:
+            self._turn_start = self.program.position
         self.program.type(line, steps)
-        self.screen = (self.screen if is_aside else "") + self.program.screen
         if not (may_refuse or is_aside or self.is_over) and was_refused(
             before, self.program.screen
         ):
@@ -115,6 +159,9 @@ class Game:
 
     def _pass_asides(self) -> None:
         for _ in range(_MOST_ASIDES):
-            answers = [] if self.is_over else aside(self.program.screen)
+            screen = self.program.screen
+            answers = [] if self.is_over else [each.line for each in aside(screen)]
+            # Whatever is offered after a win, in whatever language, it is another game.
+            declined = yes_and_no(screen)[1:] if congratulates(screen) and self._opening else []
             if answers:
-                self._answer(answers[0].line, is_aside=True)
+                self._answer((declined or answers)[0], is_aside=True)

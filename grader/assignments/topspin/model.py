@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from .boards import Board, draw
 
 LEFT, RIGHT, SPIN = "shift_left", "shift_right", "spin"
+OPERATIONS = (LEFT, RIGHT, SPIN, "is_solved")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class InvalidTopSpinException(Exception):
 class Ring:
     """Stands in for either implementation."""
 
-    def __init__(self, size: int, spin_size: int) -> None:
+    def __init__(self, size: int, spin_size: int, *_students_own: object) -> None:
         if size < 1 or spin_size > size:
             raise InvalidTopSpinException("no puzzle has these sizes")
         if size > 100_000:
@@ -74,7 +75,7 @@ class Ring:
 class MixedRing(Ring):
     """Starts out of order, so that a game whose scramble is broken can still be played."""
 
-    def __init__(self, size: int, spin_size: int) -> None:
+    def __init__(self, size: int, spin_size: int, *_students_own: object) -> None:
         super().__init__(size, spin_size)
         for step in (Step(SPIN), Step(LEFT, 2), Step(SPIN), Step(LEFT, 1), Step(SPIN)):
             self.board = after(self.board, step, spin_size)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from grader.api import (
     Blocked,
@@ -14,10 +14,12 @@ from grader.api import (
     explore,
     has_lost,
     run_program,
+    stand_ins_allowed,
 )
 
 from .boards import Board, last_board_on
 from .classes import IMPLEMENTATIONS
+from .directions import shift_answers
 from .game import Game, congratulates, sizes_made
 from .model import LEFT, RIGHT, SPIN, MixedRing, Step, after
 from .questions import (
@@ -30,7 +32,6 @@ from .questions import (
     has,
     names_the_choices,
     setup_answers,
-    shift_answers,
 )
 
 Route = tuple[Answer, ...]
@@ -41,15 +42,21 @@ _TRIAL_SHIFTS = (Step(LEFT, 3), Step(RIGHT, 4))
 _CLASSES = tuple(IMPLEMENTATIONS.values())
 
 
+class Setup(NamedTuple):
+    answers: Route
+    # False if the program makes its puzzle but always ends before the first turn.
+    reaches_menu: bool
+
+
 class Player:
     def __init__(self) -> None:
-        self._setup: Route | None = None
-        self._shift: Route = ()
-        self._shift_works = False
+        # A broken class makes the right answers look wrong, so each set of stand-ins has its own.
+        self._setups: dict[frozenset[str], Setup | None] = {}
+        self._shifts: dict[frozenset[str], Route] = {}
 
     def start(self, size: int = _SIZE, spin_size: int = _SPIN_SIZE, moves: int = _MOVES) -> Game:
         """Start a game that has turns to play, even if its scramble is broken."""
-        mixed = dict.fromkeys(_CLASSES, MixedRing) if has_lost("topspin.game.scramble") else None
+        mixed = dict.fromkeys(_CLASSES, MixedRing)
         self.setup_answers()
         try:
             return self.start_as_is(size, spin_size, moves, stand_ins=mixed)
@@ -59,39 +66,44 @@ class Player:
     def start_as_is(
         self, size: int, spin_size: int, moves: int, watch: Iterable[Any] = _CLASSES, **options: Any
     ) -> Game:
-        answers = self.setup_answers()
+        setup = self._setup()
         game = Game(run_program(watch, **options), size, spin_size)
-        game.set_up(answers, moves)
-        if game.program.crash:
+        game.set_up(setup.answers, moves)
+        if game.program.crash and setup.reaches_menu:
             raise game.program.crash
         return game
 
     def setup_answers(self) -> Route:
-        if self._setup is None:
-            self._setup = _find_setup(_MOVES) or _find_setup(0)
-        if self._setup is None:
-            raise _why_there_is_no_menu()
-        return self._setup
+        return self._setup().answers
 
     def shift_answers(self) -> Route:
-        """Find the answers that shift rightly. Where none does, the failure shows the likeliest."""
-        # A broken class makes the right answers look wrong, so only success is remembered.
-        if not self._shift_works:
-            self._shift, self._shift_works = self._find_shift()
-        return self._shift
+        """Find the answers that shift rightly, or else those that a person would give."""
+        if stand_ins_allowed() not in self._shifts:
+            self._shifts[stand_ins_allowed()] = self._find_shift()
+        return self._shifts[stand_ins_allowed()]
 
     def take_turn(self, game: Game, step: Step) -> None:
         """Make a move. Learning to shift takes games of its own, so do that before starting one."""
         if step.move == SPIN:
             game.spin()
         else:
-            game.shift(self._shift, step)
+            game.shift(self._shifts[stand_ins_allowed()], step)
 
-    def _find_shift(self) -> tuple[Route, bool]:
+    def _setup(self) -> Setup:
+        if stand_ins_allowed() not in self._setups:
+            self._setups[stand_ins_allowed()] = _find_setup()
+        setup = self._setups[stand_ins_allowed()]
+        if setup is None:
+            raise _why_there_is_no_menu()
+        return setup
+
+    def _find_shift(self) -> Route:
         games: list[Game] = []
+        tried: list[Answer] = []
 
         def start() -> Program:
             games.append(self.start())
+            tried.clear()
             games[-1].choose_shift()
             return games[-1].program
 
@@ -104,24 +116,25 @@ class Player:
             )
 
         def give(_program: Program, answer: Answer) -> None:
+            tried.append(answer)
             games[-1].answer_for_shift(answer, _TRIAL_SHIFTS[0], may_refuse=True)
 
         likeliest: Route | None = None
         is_understood = False
         for _, route in explore(start, candidates, give):
             if likeliest is None:
-                likeliest, is_understood = route, all(answer.is_sure for answer in route)
+                likeliest, is_understood = tuple(tried), all(each.is_sure for each in tried)
             with suppress(Failure):
                 effects = [self._effect(route, step) for step in _TRIAL_SHIFTS]
                 if all(
                     seen == after(before, step, 0)
                     for (before, seen), step in zip(effects, _TRIAL_SHIFTS, strict=True)
                 ):
-                    return route, True
+                    return route
                 if _went_opposite_ways(effects) and not is_understood:
                     likeliest, is_understood = route, True
         if is_understood:
-            return likeliest or (), False
+            return likeliest or ()
         with suppress(Failure):
             self._effect(likeliest or (), _TRIAL_SHIFTS[0])
         raise NeedsReview("The grader could not work out what to type to make a shift.")
@@ -143,19 +156,23 @@ def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
     return explore(partial(run_program, _CLASSES), candidates, give)
 
 
-def _find_setup(moves: int) -> Route | None:
+def _find_setup() -> Setup | None:
     """Find answers that lead to the menu, if possible with the puzzle that they ask for."""
-    arrived = None
-    with suppress(CallFailed):
-        for program, route in _explore_setup(moves):
-            if _is_at_menu(program, route):
+    found = []
+    # With no random moves, a game whose scramble crashes still gets to its menu.
+    for moves in (_MOVES, 0):
+        with suppress(CallFailed):
+            for program, route in _explore_setup(moves):
                 made = sizes_made(program)
-                if [_SIZE, _SPIN_SIZE] in made or (
-                    not made and last_board_on(program.screen, _SIZE)
-                ):
-                    return route
-                arrived = route if arrived is None else arrived
-    return arrived
+                is_right = all(has(route, setting) for setting in SETTINGS) and (
+                    [_SIZE, _SPIN_SIZE] in made if made else last_board_on(program.screen, _SIZE)
+                )
+                is_at_menu = _is_at_menu(program, route)
+                if is_right and is_at_menu:
+                    return Setup(route, reaches_menu=True)
+                if is_at_menu or (is_right and program.ended):
+                    found.append(Setup(route, is_at_menu))
+    return max(found, key=lambda setup: sum(each.is_sure for each in setup.answers), default=None)
 
 
 def _is_at_menu(program: Program, given: Route) -> bool:

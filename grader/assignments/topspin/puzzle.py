@@ -52,20 +52,21 @@ class Puzzle:
         self.spin_size = spin_size
         self._sight = subject.sight
         self._history: list[Step] = []
-        self._saw_stored = False
+        self._saw_stored = self._is_miscounted = False
         if alone and at_fault(subject.method("__init__")):
             # The fault may be state shared with earlier puzzles, which must not count twice.
             restart()
         self.handle = subject.declared(size, spin_size)
         self.board = self._look(new_board(size)) if alone else self.glance()
+        self._is_miscounted = len(self.board) != size
 
     def play(self, steps: Iterable[Step]) -> None:
         for step in steps:
             try:
                 self._make(step)
             except Failure as failure:
-                if not isinstance(failure, Blocked) and self.follows_broken_move(besides=step.move):
-                    raise PassOver("another move is broken, and may have left damage.") from None
+                if not isinstance(failure, Blocked) and self.may_be_damaged(besides=step.move):
+                    raise PassOver("the constructor or another move is broken.") from None
                 raise
 
     def glance(self) -> Board:
@@ -85,9 +86,10 @@ class Puzzle:
         repeat(getattr(self.handle, step.move), step.times)
         return self.glance()
 
-    def follows_broken_move(self, besides: str = "") -> bool:
+    def may_be_damaged(self, besides: str = "") -> bool:
+        """Tell whether a fault that is charged already could explain whatever goes wrong next."""
         earlier = {step.move for step in self._history} - {besides}
-        return any(at_fault(self.subject.method(move)) for move in earlier)
+        return self._is_miscounted or any(at_fault(self.subject.method(move)) for move in earlier)
 
     def _look(self, expected: Board) -> Board:
         """Read the board. If the text is not as expected, find out whether the text is to blame."""
@@ -101,7 +103,7 @@ class Puzzle:
         except Failure as failure:
             return self._look_past(failure, expected)
         board = read_board(text, self.size)
-        if board == expected or (board and self._stored_board_is_not(expected)):
+        if board == expected or self._agrees_with_storage(board, expected):
             return board
         summary = "The text does not show the pieces that the puzzle holds."
         shown = draw(expected, self.spin_size)
@@ -130,6 +132,12 @@ class Puzzle:
     def _stored_board_is_not(self, expected: Board) -> bool:
         return self._sight.view is None or self._stored_board() != expected
 
+    def _agrees_with_storage(self, board: Board, expected: Board) -> bool:
+        """Tell whether the text can be believed, when it shows an unexpected board or none."""
+        if board:
+            return self._stored_board_is_not(expected)
+        return self._sight.view is not None and not self._stored_board()
+
     def _look_past(self, failure: Failure, expected: Board) -> Board:
         """Lay a failed look at the last move or at the display, and go on if that is possible."""
         display = self.subject.method("__str__")
@@ -144,7 +152,7 @@ class Puzzle:
                 )
                 failure.at = self.subject.method(last)
                 raise failure
-        if not self.follows_broken_move():
+        if not self.may_be_damaged():
             charge(f"topspin.{self.subject.name}.display", failure)
         if not can_see:
             raise PassOver("the board cannot be shown.")

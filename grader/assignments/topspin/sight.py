@@ -36,7 +36,9 @@ def choose_sight(implementation: type[Implementation]) -> Sight:
     graphs = _tour(implementation, stored)
     texts = _tour(implementation, lambda puzzle: read_board(str(puzzle), _SIZE))
     restart()
-    views = _views(graphs[0]) if graphs else []
+    # An array may count from 0, so long as the text does not. If it does, the constructor is wrong.
+    bases = (0,) if texts and 0 in texts[0] else (0, 1)
+    views = _views(graphs[0], bases) if graphs else []
     tours = [(view, [view(graph, _SIZE) for graph in graphs]) for view in views]
     if not tours:
         return Sight(None, trusts_text=True)
@@ -70,19 +72,23 @@ def _faults(boards: list[Board]) -> int:
     return len(wrong) + (boards[0] != new_board(_SIZE))
 
 
-def _views(root: Stored) -> Iterator[View]:
+def _views(root: Stored, bases: tuple[int, ...]) -> Iterator[View]:
     values = dict(_paths(root, depth=2))
     indexes = [path for path, value in values.items() if type(value) is int]
     for path, value in values.items():
         if not isinstance(value, Stored):
             continue
         if len(value.items) >= _SIZE - 1:
-            for index, sign, base in product([None, *indexes], (1, -1), (0, 1)):
+            for index, sign, base in product([None, *indexes], (1, -1), bases):
                 yield partial(_from_array, path, index, sign, base)
-        links = [name for name, field in value.fields.items() if isinstance(field, Stored)]
+        links = [name for name, field in value.fields.items() if _is_like(field, value)]
         for link, label in product(links, value.fields):
             if label not in links:
                 yield partial(_from_chain, path, link, label)
+
+
+def _is_like(field: Any, node: Stored) -> bool:
+    return isinstance(field, Stored) and field.fields.keys() == node.fields.keys()
 
 
 def _paths(owner: Stored, depth: int) -> Iterator[tuple[Path, Any]]:
@@ -98,20 +104,31 @@ def _follow(value: Any, path: Path) -> Any:
     return value
 
 
+def _number_of(piece: Any) -> int | None:
+    """A piece may be kept as a number, as its text, or as an object that holds the number."""
+    if isinstance(piece, Stored):
+        return next((each for each in piece.fields.values() if type(each) is int), None)
+    if isinstance(piece, str) and piece.strip().isdecimal() and len(piece) < 10:
+        return int(piece)
+    return piece if type(piece) is int else None
+
+
 def _from_array(
     path: Path, index: Path | None, sign: int, base: int, root: Stored, size: int
 ) -> Board:
     """Read an array from the slot that an index field names. Its numbers may start at 0."""
     slots = getattr(_follow(root, path), "items", [])
-    pieces = [piece + base for piece in slots if type(piece) is int][:size]
+    numbers = [number + base for piece in slots if (number := _number_of(piece)) is not None]
+    # Spare slots at the end may be filled with zeros.
+    pieces = numbers if any(numbers[size:]) else numbers[:size]
     front = _follow(root, index) if index else 0
     return after(pieces, Step(LEFT, sign * front), 0) if type(front) is int else []
 
 
 def _from_chain(path: Path, link: str, label: str, root: Stored, size: int) -> Board:
     """Follow one link round the chain, stepping over a sentinel."""
-    node, labels = _follow(root, path), []
-    for _ in range(size + 1):
-        labels.append(_follow(node, (label,)))
-        node = _follow(node, (link,))
-    return [each for each in labels if type(each) is int and each > 0][:size]
+    nodes = [_follow(root, path)]
+    while len(nodes) < size + 2 and (following := _follow(nodes[-1], (link,))) is not nodes[0]:
+        nodes.append(following)
+    labels = [each for node in nodes if (each := _number_of(_follow(node, (label,)))) is not None]
+    return labels if len(labels) <= size else [each for each in labels if each > 0]

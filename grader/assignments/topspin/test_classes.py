@@ -3,6 +3,7 @@
 import pytest
 
 from grader.api import (
+    Blocked,
     CallFailed,
     Failure,
     criterion,
@@ -15,11 +16,10 @@ from grader.api import (
 
 from .boards import Board, spaced
 from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
-from .model import LEFT, RIGHT, SPIN, Step, new_board
+from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
 from .strategies import BOUNDARY_SIZES, sizes
 
-OPERATIONS = ("shift_left", "shift_right", "spin", "is_solved")
 IMPOSSIBLE_SIZES = [
     (1, 2),
     (0, 0),
@@ -105,6 +105,9 @@ def test_two_puzzles_share_no_state(kind: Subject, other_sizes: tuple[int, int])
 @criterion("topspin.{kind}.constructor", about=["__init__"])
 @for_all(sizes(), always=BOUNDARY_SIZES, examples=10)
 def test_a_new_puzzle_holds_its_pieces_in_order(kind: Subject, shape: tuple[int, int]) -> None:
+    if not (kind.sight.trusts_text or kind.sight.view):
+        kind.declared(*shape)
+        raise Blocked("The pieces can be read neither from the text nor from the object.")
     puzzle = Puzzle(kind, *shape)
     if puzzle.board != new_board(puzzle.size):
         raise Failure(

@@ -3,7 +3,7 @@
 from grader.api import Failure, PassOver, criterion, for_all
 
 from .boards import HANDOUT_SIZES, draw, layout_fault
-from .model import LEFT, RIGHT, SPIN, Step
+from .model import LEFT, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
 from .rehearsal import goes_right
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
@@ -26,6 +26,12 @@ PLAYS = [
 def test_the_text_shows_the_board_and_asking_changes_nothing(kind: Subject, play: Play) -> None:
     if goes_right(kind, play, lambda seen: not layout_fault(seen.text, seen.board, play.spin_size)):
         return
+    if not (kind.sight.trusts_text or kind.sight.view):
+        text = str(kind.declared(play.size, play.spin_size))
+        expected = draw(new_board(play.size), play.spin_size)
+        raise Failure(
+            "The text shows no pieces.", expected=expected, seen=text, at=kind.method("__str__")
+        )
     puzzle = Puzzle(kind, play.size, play.spin_size)
     text = expect_layout(puzzle)
     if (again := str(puzzle.handle)) != text:
@@ -37,10 +43,10 @@ def test_the_text_shows_the_board_and_asking_changes_nothing(kind: Subject, play
 
 
 def expect_layout(puzzle: Puzzle) -> str:
-    text = str(puzzle.handle)
     board, spin_size = puzzle.board, puzzle.spin_size
     if len(board) < spin_size:
         raise PassOver("the puzzle has too few pieces to fill its window.")
+    text = str(puzzle.handle)
     if fault := layout_fault(text, board, spin_size):
         display = puzzle.subject.method("__str__")
         raise Failure(fault, expected=draw(board, spin_size), seen=text, at=display)

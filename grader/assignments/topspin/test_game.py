@@ -13,6 +13,7 @@ from .player import Player
 from .questions import CHOICES, SETTINGS, without_title
 
 CLASSES = [*IMPLEMENTATIONS.values(), InvalidTopSpinException]
+QUIT_GUESSES = 4
 SETTING_NAMES = dict(zip(SETTINGS, ("size", "spin size", "random moves"), strict=True))
 
 
@@ -43,7 +44,7 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle(player: Player) 
 def test_the_board_and_the_choices_are_shown_before_every_turn(player: Player) -> None:
     game = player.start()
     if game.is_over:
-        raise Failure("The game ended before it showed its menu.")
+        raise game.program.crash or Failure("The game ended before it showed its menu.")
     expect_menu(game)
     for steps in ([Step(SPIN), Step(SPIN)], [Step(LEFT, 2), Step(RIGHT, 1), Step(SPIN)]):
         # A move that fails or ends the game is charged elsewhere, and leaves no menu to look at.
@@ -59,8 +60,8 @@ def test_the_board_and_the_choices_are_shown_before_every_turn(player: Player) -
 
 
 def expect_menu(game: Game) -> None:
-    if not shows(game.screen, game.board()):
-        shown = last_board_on(game.screen, game.size)
+    if not shows(game.own_screen(), game.board()):
+        shown = last_board_on(game.own_screen(), game.size)
         summary = "The board as it now stands should be shown before every turn."
         raise Failure(
             summary, expected=spaced(game.board()), seen=spaced(shown or []) or "no board"
@@ -129,12 +130,15 @@ def other_move_goes_on(player: Player, step: Step) -> bool:
 @criterion("topspin.game.quit", leans_on=CLASSES)
 def test_quit_ends_the_program_cleanly(player: Player) -> None:
     for spins_first in (False, True):
-        game = player.start()
-        if spins_first:
-            game.spin()
+        for guess in range(QUIT_GUESSES):
+            game = player.start()
+            if spins_first:
+                game.spin()
+                if game.is_over:
+                    return
+            game.quit(guess)
             if game.is_over:
-                return
-        game.quit()
+                break
         if game.program.crash:
             raise game.program.crash
         if not game.is_over:

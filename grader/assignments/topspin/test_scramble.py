@@ -8,7 +8,7 @@ from grader.api import Failure, RecordedCall, criterion, uneven_counts
 
 from .boards import HANDOUT_SIZES, Board, read_board
 from .classes import IMPLEMENTATIONS
-from .game import Refused
+from .game import Refused, calls_of_the_game
 from .model import LEFT, RIGHT, SPIN, Step, after, new_board
 from .player import Player
 from .questions import MOVES, has
@@ -27,7 +27,10 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin(player: P
     if not has(player.setup_answers(), MOVES):
         player.start()
         raise Failure("The game never asks how many random moves to make.")
-    calls = player.start_as_is(*HANDOUT_SIZES, 3).program.calls
+    game = player.start_as_is(*HANDOUT_SIZES, 3)
+    calls = calls_of_the_game(game.program)
+    if game.program.crash and not any(call.method == SPIN for call in calls):
+        raise game.program.crash
     if any(call.method in (LEFT, RIGHT) and not call.arguments for call in calls):
         expect_uniform(lambda moves: shifts_from_calls(player, moves), [LONGEST_SHIFT])
         for size in (7, 33):
@@ -157,5 +160,5 @@ def _shift_between(start: Board, end: Board) -> int:
 
 
 def _moves_of_last_puzzle(calls: list[RecordedCall]) -> list[RecordedCall]:
-    moves = [call for call in calls if call.method in (LEFT, RIGHT, SPIN)]
+    moves = [call for call in calls if call.turn and call.method in (LEFT, RIGHT, SPIN)]
     return [call for call in moves if call.subject is moves[-1].subject]

@@ -76,7 +76,7 @@ def expect_right_answer(puzzle: Puzzle) -> None:
     try:
         answer = puzzle.handle.is_solved()
     except CallFailed:
-        if puzzle.follows_broken_move() or sorted(board) != new_board(puzzle.size):
+        if puzzle.may_be_damaged() or sorted(board) != new_board(puzzle.size):
             raise PassOver("a broken move or constructor may have left damage.") from None
         raise
     expected, hint = board == sorted(board), None

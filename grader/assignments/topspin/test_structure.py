@@ -52,7 +52,7 @@ def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
 
 
 def collections_in(puzzle: Stored, size: int) -> list[Stored]:
-    return [each for each in puzzle.reachable() if len(each.items) >= size - 1]
+    return [each for each in puzzle.reachable() if len(each.items) > size / 2]
 
 
 @criterion("topspin.array.structure")
@@ -63,7 +63,7 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
         ArrayTopSpin, Play(size, 4, [Step(SPIN), Step(LEFT), Step(RIGHT, 3), Step(SPIN)])
     ):
         linked = [each for each in puzzle.reachable() if any(map(_is_object, each.fields.values()))]
-        if len(linked) >= size - 1:
+        if len(linked) > size / 2:
             raise Failure("The pieces are kept in linked nodes, not in an array.", at=ArrayTopSpin)
         held = collections_in(puzzle, size)
         for kind in {each.kind for each in held}:
@@ -108,7 +108,7 @@ def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> No
             for beside in collections_in(puzzle, play.size):
                 summary = f"The puzzle keeps {_KIND_NAMES[beside.kind]} of pieces beside the chain."
                 raise Failure(summary, at=LLTopSpin)
-            if len(nodes) < play.size - 1 and not at_fault(LLTopSpin.spin):
+            if len(nodes) <= play.size / 2 and not at_fault(LLTopSpin.spin):
                 raise Failure("The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin)
 
 

@@ -7,7 +7,7 @@ import pytest
 from grader.api import Failure, PassOver, criterion, has_lost, note, stand_in_for
 
 from .boards import Board, shows, spaced
-from .game import Game, latest_puzzle
+from .game import Game, congratulates, latest_puzzle
 from .model import LEFT, RIGHT, SPIN, Step, after, is_solved
 from .player import Player
 from .puzzle import Subject
@@ -33,7 +33,9 @@ def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
         player.shift_answers()
     game, any_rotation = start_unsolved(player, subjects)
     model = stand_in_for(puzzle) if (puzzle := latest_puzzle(game.program)) else None
-    needs_help = bool(broken) or has_lost("topspin.game.setup")
+    needs_help = bool(broken) or any(
+        has_lost(f"topspin.game.{each}") for each in ("setup", "scramble")
+    )
     if broken and model is None:
         raise PassOver("the puzzle cannot be solved without both moves.")
     if any_rotation and last_move != SPIN and SPIN not in broken:
@@ -49,10 +51,13 @@ def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
             model.board = after(model.board, _UNDO[step.move], game.window())
     else:
         steps = solution(game.board(), game.window(), any_rotation, last_move)
-    for step in steps[:-1]:
+    for turn, step in enumerate(steps):
+        if turn:
+            expect_no_win(game)
+        expected = after(game.board(), step, game.window())
         player.take_turn(game, step)
-        expect_no_win(game)
-    player.take_turn(game, steps[-1])
+        if game.board() != expected:
+            raise PassOver("the moves do not lead where they should.")
     expect_win(game)
 
 
@@ -119,13 +124,13 @@ def expect_win(game: Game) -> None:
     if game.program.crash:
         raise game.program.crash
     board = game.board()
-    if not game.congratulated:
+    if not congratulates(game.screen):
         raise Failure(
             f"The last turn solved the puzzle ({spaced(board)}).",
             expected="CONGRATULATIONS!",
             seen="no such message",
         )
-    if not shows(game.screen, board):
+    if not shows(game.own_screen(), board):
         raise Failure("The solved board should be shown with the congratulations.")
     if not game.is_over:
         raise Failure("The game should end once the puzzle is solved, but it asked for more.")

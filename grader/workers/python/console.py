@@ -26,6 +26,7 @@ class Console:
     @property
     def position(self) -> int:
         """How many bytes have been printed."""
+        self.flush()
         return self._taken + len(self._held)
 
     def connect(self) -> None:

@@ -104,7 +104,7 @@ def _arrays_in(value: object, depth: int) -> Iterator[Any]:
     if isinstance(value, _ARRAYS):
         yield value
     elif depth:
-        for _, field in fields_of(value):
+        for field in fields_of(value).values():
             yield from _arrays_in(field, depth - 1)
 
 

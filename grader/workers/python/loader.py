@@ -67,6 +67,7 @@ class Loader:
         return found or self._shell(self._declarations[plain(name)])
 
     def module(self, path: str) -> ModuleType:
+        self._load_package_of(path)
         if path not in self._modules:
             name = path[: -len(".py")].removesuffix("/__init__").replace("/", ".")
             taken = name in sys.modules or name in sys.stdlib_module_names
@@ -75,6 +76,7 @@ class Loader:
 
     def run_as_main(self, path: str) -> None:
         sys.argv[:] = [self._folder + path]
+        self._load_package_of(path)
         self._load(path, "__main__", None)
 
     def unload(self) -> None:
@@ -82,6 +84,14 @@ class Loader:
             sys.modules.pop(name, None)
             if earlier:
                 sys.modules[name] = earlier
+
+    def _load_package_of(self, path: str) -> None:
+        """Run a package's __init__.py before its files, as Python does."""
+        folders = path.split("/")[:-1]
+        for depth in range(1, len(folders) + 1):
+            initialiser = "/".join([*folders[:depth], "__init__.py"])
+            if initialiser in self._surveys and initialiser != path:
+                self.module(initialiser)
 
     def _load(self, path: str, name: str, stop: Message | None) -> None:
         module = ModuleType(name)
@@ -207,7 +217,7 @@ class Loader:
         defined = vars(self.module(initialiser)) if initialiser else {}
 
         def member(name: str) -> object:
-            if name in defined:
+            if name in defined and name != "__getattr__":
                 return defined[name]
             if name == "__all__":
                 return [each for each in defined if not each.startswith("_")]

@@ -1,12 +1,14 @@
 """Matching a student's spelling of a name with the assignment's."""
 
 import re
+from functools import lru_cache
 
 TEXT = "__str__"
 CONSTRUCTOR = "__init__"
 TEXT_SPELLINGS = (TEXT, "to_string", "toString", "__repr__")
 
 
+@lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """Reduce a name to what all its spellings share: shiftLeft and shift_left give shiftleft."""
     return re.sub(r"[\W_]", "", name).lower()

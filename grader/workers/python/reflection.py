@@ -2,12 +2,11 @@
 
 from array import array
 from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache, partial
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
-from .channel import Message
 from .names import as_written, is_private, is_special
 from .values import Handles, is_plain
 
@@ -29,35 +28,60 @@ def student_ancestors(owner: type) -> list[type]:
     return [ancestor for ancestor in owner.__mro__ if STUDENT_CLASS in vars(ancestor)]
 
 
-def fields_of(value: object) -> Iterator[tuple[str, object]]:
-    """List an object's own fields, then the data that it shares with its class."""
-    own = dict(_own_fields(value))
-    yield from own.items()
-    for ancestor in student_ancestors(value if isinstance(value, type) else type(value)):
-        for name, shared in vars(ancestor).items():
-            if name not in own and _is_data(name, shared):
-                yield name, shared
+class _Layout:
+    """What all the objects of a class have in common, worked out once for a whole graph."""
+
+    def __init__(self, owner: type) -> None:
+        members = [
+            each for ancestor in student_ancestors(owner)[::-1] for each in vars(ancestor).items()
+        ]
+        self.owner = owner
+        self.types = [ancestor.__name__ for ancestor in owner.__mro__]
+        self.slots = [each for each in members if isinstance(each[1], MemberDescriptorType)]
+        self.shared = {name: value for name, value in members if _is_data(name, value)}
+        self.container = next((each for each in _CONTAINERS if issubclass(owner, each[0])), None)
+        frozen = getattr(getattr(owner, "__dataclass_params__", None), "frozen", False)
+        self.is_frozen = bool(frozen) or issubclass(owner, tuple)
+        self.as_written = cache(partial(as_written, owner=owner))
+
+    def own_fields(self, value: Any) -> dict[str, object]:
+        if isinstance(value, type | ModuleType | FunctionType):
+            return {}
+        fields: dict[str, object] = {}
+        if isinstance(value, tuple):
+            fields.update(
+                zip(getattr(self.owner, "_fields", ()), tuple.__iter__(value), strict=False)
+            )
+        with suppress(AttributeError):
+            fields.update(object.__getattribute__(value, "__dict__"))
+        for name, slot in self.slots:
+            with suppress(AttributeError):
+                fields[name] = slot.__get__(value)
+        return fields
+
+    def contents(self, value: object) -> tuple[str, list[object]]:
+        if self.container is None or isinstance(value, type):
+            return "object", []
+        container, kind = self.container
+        return kind, list((dict.values if container is dict else container.__iter__)(value))
+
+
+def _owner_of(value: object) -> type:
+    return value if isinstance(value, type) else type(value)
+
+
+def fields_of(value: object) -> dict[str, object]:
+    """Give an object's own fields, and the data that it shares with its class."""
+    layout = _Layout(_owner_of(value))
+    return {**layout.shared, **layout.own_fields(value)}
 
 
 def assign(subject: object, field: str, value: object) -> None:
-    own = dict(_own_fields(subject))
-    for name, _ in list(fields_of(subject)):
-        if as_written(name, type(subject)) == field:
+    layout = _Layout(type(subject))
+    own = layout.own_fields(subject)
+    for name in {**layout.shared, **own}:
+        if layout.as_written(name) == field:
             setattr(subject if name in own else type(subject), name, value)
-
-
-def _own_fields(value: Any) -> Iterator[tuple[str, object]]:
-    if isinstance(value, type | ModuleType | FunctionType):
-        return
-    if isinstance(value, tuple):
-        yield from zip(getattr(type(value), "_fields", ()), tuple.__iter__(value), strict=False)
-    with suppress(AttributeError):
-        yield from object.__getattribute__(value, "__dict__").items()
-    for ancestor in student_ancestors(type(value)):
-        for name, slot in vars(ancestor).items():
-            if isinstance(slot, MemberDescriptorType):
-                with suppress(AttributeError):
-                    yield name, slot.__get__(value)
 
 
 def _is_data(name: str, value: object) -> bool:
@@ -65,7 +89,7 @@ def _is_data(name: str, value: object) -> bool:
     return not (bookkeeping or callable(value) or hasattr(type(value), "__get__"))
 
 
-def graph_of(root: object, handles: Handles) -> list[Message]:
+def graph_of(root: object, handles: Handles) -> list[list[Any]]:
     """Describe each object that can be reached from the root, the root first."""
     queue, seen = [root], {id(root)}
     room = _MOST_VALUES
@@ -76,36 +100,25 @@ def graph_of(root: object, handles: Handles) -> list[Message]:
         if id(value) not in seen:
             seen.add(id(value))
             queue.append(value)
-        return {"handle": handles.number(value)}
+        return [handles.number(value)]
 
     described = []
+    layout_of = cache(_Layout)
     for value in queue:
-        kind, items = _contents(value)
-        fields = list(fields_of(value)) if room > 0 else []
+        layout = layout_of(_owner_of(value))
+        kind, items = layout.contents(value)
+        own = layout.own_fields(value) if room > 0 else {}
+        fields = {**own, **{name: each for name, each in layout.shared.items() if name not in own}}
         items = items[: max(room, 0)]
         room -= len(items) + len(fields) + 1
-        owner = value if isinstance(value, type) else type(value)
-        own = dict(_own_fields(value))
-        frozen = kind == "tuple" or _is_frozen_dataclass(owner)
         described.append(
-            {
-                "handle": handles.number(value),
-                "kind": kind,
-                "types": [ancestor.__name__ for ancestor in owner.__mro__],
-                "fields": {as_written(name, owner): link(field) for name, field in fields},
-                "public": [name for name in own if not (frozen or is_private(name))],
-                "items": [link(item) for item in items],
-            }
+            [
+                handles.number(value),
+                kind,
+                layout.types,
+                {layout.as_written(name): link(field) for name, field in fields.items()},
+                [] if layout.is_frozen else [name for name in own if not is_private(name)],
+                list(map(link, items)),
+            ]
         )
     return described
-
-
-def _contents(value: object) -> tuple[str, list[object]]:
-    for container, kind in _CONTAINERS:
-        if isinstance(value, container):
-            return kind, list((dict.values if container is dict else container.__iter__)(value))
-    return "object", []
-
-
-def _is_frozen_dataclass(owner: type) -> bool:
-    return bool(getattr(getattr(owner, "__dataclass_params__", None), "frozen", False))

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test lint audit clean
+
+# The sample classes are our own code, so they may run on a machine that cannot confine them.
+demo: $(INSTALLED)
+	@rm -rf out/demo
+	@$(BIN)/python -m tests.corpus out/demo/classes
+	$(BIN)/grader batch out/demo/classes/topspin --out out/demo/topspin --unconfined
+	@echo
+	$(BIN)/grader batch out/demo/classes/jigsaw --out out/demo/jigsaw --unconfined
+	@echo
+	@echo "To see what a student sees: $(BIN)/grader check out/demo/classes/topspin/shifts_swapped"
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --dist worksteal
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+audit: $(INSTALLED)
+	$(BIN)/grader audit reference/topspin
+	$(BIN)/grader audit reference/jigsaw
+
+clean:
+	rm -rf .venv out dist
+
+$(INSTALLED): pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	@touch $@

@@ -1,0 +1,81 @@
+"""Fair, sharp and charged once, on every submission whose verdict we know."""
+
+from decimal import Decimal
+
+import pytest
+
+from grader import catalog
+from grader.batch.pool import JudgePool
+from grader.intake.submission import read_submission
+from tests.corpus import jigsaw, topspin_classes, topspin_games
+from tests.corpus.cases import ROOT
+from tests.verdicts import criterion, expect_verdict, over
+
+
+@over([*topspin_classes.RIGHT, *topspin_games.RIGHT, *jigsaw.RIGHT])
+def test_a_right_solution_gets_full_marks(grade, case):
+    result = grade(case)
+    expect_verdict(case, result)
+    assert result.score == 100
+    assert not any(each.stand_ins for each in result.criteria)
+
+
+@over([*topspin_classes.FAULTY, *topspin_games.FAULTY, *jigsaw.FAULTY])
+def test_a_fault_costs_its_own_criterion_and_no_other(grade, case):
+    expect_verdict(case, grade(case))
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize("assignment", ["topspin", "jigsaw"])
+def test_the_reference_scores_100_and_the_template_0(assignment, seed):
+    folders = {
+        name: read_submission(ROOT / name / assignment, name)
+        for name in ("reference", "student_template")
+    }
+    with JudgePool(assignment, catalog.rubric_in_force(seed=seed), jobs=1) as pool:
+        scores = {
+            each.submission: (each.status, each.score) for each in pool.grade(folders.values())
+        }
+    assert scores == {"reference": ("graded", 100), "student_template": ("graded", 0)}
+
+
+@pytest.mark.parametrize(
+    ("case", "score"), [(jigsaw.SATTOLO, 4), (jigsaw.NAIVE_SHUFFLE, 2), (jigsaw.UNTIDY, 2)]
+)
+def test_part_credit(grade, case, score):
+    (name,) = case.loses
+    partial = criterion(grade(case), name)
+    assert (partial.status, partial.score) == ("partial", Decimal(score))
+
+
+def test_a_game_that_cannot_be_followed_waits_for_a_person(grade):
+    result = grade(topspin_games.UNREADABLE)
+    shift = criterion(result, "topspin.game.shift")
+    assert (result.status, shift.status, shift.score) == ("review", "review", None)
+    assert "Speak, friend" in shift.evidence.transcript
+    assert not [each.id for each in result.criteria if each.status in ("failed", "blocked")]
+
+
+def test_the_result_says_where_a_stand_in_was_used(grade):
+    (case,) = (each for each in topspin_classes.FAULTY if each.name == "shifts_swapped")
+    result = grade(case)
+    assert criterion(result, "topspin.game.shift").stand_ins == ("ArrayTopSpin",)
+    assert criterion(result, "topspin.linked.shift").stand_ins == ()
+
+
+def test_the_example_is_the_smallest_and_in_the_students_spelling(grade):
+    broken = topspin_classes.case(
+        "right_is_left",
+        "topspin_java_style",
+        topspin_classes.swap(
+            "LLTopSpin.py", "self.__front = self.__front.getPrev()", "self.shiftLeft()"
+        ),
+    )
+    shift = criterion(grade(broken), "topspin.linked.shift")
+    assert shift.evidence.example.split("\n") == [
+        "ll_top_spin = LLTopSpin(3, 1)",
+        "ll_top_spin.shiftRight()",
+        "print(ll_top_spin.toString())",
+    ]
+    assert (shift.evidence.expected, shift.evidence.seen) == ("3 1 2", "2 3 1")
+    assert (shift.location.file, shift.location.line) == ("LLTopSpin.py", 25)

@@ -1,0 +1,1 @@
+"""Submissions whose verdict is known: a few whole solutions, and small edits of them."""

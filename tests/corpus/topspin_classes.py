@@ -1,0 +1,265 @@
+"""TopSpin's classes: other right ways to write them, and faults."""
+
+from tests.corpus.cases import (
+    above,
+    below,
+    body_of,
+    case,
+    copy,
+    first_in,
+    remove,
+    swap,
+    with_template,
+)
+
+ARRAY, LINKED, BOARD = "array_top_spin.py", "ll_top_spin.py", "board.py"
+EXCEPTION = "invalid_top_spin_exception.py"
+PARTS = ("constructor", "display", "shift", "spin", "solved", "structure", "efficiency")
+WHOLE_ARRAY = " ".join(f"array.{part}" for part in PARTS)
+WHOLE_LINKED = " ".join(f"linked.{part}" for part in PARTS)
+
+RIGHT = [
+    case("java_style", "topspin_java_style"),
+    case("protocol", "topspin_protocol"),
+    case("shared_base", "topspin_shared_base"),
+    case(
+        "old_copies_and_the_template",
+        "topspin",
+        copy(ARRAY, "array_top_spin_old.py"),
+        copy(ARRAY, "backup/array_top_spin.py"),
+        swap("array_top_spin_old.py", "self._slot(1)", "0"),
+        with_template("topspin", "handout"),
+        says="ArrayTopSpin was taken from array_top_spin.py",
+    ),
+    case(
+        "scratch_code_below_a_class",
+        "topspin",
+        below(LINKED, "while True:\n    try:\n        int(input())\n    except:\n        pass"),
+        below(ARRAY, "print(ArrayTopSpin(0, 0))"),
+        says="The classes above it were graded",
+    ),
+    case(
+        "debug_text_made_beforehand",
+        "topspin",
+        first_in(ARRAY, "shift_left", "text = str(self)\nprint(text)"),
+        first_in(LINKED, "spin", "self._show(str(self))"),
+        below(LINKED, "def _show(self, text):\n    print('now', text)", indent="    "),
+    ),
+]
+
+FAULTY = [
+    case(
+        "interface_of_plain_methods",
+        "topspin",
+        swap("top_spin.py", "    @abstractmethod\n", ""),
+        loses="interface",
+    ),
+    case("interface_file_missing", "topspin", remove("top_spin.py"), loses="interface"),
+    case("exception_file_missing", "topspin", remove(EXCEPTION), loses="exception"),
+    case(
+        "exception_is_no_exception",
+        "topspin",
+        swap(EXCEPTION, "(RuntimeError)", ""),
+        loses="exception",
+    ),
+    case(
+        "exception_has_a_body",
+        "topspin",
+        below(EXCEPTION, "code = 1", indent="    "),
+        loses="exception",
+    ),
+    case(
+        "array_does_not_parse",
+        "topspin",
+        swap(ARRAY, "def spin(self) -> None:", "def spin(self)"),
+        loses=WHOLE_ARRAY,
+        says="of array_top_spin.py does not parse",
+    ),
+    case(
+        "linked_imports_what_is_not_here",
+        "topspin",
+        above(LINKED, "import no_such_library"),
+        loses=WHOLE_LINKED,
+        says="the grading machine lacks",
+    ),
+    case("node_file_missing", "topspin", remove("doubly_linked_node.py"), loses=WHOLE_LINKED),
+    case(
+        "constructor_rejects_a_full_window",
+        "topspin",
+        first_in(ARRAY, "__init__", "check_sizes(size - 1, spin_size)"),
+        loses="array.constructor",
+    ),
+    case(
+        "constructor_counts_from_zero",
+        "topspin",
+        swap(ARRAY, "range(1, size + 1)", "range(size)"),
+        loses="array.constructor",
+    ),
+    case(
+        "pieces_shared_between_puzzles",
+        "topspin",
+        swap(ARRAY, "self._pieces = list", "self._pieces[:] = list"),
+        below(ARRAY, "_pieces = []", indent="    "),
+        loses="array.constructor",
+        says="Two puzzles disturb each other",
+    ),
+    case(
+        "display_ignores_the_front",
+        "topspin",
+        swap(ARRAY, "draw(self._from_front()", "draw(self._pieces"),
+        loses="array.display",
+    ),
+    case(
+        "display_prints_instead",
+        "topspin",
+        swap(LINKED, "return draw(self._from_front(), self._spin_size)", "print(1)"),
+        loses="linked.display",
+        says="Return the text",
+    ),
+    case(
+        "display_turns_the_ring",
+        "topspin",
+        body_of(
+            ARRAY,
+            "__str__",
+            "text = draw(self._from_front(), self._spin_size)\nself.shift_left()\nreturn text",
+        ),
+        loses="array.display",
+    ),
+    case(
+        "display_runs_wide_numbers_together",
+        "topspin",
+        swap(
+            BOARD,
+            '" ".join(cells[spin_size:])',
+            '"".join(f"{cell:>3}" for cell in cells[spin_size:]).removeprefix(" ")',
+        ),
+        loses="array.display linked.display",
+    ),
+    case(
+        "shifts_swapped",
+        "topspin",
+        swap(ARRAY, "self._front = self._slot(1)", "self._front = self._slot(-1 )"),
+        swap(ARRAY, "self._front = self._slot(-1)", "self._front = self._slot(1)"),
+        loses="array.shift",
+        says="Are the two directions swapped?",
+    ),
+    case(
+        "shift_never_wraps",
+        "topspin_java_style",
+        swap("ArrayTopSpin.py", "== self.__size)", "is self.__size)"),
+        swap(
+            "ArrayTopSpin.py",
+            "n = self.__nums[(self.__front + i) % self.__size]",
+            "n = self.__nums[self.__front] and self.__nums[(self.__front + i) % self.__size]",
+        ),
+        loses="array.shift",
+        says="left a board that cannot be shown",
+    ),
+    case(
+        "spin_stops_at_the_end_of_storage",
+        "topspin",
+        swap(
+            ARRAY,
+            "far = self._slot(self._spin_size - 1 - step)",
+            "far = min(self._front + self._spin_size - 1 - step, len(pieces) - 1)",
+        ),
+        loses="array.spin",
+        says="ArrayTopSpin(2, 2)",
+    ),
+    case(
+        "spin_wrong_for_odd_windows",
+        "topspin",
+        swap(
+            LINKED,
+            "range(self._spin_size // 2)",
+            "range((self._spin_size | 1) // 2 + (self._spin_size % 2) * 2)",
+        ),
+        loses="linked.spin",
+    ),
+    case(
+        "spin_left_abstract", "topspin", swap(ARRAY, "def spin(", "def twirl("), loses="array.spin"
+    ),
+    case(
+        "solved_compares_with_is",
+        "topspin_java_style",
+        swap("LLTopSpin.py", "curr.getData() != i", "curr.getData() is not i"),
+        loses="linked.solved",
+    ),
+    case(
+        "solved_ignores_the_front",
+        "topspin",
+        swap(ARRAY, "in_order(self._from_front())", "in_order(self._pieces)"),
+        loses="array.solved",
+    ),
+    case(
+        "solved_is_always_true",
+        "topspin",
+        body_of(ARRAY, "is_solved", "return True"),
+        loses="array.solved",
+    ),
+    case(
+        "solved_moves_the_front",
+        "topspin",
+        body_of(
+            LINKED,
+            "is_solved",
+            "answer = in_order(self._from_front())\nself.shift_left()\nreturn answer",
+        ),
+        loses="linked.solved",
+        says="changed it",
+    ),
+    case(
+        "array_is_a_dict",
+        "topspin",
+        swap(ARRAY, "list(range(1, size + 1))", "dict(enumerate(range(1, size + 1)))"),
+        loses="array.structure",
+    ),
+    case(
+        "list_kept_beside_the_chain",
+        "topspin",
+        first_in(LINKED, "__init__", "self._all = list(range(size))"),
+        loses="linked.structure",
+    ),
+    case(
+        "stale_back_link",
+        "topspin_shared_base",
+        swap("doubly_linked_node.py", "        self.after.before = self.before\n", ""),
+        loses="linked.structure",
+        may_lose="linked.spin linked.shift",
+        says="Links disagree",
+    ),
+    case(
+        "shift_pops_the_first",
+        "topspin",
+        body_of(
+            ARRAY,
+            "shift_left",
+            """
+            self._pieces.append(self._pieces.pop(0))""",
+        ),
+        loses="array.efficiency",
+    ),
+    case(
+        "shift_searches_the_array",
+        "topspin",
+        body_of(
+            ARRAY, "shift_left", "self._front = self._pieces.index(self._pieces[self._slot(1)])"
+        ),
+        loses="array.efficiency",
+    ),
+    case(
+        "right_shift_walks_round",
+        "topspin",
+        body_of(
+            LINKED,
+            "shift_right",
+            """
+            node = self._front
+            while node.next is not self._front:
+                node = node.next
+            self._front = node""",
+        ),
+        loses="linked.efficiency",
+    ),
+]

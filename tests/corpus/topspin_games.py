@@ -1,0 +1,153 @@
+"""TopSpin's game: other right ways to ask and to scramble, and faults."""
+
+from tests.corpus.cases import below, body_of, case, first_in, remove, swap
+
+GAME, ARRAY = "top_spin_tester.py", "array_top_spin.py"
+WHOLE_GAME = "game.setup game.scramble game.menu game.shift game.spin game.quit game.win"
+
+
+def asking(prompt, left, right):
+    return (
+        swap(GAME, '"Left or right (L/R)? ", ["L", "R"]', f"{prompt!r}, {[left, right]}"),
+        swap(GAME, 'direction == "L"', f"direction == {left!r}"),
+    )
+
+
+RIGHT = [
+    case("one_is_right", "topspin", *asking("Direction: 1 = right, 2 = left\n> ", "2", "1")),
+    case(
+        "in_spanish",
+        "topspin",
+        *asking("¿Hacia dónde? (I/D) ", "I", "D"),
+        swap(GAME, "1. Shift\\n  2. Spin\\n  3. Quit", "1. Mover\\n  2. Girar\\n  3. Salir"),
+        swap(GAME, "How many places? ", "¿Cuántos? "),
+        swap(GAME, "How many pieces? ", "¿Tamaño? "),
+    ),
+    case(
+        "signed_count",
+        "topspin",
+        body_of(
+            GAME,
+            "shift",
+            """
+            count = int(input("Places (positive = left, negative = right): "))
+            for _ in range(abs(count)):
+                puzzle.shift_left() if count > 0 else puzzle.shift_right()""",
+        ),
+    ),
+    case(
+        "extra_questions",
+        "topspin",
+        first_in(GAME, "main", 'input("Your name? ")\ninput("See the rules? (y/n) ")'),
+        swap(
+            GAME,
+            "        if puzzle.is_solved():",
+            '        input("Press Enter")\n        if puzzle.is_solved():',
+        ),
+        swap(GAME, 'if choice == "3":', 'if choice == "3" and input("Sure? [y/N] ") == "y":'),
+    ),
+    case(
+        "shifts_through_its_own_method",
+        "topspin",
+        below(
+            ARRAY, "def shift(self, places):\n    self._front = self._slot(places)", indent="    "
+        ),
+        body_of(
+            GAME,
+            "scramble",
+            """
+            for _ in range(moves):
+                puzzle.shift(random.randint(1, 19))
+                puzzle.spin()""",
+        ),
+    ),
+]
+
+FAULTY = [
+    case("game_file_missing", "topspin", remove(GAME), loses=WHOLE_GAME),
+    case(
+        "asks_spin_size_first",
+        "topspin",
+        swap(GAME, ' size = ask_count("How many pieces? ")', ' spin = ask_count("Spin size? ")'),
+        swap(
+            GAME,
+            'spin_size = ask_count("How many of them does a spin reverse? ")',
+            'size, spin_size = ask_count("Size? "), spin',
+        ),
+        loses="game.setup",
+    ),
+    case(
+        "spin_size_always_four",
+        "topspin",
+        swap(GAME, "ArrayTopSpin(size, spin_size)", "ArrayTopSpin(size, 4)"),
+        loses="game.setup",
+    ),
+    case(
+        "scramble_never_shifts_19",
+        "topspin",
+        swap(GAME, "random.randint", "random.randrange"),
+        loses="game.scramble",
+    ),
+    case(
+        "scramble_slightly_uneven",
+        "topspin",
+        swap(GAME, "random.randint(1, LONGEST_RANDOM_SHIFT)", "round(random.uniform(1, 19))"),
+        loses="game.scramble",
+    ),
+    case(
+        "scramble_crashes",
+        "topspin_protocol",
+        swap("topspin_tester.py", "choice(range(1, 20))", "choice(20)"),
+        loses="game.scramble",
+    ),
+    case(
+        "board_shown_once",
+        "topspin",
+        swap(
+            GAME, "    while True:\n        print(puzzle)\n", "    print(puzzle)\n    while True:\n"
+        ),
+        loses="game.menu",
+    ),
+    case(
+        "menu_numbered_wrongly",
+        "topspin",
+        swap(GAME, "1. Shift\\n  2. Spin", "1. Spin\\n  2. Shift"),
+        swap(GAME, 'choice == "1"', 'choice == "2"'),
+        loses="game.menu",
+    ),
+    case(
+        "legend_says_left_and_goes_right",
+        "topspin",
+        *asking("1 for left, 2 for right: ", "2", "1"),
+        loses="game.shift",
+    ),
+    case(
+        "spin_is_named_but_not_called",
+        "topspin",
+        swap(GAME, "else:\n            puzzle.spin()", "else:\n            puzzle.spin"),
+        loses="game.spin",
+    ),
+    case(
+        "quit_raises",
+        "topspin",
+        swap(GAME, '"3":\n            return', '"3":\n            sys.exit()'),
+        loses="game.quit",
+        says="NameError",
+    ),
+    case(
+        "wins_only_after_a_spin",
+        "topspin",
+        swap(GAME, "if puzzle.is_solved():", 'if choice == "2" and puzzle.is_solved():'),
+        loses="game.win",
+    ),
+    case(
+        "congratulates_after_every_turn",
+        "topspin",
+        swap(GAME, "is_solved():", "is_solved:"),
+        loses="game.win",
+    ),
+]
+
+UNREADABLE = case(
+    "direction_is_a_riddle", "topspin", *asking("Speak, friend: ", "MELLON", "NAMARIE")
+)
