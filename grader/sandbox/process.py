@@ -5,8 +5,6 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
-from grader.storage import cache_folder
-
 
 class Process(Protocol):
     pid: int
@@ -28,7 +26,7 @@ def interpreter_command(module: str, *arguments: str) -> list[str]:
     """Run a module's main with no site-packages, and with the current folder off the path."""
     start = f"import sys; sys.path[0] = sys.argv[1]; from {module} import main; main(*sys.argv[2:])"
     packages = str(Path(__file__).parents[2])
-    options = ["-S", "-s", "-X", "utf8", "-X", f"pycache_prefix={cache_folder() / 'bytecode'}"]
+    options = ["-S", "-s", "-X", "utf8", *(["-B"] if sys.dont_write_bytecode else [])]
     # On Windows a virtual environment's python.exe only starts the real one, under another pid.
     python = getattr(sys, "_base_executable", None) if os.name == "nt" else None
     return [python or sys.executable, *options, "-c", start, packages, *arguments]

@@ -18,7 +18,6 @@ def hide_the_grader() -> None:
         importlib.import_module(name)
     del sys.path[0]
     sys.dont_write_bytecode = True
-    sys.pycache_prefix = None
     for name in list(sys.modules):
         if name.partition(".")[0] in ("grader", "json"):
             del sys.modules[name]

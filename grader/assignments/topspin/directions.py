@@ -58,7 +58,7 @@ def _ways_told(text: str) -> list[Sides]:
         legend = legend if legend and legend[0].lower() == "l" else [each[-1] for each in letters]
     found = [legend] if legend else []
     if all(letters) and not all(words) and (numbered := keys_for(text, "lr")):
-        found.append(numbered)
+        found.insert(0 if "=" in text else 1, numbered)
     if all(words):
         shown = [each[-1] for each in words]
         found += [shown, [each.lower() for each in shown]]

@@ -41,7 +41,7 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
         raise PassOver("no move works.")
     restart()
     for move in counted:
-        if large[move] > 2 * small[move] + NOISE:
+        if large[move] > 1.5 * small[move] + NOISE:
             raise Failure(
                 f"The work of one {move.replace('_', ' ')} grows with the size of the puzzle.",
                 expected=f"about as many steps at size {size:,} as at size {SMALL}",

@@ -59,7 +59,7 @@ class _Layout:
                 fields[name] = slot.__get__(value)
         return fields
 
-    def contents(self, value: object) -> tuple[str, list[object]]:
+    def contents(self, value: Any) -> tuple[str, list[object]]:
         if self.container is None or isinstance(value, type):
             return "object", []
         container, kind = self.container
