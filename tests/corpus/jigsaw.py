@@ -26,6 +26,15 @@ RIGHT = [
         says="fixed seed",
     ),
     case(
+        "package_re_exports_and_rows_are_labelled",
+        "jigsaw",
+        below("__init__.py", "from .puzzle_creator import PuzzleCreator"),
+        swap(MAIN, "from .puzzle_creator import", "from . import"),
+        swap(MAIN, "print(rule)", 'print("     ", rule)'),
+        swap(MAIN, 'print("|" +', 'print("row 1", "|" +'),
+        below(SOLVER, "PuzzleSolver().solve(1, 1, [PuzzlePiece(0, 0, 0, 0)])"),
+    ),
+    case(
         "started_from_another_file",
         "jigsaw",
         swap(MAIN, 'if __name__ == "__main__":', "def unused():"),
@@ -161,6 +170,12 @@ FAULTY = [
         "jigsaw",
         swap(SOLVER, "grid: list[list[PuzzlePiece]] = []", "grid = self._grid"),
         below(SOLVER, "_grid = []", indent="    "),
+        loses="solver.solve",
+    ),
+    case(
+        "solver_returns_a_flat_list",
+        "jigsaw",
+        swap(SOLVER, "return grid", "return sum(grid, [])"),
         loses="solver.solve",
     ),
     case(

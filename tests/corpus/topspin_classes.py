@@ -13,7 +13,7 @@ from tests.corpus.cases import (
 )
 
 ARRAY, LINKED, BOARD = "array_top_spin.py", "ll_top_spin.py", "board.py"
-EXCEPTION = "invalid_top_spin_exception.py"
+EXCEPTION, NODE = "invalid_top_spin_exception.py", "doubly_linked_node.py"
 PARTS = ("constructor", "display", "shift", "spin", "solved", "structure", "efficiency")
 WHOLE_ARRAY = " ".join(f"array.{part}" for part in PARTS)
 WHOLE_LINKED = " ".join(f"linked.{part}" for part in PARTS)
@@ -22,6 +22,23 @@ RIGHT = [
     case("java_style", "topspin_java_style"),
     case("protocol", "topspin_protocol"),
     case("shared_base", "topspin_shared_base"),
+    case(
+        "interface_refuses_through_a_helper",
+        "topspin_java_style",
+        swap("TopSpin.py", "raise NotImplementedError", "self.refuse()"),
+        below("TopSpin.py", "def refuse(self):\n\traise NotImplementedError", indent="\t"),
+    ),
+    case(
+        "keeps_a_history_and_its_links_in_a_pair",
+        "topspin",
+        first_in(ARRAY, "__init__", "self._history = []"),
+        first_in(ARRAY, "_slot", "self._history.append(None)"),
+        swap(LINKED, ".previous", ".links[0]"),
+        swap(LINKED, ".next", ".links[1]"),
+        swap(NODE, "self.previous = self\n", "self.links = [self, self]\n"),
+        swap(NODE, ".previous", ".links[0]"),
+        swap(NODE, ".next", ".links[1]"),
+    ),
     case(
         "old_copies_and_the_template",
         "topspin",

@@ -38,6 +38,8 @@ RIGHT = [
     case(
         "extra_questions",
         "topspin",
+        below(ARRAY, "ArrayTopSpin(5, 3).spin()"),
+        first_in(GAME, "main", 'print("Win, and you will see CONGRATULATIONS!")'),
         first_in(GAME, "main", 'input("Your name? ")\ninput("See the rules? (y/n) ")'),
         swap(
             GAME,
@@ -103,10 +105,17 @@ FAULTY = [
     case(
         "board_shown_once",
         "topspin",
+        first_in(ARRAY, "is_solved", 'print("DEBUG", *self._from_front())'),
         swap(
             GAME, "    while True:\n        print(puzzle)\n", "    print(puzzle)\n    while True:\n"
         ),
         loses="game.menu",
+    ),
+    case(
+        "crashes_at_the_first_menu",
+        "topspin",
+        swap(GAME, 'choice = ask_choice("Your choice: "', 'choice = ask("Your choice: "'),
+        loses="game.menu game.shift game.spin game.quit game.win",
     ),
     case(
         "menu_numbered_wrongly",

@@ -91,11 +91,8 @@ def test_a_missing_piece_is_described_and_ends_the_program(
     describe(PuzzleSolver)
     # A solver that is known to pick wrong pieces may miss a gap, or stop at the wrong one.
     is_reliable = not has_lost("jigsaw.solver.solve")
-    if not (is_reliable or solves(cut)):
-        raise PassOver("solve fails even when no piece is missing.")
     box = flat(cut.grid())
-    with unrecorded():
-        chatter = output_of(PuzzleSolver().solve, rows, columns, make(reversed(box)))
+    chatter = usual_output(cut, may_crash=place == 0)
     if not is_reliable:
         restart()
     lost = box.pop(place)
@@ -120,16 +117,18 @@ def test_a_missing_piece_is_described_and_ends_the_program(
         raise Failure(summary, expected="a message, and exit status 1", seen=repr(seen)[:200])
 
 
-def solves(cut: Cut) -> bool:
-    """Tell whether the whole puzzle is solved, and leave no trace of having asked."""
+def usual_output(cut: Cut, may_crash: bool) -> str:
+    """Give what solve prints with no piece missing. If it gives up even then, nothing is shown."""
+    if has_lost("jigsaw.solver.solve"):
+        restart()
     try:
-        restart()
-        expect_solution(PuzzleSolver(), cut)
-    except Failure:
-        return False
-    finally:
-        restart()
-    return True
+        with unrecorded():
+            box = make(reversed(flat(cut.grid())))
+            return output_of(PuzzleSolver().solve, cut.rows, cut.columns, box)
+    except CallFailed as failure:
+        if may_crash and failure.problem.kind == "raised":
+            return failure.printed
+        raise PassOver("solve fails even when no piece is missing.") from None
 
 
 def without_chatter(printed: str, chatter: str, lost: Piece) -> str:

@@ -183,7 +183,7 @@ def _is_at_menu(program: Program, given: Route) -> bool:
     if aside(screen):
         return False
     if all(has(given, setting) for setting in SETTINGS):
-        return has_puzzle or names_the_choices(screen)
+        return names_the_choices(screen) or (has_puzzle and not asks_for_moves(screen))
     return has_puzzle and names_the_choices(screen) and not asks_for_moves(screen)
 
 

@@ -41,7 +41,7 @@ def choose_sight(implementation: type[Implementation]) -> Sight:
     views = _views(graphs[0], bases) if graphs else []
     tours = [(view, [view(graph, _SIZE) for graph in graphs]) for view in views]
     if not tours:
-        return Sight(None, trusts_text=True)
+        return Sight(None, trusts_text=not graphs or any(texts))
     view, boards = min(tours, key=lambda tour: (_faults(tour[1]), tour[1][: len(texts)] != texts))
     if not texts or not texts[0]:
         return Sight(view if _faults(boards) < 3 else None, trusts_text=False)
@@ -78,7 +78,7 @@ def _views(root: Stored, bases: tuple[int, ...]) -> Iterator[View]:
     for path, value in values.items():
         if not isinstance(value, Stored):
             continue
-        if len(value.items) >= _SIZE - 1:
+        if len(value.items) > _SIZE / 2:
             for index, sign, base in product([None, *indexes], (1, -1), bases):
                 yield partial(_from_array, path, index, sign, base)
         links = [name for name, field in value.fields.items() if _is_like(field, value)]

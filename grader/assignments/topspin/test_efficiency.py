@@ -39,9 +39,12 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
     counted = [move for move in moves if move in small and move in large]
     if not counted:
         raise PassOver("no move works.")
+    if any(grows(small[move], large[move]) for move in counted):
+        # A list that is only appended to, such as a history, grows in rare jumps. Look twice.
+        large = most_work(kind, size, moves, rounds=2)
     restart()
     for move in counted:
-        if large[move] > 1.5 * small[move] + NOISE:
+        if grows(small[move], large.get(move, 0)):
             raise Failure(
                 f"The work of one {move.replace('_', ' ')} grows with the size of the puzzle.",
                 expected=f"about as many steps at size {size:,} as at size {SMALL}",
@@ -50,7 +53,11 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
             )
 
 
-def most_work(kind: Subject, size: int, moves: list[str]) -> dict[str, int]:
+def grows(small: int, large: int) -> bool:
+    return large > 1.5 * small + NOISE
+
+
+def most_work(kind: Subject, size: int, moves: list[str], rounds: int = 1) -> dict[str, int]:
     """Count each move at the start, the middle and the end of the storage, and keep the most."""
     work: dict[str, int] = {}
     # A move that is known to be broken gets a puzzle to itself, so that it spoils no other count.
@@ -63,6 +70,11 @@ def most_work(kind: Subject, size: int, moves: list[str]) -> dict[str, int]:
             for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
                 if travel:
                     repeat(getattr(puzzle, travel), stride)
-                for move in (*reversed(group), *group):
-                    work[move] = max(work.get(move, 0), count_work(getattr(puzzle, move)))
+                # These end where they began, so every round makes the same moves.
+                cycle = [*reversed(group), *group]
+                counts = [
+                    [count_work(getattr(puzzle, move)) for move in cycle] for _ in range(rounds)
+                ]
+                for move, *steps in zip(cycle, *counts, strict=True):
+                    work[move] = max(work.get(move, 0), min(steps))
     return work

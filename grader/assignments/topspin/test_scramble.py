@@ -33,8 +33,9 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin(player: P
         raise game.program.crash
     if any(call.method in (LEFT, RIGHT) and not call.arguments for call in calls):
         expect_uniform(lambda moves: shifts_from_calls(player, moves), [LONGEST_SHIFT])
-        for size in (7, 33):
-            expect_range(shifts_from_calls(player, 50, size), max(LONGEST_SHIFT, size - 1))
+        expect_range(shifts_from_calls(player, 50, size=33), longest=32)
+        # In a ring this small, a shift that goes right round may be made as none.
+        expect_range([shift or 7 for shift in shifts_from_calls(player, 50, size=7)], LONGEST_SHIFT)
     else:
         # The game shifts through a method of the student's own, so only the boards can tell.
         expect_uniform(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import combinations
+from typing import Any
 
 from hypothesis import strategies as st
 
@@ -114,32 +115,43 @@ def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> No
 
 def chain_fault(nodes: list[Stored]) -> str | None:
     """Say why no two links make these nodes one circle that reads the same both ways."""
+    links = {node: _links_of(node) for node in nodes}
     # A sentinel may stand outside the circle, and only point into it.
-    pointed_at = {link for node in nodes for link in node.fields.values()} & set(nodes)
-    ring = [node for node in nodes if node in pointed_at]
+    pointed_at = {each for node in nodes for each in links[node].values() if each is not node}
+    ring = {node: links[node] for node in nodes if node in pointed_at or len(nodes) == 1}
     if len(ring) < len(nodes) - 1 or not ring:
         return "The nodes do not form a circle."
-    names = {name for node in ring for name, link in node.fields.items() if link in pointed_at}
+    names = {name for own in ring.values() for name, link in own.items() if link in links}
     faults = [_link_fault(ring, *pair) for pair in combinations(sorted(names), 2)]
     if not faults:
         return "Each node should have two links, one each way."
     return None if None in faults else faults[0]
 
 
-def _link_fault(ring: list[Stored], one: str, other: str) -> str | None:
-    for node in ring:
+def _links_of(node: Stored) -> dict[str, Any]:
+    """Give a node's fields, with a pair of links kept in one list spelt out."""
+    links = dict(node.fields)
+    for name, field in node.fields.items():
+        if isinstance(field, Stored) and len(field.items) <= 3:
+            links.update((f"{name}[{index}]", item) for index, item in enumerate(field.items))
+    return links
+
+
+def _link_fault(ring: dict[Stored, dict[str, Any]], one: str, other: str) -> str | None:
+    for node, links in ring.items():
         for there, back in ((one, other), (other, one)):
-            neighbour = node.fields.get(there)
-            if not isinstance(neighbour, Stored):
+            neighbour = links.get(there)
+            if neighbour not in ring:
                 return f"The chain is not a circle: {_named(node)} has no {there}."
-            if neighbour.fields.get(back) is not node:
+            if ring[neighbour].get(back) is not node:
                 return (
                     f"Links disagree: {there} leads from {_named(node)} to {_named(neighbour)}, "
-                    f"but {back} leads from there to {_named(neighbour.fields.get(back))}."
+                    f"but {back} leads from there to {_named(ring[neighbour].get(back))}."
                 )
-    node, length = ring[0].fields[one], 1
-    while node is not ring[0] and length < len(ring):
-        node, length = node.fields[one], length + 1
+    start = next(iter(ring))
+    node, length = ring[start][one], 1
+    while node is not start:
+        node, length = ring[node][one], length + 1
     return None if length == len(ring) else "The nodes form more than one circle."
 
 

@@ -2,8 +2,6 @@
 
 from collections import deque
 
-import pytest
-
 from grader.api import Failure, PassOver, criterion, has_lost, note, stand_in_for
 
 from .boards import Board, shows, spaced
@@ -18,37 +16,47 @@ SIZE, SPIN_SIZE = 5, 2
 # One scramble in 24 leaves the ring in order, so eight in a row do less than once in 10^11.
 STARTS = 8
 
+_UNDO = {LEFT: Step(RIGHT), RIGHT: Step(LEFT), SPIN: Step(SPIN)}
+_CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "topspin.game.shift"}
+_BEFOREHAND = ("topspin.game.setup", "topspin.game.scramble")
+
 
 @criterion("topspin.game.win", leans_on=CLASSES)
-@pytest.mark.parametrize("last_move", [SPIN, LEFT, RIGHT])
 def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
-    player: Player, subjects: dict[str, Subject], last_move: str
+    player: Player, subjects: dict[str, Subject]
 ) -> None:
-    broken = {
-        move for move in (SPIN, LEFT, RIGHT) if has_lost(f"topspin.game.{move.split('_')[0]}")
-    }
-    if last_move in broken:
-        raise PassOver("the game cannot make its moves.")
-    if LEFT not in broken:
+    working = [move for move, name in _CRITERIA.items() if not has_lost(name)]
+    if LEFT in working:
         player.shift_answers()
-    game, any_rotation = start_unsolved(player, subjects)
-    model = stand_in_for(puzzle) if (puzzle := latest_puzzle(game.program)) else None
-    needs_help = bool(broken) or any(
-        has_lost(f"topspin.game.{each}") for each in ("setup", "scramble")
-    )
-    if broken and model is None:
-        raise PassOver("the puzzle cannot be solved without both moves.")
-    if any_rotation and last_move != SPIN and SPIN not in broken:
-        return  # If a turned ring counts as solved, no shift can be the move that solves it.
+    wins = [play_to_win(player, subjects, working, last_move) for last_move in working]
+    if not any(wins):
+        raise PassOver("the game cannot make its moves.")
 
+    game, _ = start_unsolved(player, subjects)
+    game.quit()
+    if game.congratulated:
+        raise Failure("The game congratulated a player who quit with the puzzle unsolved.")
+
+
+def play_to_win(
+    player: Player, subjects: dict[str, Subject], working: list[str], last_move: str
+) -> bool:
+    """Solve a puzzle, ending with the given move. Say whether that could be done."""
+    game, any_rotation = start_unsolved(player, subjects)
+    any_rotation = any_rotation and SPIN in working
+    if any_rotation and last_move != SPIN:
+        return False  # If a turned ring counts as solved, no shift can be the move that solves it.
+    model = stand_in_for(puzzle) if (puzzle := latest_puzzle(game.program)) else None
     if model is not None:
-        model.any_rotation = any_rotation and SPIN not in broken
-    if needs_help and model is not None:
+        model.any_rotation = any_rotation
+    if model is not None and any(map(has_lost, [*_CRITERIA.values(), *_BEFOREHAND])):
         # The game cannot be played through, so the stand-in is put just short of the end.
         steps = [Step(last_move)] * (1 if last_move == SPIN else 2)
         model.board = sorted(model.board)
         for step in steps:
             model.board = after(model.board, _UNDO[step.move], game.window())
+    elif len(working) < len(_CRITERIA):
+        raise PassOver("the puzzle cannot be solved without both moves.")
     else:
         steps = solution(game.board(), game.window(), any_rotation, last_move)
     for turn, step in enumerate(steps):
@@ -57,24 +65,9 @@ def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
         expected = after(game.board(), step, game.window())
         player.take_turn(game, step)
         if game.board() != expected:
-            raise PassOver("the moves do not lead where they should.")
+            return False
     expect_win(game)
-
-
-@criterion("topspin.game.win", leans_on=CLASSES)
-def test_it_does_not_congratulate_a_player_who_has_not_won(player: Player) -> None:
-    game = player.start()
-    if is_solved(game.board(), any_rotation=True):
-        raise PassOver("the game starts solved.")
-    if not has_lost("topspin.game.spin"):
-        game.spin()
-        expect_no_win(game)
-    game.quit()
-    if game.congratulated:
-        raise Failure("The game congratulated a player who quit with the puzzle unsolved.")
-
-
-_UNDO = {LEFT: Step(RIGHT), RIGHT: Step(LEFT), SPIN: Step(SPIN)}
+    return True
 
 
 def start_unsolved(player: Player, subjects: dict[str, Subject]) -> tuple[Game, bool]:

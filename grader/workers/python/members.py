@@ -101,6 +101,8 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
     static = isinstance(member.raw, staticmethod | classmethod)
     if not isinstance(member.raw, staticmethod):
         parameters = parameters[1:]
+    refusers = {each["name"] for each in owner_source["methods"] if each["refuses"]}
+    refuses = refusers.intersection([member.name, *source.get("calls", [])])
     return {
         "name": member.name,
         "declared": declared,
@@ -108,7 +110,7 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
         "line": source.get("line", owner_source["line"]),
         "private": is_private(member.name),
         "static": static,
-        "abstract": bool(marked or in_protocol or source.get("refuses")),
+        "abstract": bool(marked or in_protocol or refuses),
         "stub": source.get("stub", False),
         "parameters": [parameter.name for parameter in parameters],
         "changes": source.get("changes", []),

@@ -57,6 +57,7 @@ class _Layout:
         for name, slot in self.slots:
             with suppress(AttributeError):
                 fields[name] = slot.__get__(value)
+        fields.pop("__orig_class__", None)
         return fields
 
     def contents(self, value: Any) -> tuple[str, list[object]]:
@@ -105,7 +106,8 @@ def graph_of(root: object, handles: Handles) -> list[list[Any]]:
     described = []
     layout_of = cache(_Layout)
     for value in queue:
-        layout = layout_of(_owner_of(value))
+        # A class that an object merely refers to is not one more of that class's objects.
+        layout = layout_of(_owner_of(value) if value is root else type(value))
         kind, items = layout.contents(value)
         own = layout.own_fields(value) if room > 0 else {}
         fields = {**own, **{name: each for name, each in layout.shared.items() if name not in own}}

@@ -1,0 +1,30 @@
+# Mutants of this solution that change nothing graded. `grader audit` accepts these.
+- reason: The handout asks for nothing to be private.
+  mutants:
+    - "array_top_spin.py ArrayTopSpin: private _pieces -> public"
+    - "array_top_spin.py ArrayTopSpin: private _spin_size -> public"
+    - "array_top_spin.py ArrayTopSpin: private _front -> public"
+    - "array_top_spin.py ArrayTopSpin: private _slot -> public"
+    - "array_top_spin.py ArrayTopSpin: private _from_front -> public"
+    - "ll_top_spin.py LLTopSpin: private _spin_size -> public"
+    - "ll_top_spin.py LLTopSpin: private _front -> public"
+    - "ll_top_spin.py LLTopSpin: private _from_front -> public"
+- reason: A size below 1 is still refused, by the test of the spin size that follows.
+  mutants:
+    - "board.py check_sizes: 1 -> 0"
+    - "board.py check_sizes: raise InvalidTopSpinException( ... le needs at least one piece.\") -> pass"
+- reason: A spin size below 1 is not graded.
+  mutants:
+    - "board.py check_sizes: 1 -> 0 (2)"
+- reason: No two pieces are equal.
+  mutants:
+    - "board.py in_order: piece < following -> piece <= following"
+- reason: What the game says to bad input, or at the end of input, is not graded.
+  mutants:
+    - "top_spin_tester.py ask_count: print(\"Please type a whole number, such as 4.\") -> pass"
+    - "top_spin_tester.py ask_choice: print(f\"Please type one of {', '.join(choices)}.\") -> pass"
+    - "top_spin_tester.py ask_for_puzzle: print(error) -> pass"
+    - "top_spin_tester.py main: print() -> pass"
+- reason: The prompt becomes ['L', 'R'], which still says what to type, and both keys still work.
+  mutants:
+    - "top_spin_tester.py shift: ask_choice(\"Left or right (L/R)? \", [\"L\", \"R\"]) -> ask_choice(['L', 'R'], 'Left or right (L/R)? ')"
