@@ -15,7 +15,7 @@ from grader.judge.declarations import Assignment
 from grader.rubric.model import Rubric
 from grader.rubric.reading import read_rubric
 from grader.text import decode
-from grader.workers.python.names import plain
+from grader.workers.names import plain
 
 
 @cache

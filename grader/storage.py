@@ -7,6 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+MB = 2**20
+
 _PACKAGE = Path(__file__).parent
 
 

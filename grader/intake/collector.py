@@ -4,14 +4,15 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import IO
 
 from grader.errors import NotGradable
 from grader.intake.archives import archive_stem, is_archive, is_unsupported_archive, members
+from grader.storage import MB
 from grader.text import printable
 
-MB = 2**20
 MOST_BYTES = 200 * MB
 MOST_FILES = 5_000
 # Litter is never unpacked, but its names are read. A large virtual environment has 30,000.
@@ -24,13 +25,17 @@ MOST_DATA_BYTES = 8 * MB
 _LONGEST_PATH = 400
 _MOST_REPORTED = 20
 
-_LITTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "venv", "thumbs.db"}
+_LITTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db"}
+ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "scripts", "share"}
 
 
 def is_litter(name: str) -> bool:
     """Tell hidden files, caches and installed packages, none of which is the student's work."""
-    parts = [part for part in name.split("/") if part not in (".", "..")]
-    return any(part.startswith(".") or part.lower() in _LITTER for part in parts)
+    parts = [part for part in name.lower().split("/") if part not in (".", "..")]
+    in_environment = any(
+        a in ("venv", "env") and b in ENVIRONMENT_FOLDERS for a, b in pairwise(parts)
+    )
+    return in_environment or any(part.startswith(".") or part in _LITTER for part in parts)
 
 
 class Collector:
@@ -41,7 +46,7 @@ class Collector:
         self._entries = self._count = self._bytes = self._source_bytes = self._data_bytes = 0
 
     def finish(self) -> dict[str, bytes]:
-        """Give the files. An inner archive that failed matters only if the work was in it."""
+        """Give the files. One that could not be read matters only if the work was in it."""
         if self._unreadable and not any(name.endswith(".py") for name in self._files):
             raise NotGradable(self._unreadable[0])
         return dict(sorted(self._files.items()))
@@ -74,17 +79,21 @@ class Collector:
         elif is_archive(name) or is_unsupported_archive(name):
             self._add_inner_archive(name, opener, depth + 1)
         elif name.lower().endswith(".py"):
-            data = _read(opener, LARGEST_FILE)
-            self._source_bytes += len(data)
-            if len(data) > LARGEST_FILE or self._source_bytes > MOST_SOURCE_BYTES:
-                raise _TooBig(
-                    f"{name} takes its code past the limit of 1 MB a file or 2 MB in all."
-                )
-            self._keep(name[: -len(".py")] + ".py", data)
+            self._add_source(name, _read(opener, LARGEST_FILE))
         elif size <= LARGEST_FILE and self._data_bytes + size <= MOST_DATA_BYTES:
             data = _read(opener, LARGEST_FILE)
             self._data_bytes += len(data)
             self._keep(name, data)
+
+    def _add_source(self, name: str, data: bytes) -> None:
+        if len(data) > LARGEST_FILE:
+            self._unreadable.append(f"{name} is past the limit of 1 MB a file.")
+            self.skip(name, "it is over 1 MB")
+            return
+        self._source_bytes += len(data)
+        if self._source_bytes > MOST_SOURCE_BYTES:
+            raise _TooBig(f"it holds more than {MOST_SOURCE_BYTES // MB} MB of Python source.")
+        self._keep(name[: -len(".py")] + ".py", data)
 
     def _spend(self, size: int) -> None:
         self._bytes += size

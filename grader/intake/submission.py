@@ -9,7 +9,7 @@ from typing import IO
 
 from grader.errors import NotGradable
 from grader.intake.archives import archive_stem, is_archive, is_unsupported_archive
-from grader.intake.collector import Collector, is_litter
+from grader.intake.collector import ENVIRONMENT_FOLDERS, Collector, is_litter
 from grader.storage import digest
 
 
@@ -56,14 +56,16 @@ def _read_folder(top: Path, resolved: Path, collector: Collector) -> None:
     while pending:
         for path in sorted(pending.pop().iterdir()):
             name = path.relative_to(top).as_posix()
-            if is_litter(name):
+            is_installed = (
+                path.name.lower() in ENVIRONMENT_FOLDERS and (path.parent / "pyvenv.cfg").exists()
+            )
+            if is_litter(name) or is_installed:
                 continue
             collector.count_entry()
             if path.is_symlink() and not _leads_to_own_file(path, resolved):
                 collector.skip(name, "it is a link to something other than a file of the hand-in")
             elif path.is_dir():
-                if not (path / "pyvenv.cfg").exists():
-                    pending.append(path)
+                pending.append(path)
             elif stat.S_ISREG((status := path.stat()).st_mode):
                 collector.add(name, status.st_size, partial(_open, path))
             else:

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, TypeVar
 from grader.errors import GraderFault
 from grader.judge.current import current_trial
 from grader.languages.facts import Call, Kind, Reference
-from grader.workers.python.names import CONSTRUCTOR
+from grader.workers.names import CONSTRUCTOR
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 # A declared class, or one of its methods.

@@ -17,7 +17,7 @@ from grader.sandbox.messages import Event, Message, Problem
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,200}(\x07|\x1b\\)|[(-+].|[0-~])")
 # A task of so many steps may take twice the time of one call, and of so many, sleep twice as long.
 _STEPS_PER_TIME_LIMIT = 500
-_STEPS_PER_ALLOWANCE = 20
+_STEPS_PER_ALLOWANCE = 3
 _LONGEST_TRANSCRIPT_PART = 20_000
 
 
@@ -38,8 +38,8 @@ class RecordedCall:
     arguments: list[Any]
     result: Any
     times: int
-    # The object's text just before the call, if snapshots were asked for.
-    text: Any
+    # The object's text just before the call and just after, if snapshots were asked for.
+    texts: list[Any]
     # Where in the program's output it began and ended. See `Program.output`.
     start: int
     end: int
@@ -109,6 +109,7 @@ class Program:
         self.screen = self.output(start)
         self._transcript.append(self.screen[-_LONGEST_TRANSCRIPT_PART:])
         self.calls += map(self._record, message.events)
+        self._trial.exam.returned.add(self._key)
         if message.kind == "reply" or self._worker.end:
             self._end(message)
 
@@ -123,7 +124,7 @@ class Program:
             arguments,
             result,
             event.times,
-            event.text,
+            event.texts,
             event.start,
             event.end,
             self.turn,

@@ -13,7 +13,7 @@ from grader.result.model import CriterionStatus, Evidence, Location
 from grader.result.scoring import Outcome
 from grader.sandbox.problems import where_it_happened
 from grader.text import printable
-from grader.workers.python.names import TEXT
+from grader.workers.names import TEXT
 
 _MOST_LINES = 60
 _LONGEST_LINE = 1500

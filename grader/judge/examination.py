@@ -25,6 +25,7 @@ class Examination:
     shrinks: bool
     # The methods that have once used up a limit. They do not get the whole of it again.
     stalled: set[str] = field(default_factory=set)
+    returned: set[str] = field(default_factory=set)
     started: float = field(default_factory=time.monotonic)
 
     def check_time(self) -> None:

@@ -11,7 +11,7 @@ from grader.languages.facts import ClassInfo, Definition, LayoutFault, Reference
 from grader.languages.python import style
 from grader.sandbox.messages import Problem
 from grader.sandbox.problems import what_it_did
-from grader.workers.python.names import plain
+from grader.workers.names import plain
 
 _GRAPH_SECONDS = 5
 

@@ -6,7 +6,7 @@ from typing import Any
 from grader.errors import GraderFault
 from grader.judge.declarations import Opaque, Required
 from grader.languages.facts import Reference
-from grader.workers.python.names import plain
+from grader.workers.names import plain
 
 _MOST_DEPTH = 30
 

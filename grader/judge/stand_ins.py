@@ -11,7 +11,7 @@ from grader.judge.declarations import Required
 from grader.judge.failures import Blocked
 from grader.judge.objects import Objects
 from grader.sandbox.messages import Deferred, Message
-from grader.workers.python.names import CONSTRUCTOR, TEXT
+from grader.workers.names import CONSTRUCTOR, TEXT
 
 Models = Mapping[type[Required], Callable[..., object]]
 

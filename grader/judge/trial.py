@@ -14,14 +14,15 @@ from grader.languages.python.examples import spelling
 from grader.sandbox.messages import Message, Problem
 from grader.sandbox.problems import what_it_did
 from grader.sandbox.worker import Worker
-from grader.workers.python.names import CONSTRUCTOR, TEXT
+from grader.workers.names import CONSTRUCTOR, TEXT
 
 if TYPE_CHECKING:
     from grader.judge.dialogue import Program
 
 # The worker times each call. The judge sees only the request, and allows a limit for so many calls.
 _CALLS_PER_LIMIT = 500
-# A method that has stalled gets this share of the limit, and this many more tries in each check.
+# A method that has stalled gets this share of the limit. If it has ever returned, it gets this
+# many tries in each check, and otherwise one.
 _STALLED_SHARE = 0.1
 _MOST_STALLS = 3
 
@@ -101,6 +102,12 @@ class Trial:
         self._raise_problem(calls, reply)
 
     def call(self, calls: list[Call], **options: bool) -> Answer:
+        has_stalled = any(
+            each.partition(".")[0] == calls[0].owner for each in self.exam.stalled if calls
+        )
+        if has_stalled and len(_members(calls)) > 1:
+            # A worker that dies cannot say at which call, so from now on they go one by one.
+            return Answer([self.call([each]).values[0] for each in calls], "")
         reply = self._request(calls, options)
         first = len(self.calls)
         self.calls += calls[: len(reply.values) + 1]
@@ -143,10 +150,10 @@ class Trial:
 
     def time_limit(self, member: str) -> float:
         self.exam.check_time()
-        if self._stalls[member] >= _MOST_STALLS:
+        is_own = not self.stand_ins & {member, member.partition(".")[0]}
+        if self._stalls[member] >= (_MOST_STALLS if member in self.exam.returned else 1):
             earlier = self._stall_failures[member]
             raise CallFailed(earlier.summary, earlier.problem, at=member)
-        is_own = not self.stand_ins & {member, member.partition(".")[0]}
         share = _STALLED_SHARE if member in self.exam.stalled and is_own else 1
         return self.exam.limits.cpu_seconds * share
 
@@ -169,8 +176,7 @@ class Trial:
         if worker.end:
             # The object died with its worker, of a problem that has been reported already.
             raise Blocked(f"The submission {what_it_did(worker.end)}")
-        members = dict.fromkeys(f"{call.owner}.{call.method}" for call in calls)
-        seconds = min(map(self.time_limit, members), default=1)
+        seconds = min(map(self.time_limit, _members(calls)), default=1)
         encode = self.objects.encode
         listed = [
             [owner, method, subject and subject.number, arguments and encode(arguments), times]
@@ -186,7 +192,14 @@ class Trial:
         if problem:
             last = calls[min(len(reply.values), len(calls) - 1)]
             member = f"{last.owner}.{last.method}"
+            if self.worker.end and len(_members(calls)) > 1:
+                raise self.failure_for(last.owner, f"A method of {last.owner}", problem)
             raise self.failure_for(member, self.spelt(member), problem, reply.printed)
+        self.exam.returned.update(_members(calls))
+
+
+def _members(calls: list[Call]) -> list[str]:
+    return [".".join(each) for each in dict.fromkeys(call[:2] for call in calls)]
 
 
 def _kept(argument: Any) -> Any:

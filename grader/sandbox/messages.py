@@ -49,7 +49,7 @@ class Event(NamedTuple):
     method: str
     arguments: list[Any]
     result: Any
-    text: Any
+    texts: list[Any]
     start: int
     end: int
     times: _Count
@@ -67,6 +67,7 @@ class MethodInfo(Struct, frozen=True):
     abstract: bool
     stub: bool
     parameters: list[str]
+    returns_value: bool
     # The fields of its object that it assigns to or alters. "*" stands for any.
     changes: list[str]
     calls: list[str]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from grader.errors import GraderError, suggest
 from grader.rubric.model import Limits
 from grader.sandbox.scratch import Scratch
-from grader.sandbox.worker import MB, Worker
+from grader.sandbox.worker import Worker
+from grader.storage import MB
 from grader.workers.cleaning import remove_tree
 
 if TYPE_CHECKING:

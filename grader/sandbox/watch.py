@@ -15,6 +15,8 @@ INTERVAL_SECONDS = 0.05
 _CPU_MARGIN = 1.25
 _CPU_MARGIN_SECONDS = 0.2
 _STALL_FACTOR = 2
+# Longer than the worker itself waits for a student's thread to end.
+_SHORTEST_STALL_SECONDS = 0.3
 _MOST_THREADS = 64
 
 
@@ -58,6 +60,6 @@ class Watch:
             "threads": threads > _MOST_THREADS,
             "disk": self._scratch.is_overfull(),
             "timeout": cpu - self._first_cpu > self._seconds * _CPU_MARGIN + _CPU_MARGIN_SECONDS,
-            "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, 0.7),
+            "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, _SHORTEST_STALL_SECONDS),
         }
         return next((kind for kind, breached in breaches.items() if breached), None)

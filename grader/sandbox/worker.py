@@ -14,8 +14,8 @@ from grader.sandbox.messages import Message, Problem, ProblemKind
 from grader.sandbox.process import Process
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.watch import INTERVAL_SECONDS, Watch
+from grader.storage import MB
 
-MB = 2**20
 _LONGEST_MESSAGE = 8 * MB
 _MOST_SCREEN_BYTES = 24 * MB
 

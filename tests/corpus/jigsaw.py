@@ -114,6 +114,34 @@ FAULTY = [
         loses="piece.getters piece.display piece.immutable",
     ),
     case(
+        "shared_constant_is_in_a_file_that_does_not_parse",
+        "jigsaw",
+        swap(PIECE, "get_top(self) -> int:", "get_top(self)"),
+        loses="piece.getters piece.display piece.immutable",
+    ),
+    case(
+        "missing_solver_is_called_by_keyword",
+        "jigsaw",
+        remove(SOLVER),
+        swap(
+            MAIN, "solve(rows, columns, pieces)", "solve(pieces=pieces, columns=columns, rows=rows)"
+        ),
+        loses="solver.solve solver.missing solver.find",
+    ),
+    case(
+        "create_returns_what_shuffle_does_not",
+        "jigsaw",
+        swap(CREATOR, "self.shuffle(pieces)\n        return pieces", "return self.shuffle(pieces)"),
+        loses="creator.fit",
+        may_lose="creator.edges creator.shuffled",
+    ),
+    case(
+        "checker_raises_on_a_bad_border",
+        "jigsaw",
+        swap(CHECKER, "for edge in edges)", "for edge in edges) or false"),
+        loses="checker.borders",
+    ),
+    case(
         "one_partner_is_missing",
         "jigsaw",
         remove(CREATOR, CHECKER),

@@ -108,6 +108,18 @@ ACCIDENTS = [
         loses="array.spin",
     ),
     case(
+        "spin_aborts",
+        "topspin",
+        first_in(ARRAY, "spin", "import os\nos.abort()"),
+        loses="array.spin",
+    ),
+    case(
+        "shift_waits_for_an_event",
+        "topspin",
+        first_in(ARRAY, "shift_left", "import threading\nthreading.Event().wait(60)"),
+        loses="array.shift",
+    ),
+    case(
         "display_loops",
         "topspin",
         first_in(ARRAY, "__str__", "while True:\n    pass"),

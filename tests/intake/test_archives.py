@@ -97,8 +97,13 @@ def test_links_in_archives_are_skipped_and_reported(read):
 
 def test_a_folder_follows_only_links_to_its_own_files(tmp_path):
     work = tmp_path / "sam"
-    (work / "env").mkdir(parents=True)
-    for path in (tmp_path / "secret.py", work / "a.py", work / "env/b.py", work / "env/pyvenv.cfg"):
+    (work / "mine/lib").mkdir(parents=True)
+    for path in (
+        tmp_path / "secret.py",
+        work / "a.py",
+        work / "mine/lib/b.py",
+        work / "mine/pyvenv.cfg",
+    ):
         path.write_bytes(CODE)
     for name, target in {
         "own.py": "a.py",
@@ -109,8 +114,17 @@ def test_a_folder_follows_only_links_to_its_own_files(tmp_path):
         (work / name).symlink_to(target)
     os.mkfifo(work / "pipe.py")
     submission = read_submission(work)
-    assert list(submission.files) == ["a.py", "own.py"]
+    assert list(submission.files) == ["a.py", "mine/pyvenv.cfg", "own.py"]
     assert [each.split()[0] for each in submission.skipped] == ["loop", "out.py", "pipe.py", "up"]
+
+
+def test_a_huge_extra_file_is_left_out_and_work_inside_an_environment_is_kept(read):
+    files = {"venv/a.py": CODE, "venv/bin/activate.py": CODE, "get-pip.py": b"#" * 2**21}
+    submission = read("sam.zip", zipped(files))
+    assert (list(submission.files), submission.skipped) == (
+        ["venv/a.py"],
+        ("get-pip.py was left out: it is over 1 MB.",),
+    )
 
 
 def encrypted():

@@ -26,6 +26,7 @@ from grader.judge.prompts import answers_to_aside, keys_for, was_refused
         ("1=L 2=R ", "1", "2"),
         ("-1 for left, 1 for right: ", "-1", "1"),
         ("< left, > right:", "<", ">"),
+        ("Type L for left, anything else for right: ", "L", "x"),
         ("Shift right? (y/n) ", "n", "y"),
     ],
 )

@@ -5,9 +5,9 @@ import sys
 from itertools import count
 from typing import Any
 
-from grader.api import stored
+from grader.api import describe, is_written, stored
 
-from .classes import JigsawPuzzle, PuzzlePiece
+from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece
 from .model import assemble, cut, fits, flat, in_rows
 from .pieces import is_piece_grid, is_piece_list, make, pieces_in, read
 
@@ -25,8 +25,11 @@ class Cutter:
         self.shuffle(pieces)
         return pieces
 
-    def shuffle(self, objects: list[Any]) -> None:
+    def shuffle(self, objects: list[Any]) -> list[Any] | None:
         self._generator.shuffle(objects)
+        # create may count on what the student's own shuffle returns, and on nothing more.
+        own = describe(PuzzleCreator).method("shuffle") if is_written(PuzzleCreator) else None
+        return objects if own and own.returns_value else None
 
 
 class Assembler:

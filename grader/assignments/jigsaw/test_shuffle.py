@@ -29,12 +29,13 @@ def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
     outcomes = [list(each) for each in tally(creator.shuffle, items, rounds)]
     creator.shuffle(shuffled)
     for outcome in (shuffled, *outcomes):
-        if sorted(map(repr, outcome)) != sorted(map(repr, items)):
-            raise Failure(
-                "shuffle lost an item, or made one up.",
-                expected=f"some order of {items}",
-                seen=outcome,
-            )
+        expect_same_items(outcome, items)
+
+
+def expect_same_items(outcome: list[Any], items: list[Any]) -> None:
+    if Counter(map(repr, outcome)) != Counter(map(repr, items)):
+        summary = "shuffle lost an item, or made one up."
+        raise Failure(summary, expected=f"some order of {items}", seen=outcome)
 
 
 @criterion("jigsaw.creator.shuffle")
@@ -69,11 +70,7 @@ def orders_of(creator: PuzzleCreator, length: int, times: int) -> Counter[Order]
     counts = tally(creator.shuffle, items, times)
     for order in counts:
         if len(order) != length or set(order) != set(items):
-            raise Failure(
-                "shuffle lost an item, or made one up.",
-                expected=f"some order of {items}",
-                seen=list(order),
-            )
+            expect_same_items(list(order), items)
     return counts
 
 

@@ -109,6 +109,9 @@ def test_a_missing_piece_is_described_and_ends_the_program(
             raise
         # A list that is too short may be turned down at once, before any piece is looked for.
         message = without_chatter(failure.printed, chatter, lost)
+        # A list of the pieces that are there says nothing of the one that is not.
+        for piece in box:
+            message = message.replace(str(piece), "[...]")
         expect_message(message, lost, divmod(place, columns), is_replaced and is_reliable)
     else:
         summary = "A piece is missing, but solve went on and returned."
@@ -138,7 +141,7 @@ def without_chatter(printed: str, chatter: str, lost: Piece) -> str:
     own = [line for line in lines if line not in usual]
     if last_usual >= 0 and re.search(rf"\b{lost.top}\D+{lost.left}\b", lines[last_usual]):
         own.insert(0, lines[last_usual])
-    return "\n".join(own[-8:])
+    return "\n".join(own)
 
 
 def expect_message(

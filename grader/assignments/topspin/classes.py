@@ -28,3 +28,4 @@ class InvalidTopSpinException(Required, kind="exception"): ...
 
 
 IMPLEMENTATIONS: dict[str, type[Implementation]] = {"array": ArrayTopSpin, "linked": LLTopSpin}
+GAME_LEANS_ON = (ArrayTopSpin, LLTopSpin, InvalidTopSpinException)

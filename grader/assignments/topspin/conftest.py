@@ -13,7 +13,7 @@ def subjects() -> dict[str, Subject]:
 
 
 @pytest.fixture(params=list(IMPLEMENTATIONS))
-def kind(request: pytest.FixtureRequest, subjects: dict[str, Subject]) -> Subject:
+def subject(request: pytest.FixtureRequest, subjects: dict[str, Subject]) -> Subject:
     """Each implementation in turn."""
     return subjects[request.param]
 

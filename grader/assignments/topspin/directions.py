@@ -16,6 +16,7 @@ _COUNT_WORDS = (
 )
 _USUAL_KEYS = [("1", "2"), ("0", "1"), ("-1", "1"), ("a", "d")]
 _WAY_WORDS = r"direction|which way|\bdir\b"
+_EVERYTHING_ELSE = r"(?i)\b(any ?(thing|other)|otherwise|else)\b"
 _NEGATIVE = r"(?i)\b(negative|minus)\b|< ?0|(?<!\w)-[nxk]\b"
 _POSITIVE = r"(?i)\b(positive|plus)\b|> ?0|(?<!\w)\+[nxk]\b"
 
@@ -28,6 +29,9 @@ def shift_answers(screen: str, given: tuple[Answer, ...]) -> list[Answer]:
     first = [] if told else aside(screen)
     count = [Answer(COUNT, is_sure=asks_count)]
     way = [Answer(WAY, sides, sides in told) for sides in told or guessed]
+    # A prompt that names the sides, and no keys, may well want their first letters.
+    if told and len(told[0][0]) > 3:
+        way += [Answer(WAY, sides) for sides in (("l", "r"), ("L", "R"))]
     if has(given, COUNT):
         return first + way
     if has(given, WAY):
@@ -54,6 +58,9 @@ def _ways_told(text: str) -> list[Sides]:
         asked = re.findall(rf"(?i)\b(?:({_SIDES[0]})|{_SIDES[1]})\b", text)[0]
         return [(pair[0], pair[1]) if asked else (pair[1], pair[0])]
     legend = keys_for(text, _SIDES)
+    rest = None if legend else re.search(_EVERYTHING_ELSE, text)
+    if rest and (one_sided := _one_sided(text[: rest.start()])):
+        return one_sided
     if all(letters) and not (legend and legend[0].isdigit()):
         legend = legend if legend and legend[0].lower() == "l" else [each[-1] for each in letters]
     found = [legend] if legend else []
@@ -65,6 +72,15 @@ def _ways_told(text: str) -> list[Sides]:
     if all(letters):
         found.append([each[-1] for each in letters])
     return list(dict.fromkeys((left, right) for left, right in found))
+
+
+def _one_sided(text: str) -> list[Sides]:
+    """Read the named half of a legend such as "1 for left, anything else for right"."""
+    for index, side in enumerate(_SIDES):
+        if keys := keys_for(text, [side]):
+            other = "9" if keys[0][-1].isdigit() else "x"
+            return [(other, keys[0]) if index else (keys[0], other)]
+    return []
 
 
 def _ways_guessed(text: str) -> list[Sides]:

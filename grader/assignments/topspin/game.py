@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from grader.api import (
@@ -17,7 +18,7 @@ from grader.api import (
 
 from .boards import Board, last_board_on, read_board
 from .classes import Implementation
-from .model import LEFT, OPERATIONS, Step
+from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step
 from .questions import CHOICES, Answer, aside, names_the_choices, without_title
 
 _MOST_ASIDES = 4
@@ -37,10 +38,14 @@ def calls_of_the_game(program: Program) -> list[RecordedCall]:
     return [call for call in program.calls if call.turn]
 
 
-def latest_puzzle(program: Program) -> Implementation | None:
-    """Give the puzzle that the program made, moved or showed last."""
-    subjects = (call.subject for call in reversed(program.calls))
-    return next((each for each in subjects if isinstance(each, Implementation)), None)
+def puzzle_in_play(program: Program) -> Implementation | None:
+    """Give the puzzle in play: the one moved last, or else made first. Others are only shown."""
+    calls = [
+        call for call in calls_of_the_game(program) if isinstance(call.subject, Implementation)
+    ]
+    moved = (call for call in reversed(calls) if call.method in (LEFT, RIGHT, SPIN))
+    call = next(chain(moved, calls), None)
+    return call.subject if call else None
 
 
 def sizes_made(program: Program) -> list[list[Any]]:
@@ -96,7 +101,7 @@ class Game:
 
     def board(self) -> Board:
         """Ask the game's own puzzle, so that a board shown wrongly costs the menu and no move."""
-        puzzle = latest_puzzle(self.program)
+        puzzle = puzzle_in_play(self.program)
         board = None
         if puzzle:
             with suppress(Failure):

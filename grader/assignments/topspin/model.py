@@ -18,6 +18,10 @@ class Step(NamedTuple):
     move: str
     times: int = 1
 
+    @property
+    def side(self) -> str:
+        return self.move.removeprefix("shift_")
+
 
 def new_board(size: int) -> Board:
     return list(range(1, size + 1))

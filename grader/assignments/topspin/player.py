@@ -39,7 +39,7 @@ Route = tuple[Answer, ...]
 # Three different numbers, and not the handout's spin size, so that each can be followed to its use.
 _SIZE, _SPIN_SIZE, _MOVES = 20, 5, 30
 _TRIAL_SHIFTS = (Step(LEFT, 3), Step(RIGHT, 4))
-_CLASSES = tuple(IMPLEMENTATIONS.values())
+_PUZZLES = tuple(IMPLEMENTATIONS.values())
 
 
 class Setup(NamedTuple):
@@ -56,7 +56,7 @@ class Player:
 
     def start(self, size: int = _SIZE, spin_size: int = _SPIN_SIZE, moves: int = _MOVES) -> Game:
         """Start a game that has turns to play, even if its scramble is broken."""
-        mixed = dict.fromkeys(_CLASSES, MixedRing)
+        mixed = dict.fromkeys(_PUZZLES, MixedRing)
         self.setup_answers()
         try:
             return self.start_as_is(size, spin_size, moves, stand_ins=mixed)
@@ -64,7 +64,7 @@ class Player:
             return self.start_as_is(size, spin_size, 0, stand_ins=mixed)
 
     def start_as_is(
-        self, size: int, spin_size: int, moves: int, watch: Iterable[Any] = _CLASSES, **options: Any
+        self, size: int, spin_size: int, moves: int, watch: Iterable[Any] = _PUZZLES, **options: Any
     ) -> Game:
         setup = self._setup()
         game = Game(run_program(watch, **options), size, spin_size)
@@ -153,7 +153,7 @@ def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
     def give(program: Program, answer: Answer) -> None:
         program.type(answer.line.format(size=_SIZE, spin_size=_SPIN_SIZE, moves=moves), moves)
 
-    return explore(partial(run_program, _CLASSES), candidates, give)
+    return explore(partial(run_program, _PUZZLES), candidates, give)
 
 
 def _find_setup() -> Setup | None:

@@ -4,14 +4,15 @@ Nearly every play goes right, and this shows so at a tenth of the cost. Any othe
 move by move, to find what went wrong and whose fault it was.
 """
 
-from collections.abc import Callable
-from itertools import accumulate
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 
 from grader.api import Failure, at_fault, call_in_turn, restart
 
 from .boards import Board, read_board
-from .model import after, new_board
+from .model import LEFT, Step, after, new_board
 from .puzzle import Subject
 from .strategies import Play
 
@@ -28,31 +29,28 @@ def goes_right(
     """Tell whether every board is the model's, and satisfies `also`. `asks` calls is_solved too."""
     if not subject.sight.trusts_text or at_fault(subject.method("__init__")):
         return False
-    try:
-        puzzle = subject.declared(play.size, play.spin_size)
-        looks: list[Callable[[], Any]] = [
-            puzzle.is_solved if asks else puzzle.__str__,
-            puzzle.__str__,
-        ]
-        calls = looks[:]
-        for step in play.steps:
-            calls += [getattr(puzzle, step.move)] * step.times + looks[not asks :]
-        values = call_in_turn(calls)
-    except Failure:
-        restart()
-        return False
-    texts = [value for call, value in zip(calls, values, strict=True) if call is looks[1]]
-    answers = [value for call, value in zip(calls, values, strict=True) if call is looks[0]]
-    boards = accumulate(
-        play.steps,
-        lambda board, step: after(board, step, play.spin_size),
-        initial=new_board(play.size),
-    )
-    sightings = map(Sighting, boards, texts, answers if asks else texts)
-    if (asks or answers[0] == texts[0]) and all(
-        read_board(each.text, play.size) == each.board and (also is None or also(each))
-        for each in sightings
-    ):
-        return True
+    with suppress(Failure):
+        if all(
+            read_board(seen.text, play.size) == seen.board and (also is None or also(seen))
+            for seen in _sightings(subject, play, asks)
+        ):
+            return True
     restart()
     return False
+
+
+def _sightings(subject: Subject, play: Play, asks: bool) -> Iterator[Sighting]:
+    puzzle = subject.declared(play.size, play.spin_size)
+    look: list[Callable[[], Any]] = [puzzle.is_solved, puzzle.__str__] if asks else [puzzle.__str__]
+    # The new board is looked at twice, so that a look that changes it shows.
+    steps = [Step(LEFT, 0), Step(LEFT, 0), *play.steps]
+    values = iter(
+        call_in_turn(
+            call for step in steps for call in [getattr(puzzle, step.move)] * step.times + look
+        )
+    )
+    board = new_board(play.size)
+    for step in steps:
+        board = after(board, step, play.spin_size)
+        answers = list(islice(values, step.times + len(look)))
+        yield Sighting(board, answers[-1], answers[-2] if asks else None)

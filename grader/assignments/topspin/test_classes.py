@@ -69,16 +69,16 @@ def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
         raise Failure(summary, at=InvalidTopSpinException)
 
 
-@criterion("topspin.{kind}.constructor", about=["__init__"])
+@criterion("topspin.{subject}.constructor", about=["__init__"])
 @pytest.mark.parametrize("other_sizes", [(5, 3), (7, 4), (4, 2)])
-def test_two_puzzles_share_no_state(kind: Subject, other_sizes: tuple[int, int]) -> None:
+def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, int]) -> None:
     """Each goes through the same boards beside the other as it does alone."""
     shapes = [(5, 3), other_sizes]
     steps = [Step(SPIN), Step(LEFT), Step(SPIN), Step(RIGHT, 3)]
     alone = []
     for shape in shapes:
         restart()
-        puzzle = Puzzle(kind, *shape)
+        puzzle = Puzzle(subject, *shape)
         alone.append([puzzle.board, *(puzzle.after_step(step) for step in steps)])
 
     def expect_as_alone(seen: Board, expected: Board) -> None:
@@ -87,9 +87,9 @@ def test_two_puzzles_share_no_state(kind: Subject, other_sizes: tuple[int, int])
 
     restart()
     try:
-        first = Puzzle(kind, *shapes[0])
+        first = Puzzle(subject, *shapes[0])
         first.after_step(steps[0])
-        second = Puzzle(kind, *shapes[1], alone=False)
+        second = Puzzle(subject, *shapes[1], alone=False)
         expect_as_alone(second.board, alone[1][0])
         for turn in range(1, len(steps)):
             expect_as_alone(first.glance(), alone[0][turn])
@@ -98,17 +98,17 @@ def test_two_puzzles_share_no_state(kind: Subject, other_sizes: tuple[int, int])
     except Failure as failure:
         failure.summary = f"Two puzzles disturb each other. {failure.summary}".strip()
         failure.hint = "Is some of the state kept in the class, or in a global, and not in self?"
-        failure.at = kind.method("__init__")
+        failure.at = subject.method("__init__")
         raise
 
 
-@criterion("topspin.{kind}.constructor", about=["__init__"])
+@criterion("topspin.{subject}.constructor", about=["__init__"])
 @for_all(sizes(), always=BOUNDARY_SIZES, examples=10)
-def test_a_new_puzzle_holds_its_pieces_in_order(kind: Subject, shape: tuple[int, int]) -> None:
-    if not (kind.sight.trusts_text or kind.sight.view):
-        kind.declared(*shape)
+def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, shape: tuple[int, int]) -> None:
+    if not (subject.sight.trusts_text or subject.sight.view):
+        subject.declared(*shape)
         raise Blocked("The pieces can be read neither from the text nor from the object.")
-    puzzle = Puzzle(kind, *shape)
+    puzzle = Puzzle(subject, *shape)
     if puzzle.board != new_board(puzzle.size):
         raise Failure(
             "A new puzzle should hold the pieces from 1 to its size, in order.",
@@ -117,14 +117,14 @@ def test_a_new_puzzle_holds_its_pieces_in_order(kind: Subject, shape: tuple[int,
         )
 
 
-@criterion("topspin.{kind}.constructor", leans_on=[InvalidTopSpinException])
-def test_impossible_sizes_raise_the_exception(kind: Subject) -> None:
+@criterion("topspin.{subject}.constructor", leans_on=[InvalidTopSpinException])
+def test_impossible_sizes_raise_the_exception(subject: Subject) -> None:
     # With no exception class to raise, any error will do: that loss is charged already.
     wanted = "InvalidTopSpinException" if is_written(InvalidTopSpinException) else "Exception"
     for size, spin_size in IMPOSSIBLE_SIZES:
         with unrecorded():
             try:
-                kind.declared(size, spin_size)
+                subject.declared(size, spin_size)
             except CallFailed as failure:
                 if failure.raised(wanted):
                     continue

@@ -21,22 +21,24 @@ PLAYS = [
 ]
 
 
-@criterion("topspin.{kind}.display", about=["__str__"])
+@criterion("topspin.{subject}.display", about=["__str__"])
 @for_all(plays(), always=PLAYS, examples=6)
-def test_the_text_shows_the_board_and_asking_changes_nothing(kind: Subject, play: Play) -> None:
-    if goes_right(kind, play, lambda seen: not layout_fault(seen.text, seen.board, play.spin_size)):
+def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, play: Play) -> None:
+    if goes_right(
+        subject, play, lambda seen: not layout_fault(seen.text, seen.board, play.spin_size)
+    ):
         return
-    if not (kind.sight.trusts_text or kind.sight.view):
-        text = str(kind.declared(play.size, play.spin_size))
+    if not (subject.sight.trusts_text or subject.sight.view):
+        text = str(subject.declared(play.size, play.spin_size))
         expected = draw(new_board(play.size), play.spin_size)
         raise Failure(
-            "The text shows no pieces.", expected=expected, seen=text, at=kind.method("__str__")
+            "The text shows no pieces.", expected=expected, seen=text, at=subject.method("__str__")
         )
-    puzzle = Puzzle(kind, play.size, play.spin_size)
+    puzzle = Puzzle(subject, play.size, play.spin_size)
     text = expect_layout(puzzle)
     if (again := str(puzzle.handle)) != text:
         summary = "Asking for the text twice gave two different answers."
-        raise Failure(summary, expected=text, seen=again, at=kind.method("__str__"))
+        raise Failure(summary, expected=text, seen=again, at=subject.method("__str__"))
     for step in play.steps:
         puzzle.play([step])
         expect_layout(puzzle)

@@ -26,22 +26,22 @@ SPIN_SIZE = 5
 NOISE = 100
 
 
-@criterion("topspin.{kind}.efficiency")
-def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
-    written = describe(kind.declared)
+@criterion("topspin.{subject}.efficiency")
+def test_the_work_of_a_move_does_not_grow_with_the_size(subject: Subject) -> None:
+    written = describe(subject.declared)
     moves = [
         move for move in (LEFT, RIGHT, SPIN) if (found := written.method(move)) and not found.stub
     ]
-    small = most_work(kind, SMALL, moves)
+    small = most_work(subject, SMALL, moves)
     for size in LARGE_SIZES:
-        if large := most_work(kind, size, moves):
+        if large := most_work(subject, size, moves):
             break
     counted = [move for move in moves if move in small and move in large]
     if not counted:
         raise PassOver("no move works.")
     if any(grows(small[move], large[move]) for move in counted):
         # A list that is only appended to, such as a history, grows in rare jumps. Look twice.
-        large = most_work(kind, size, moves, rounds=2)
+        large = most_work(subject, size, moves, rounds=2)
     restart()
     for move in counted:
         if grows(small[move], large.get(move, 0)):
@@ -49,7 +49,7 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(kind: Subject) -> None:
                 f"The work of one {move.replace('_', ' ')} grows with the size of the puzzle.",
                 expected=f"about as many steps at size {size:,} as at size {SMALL}",
                 seen=f"{small[move]:,} steps at size {SMALL}, and {large[move]:,} at size {size:,}",
-                at=kind.method(move),
+                at=subject.method(move),
             )
 
 
@@ -57,15 +57,15 @@ def grows(small: int, large: int) -> bool:
     return large > 1.5 * small + NOISE
 
 
-def most_work(kind: Subject, size: int, moves: list[str], rounds: int = 1) -> dict[str, int]:
+def most_work(subject: Subject, size: int, moves: list[str], rounds: int = 1) -> dict[str, int]:
     """Count each move at the start, the middle and the end of the storage, and keep the most."""
     work: dict[str, int] = {}
     # A move that is known to be broken gets a puzzle to itself, so that it spoils no other count.
-    working = [move for move in moves if not at_fault(kind.method(move))]
+    working = [move for move in moves if not at_fault(subject.method(move))]
     for group in (working, *([move] for move in moves if move not in working)):
         restart(counting=True)
         with suppress(CallFailed):
-            puzzle = kind.declared(size, SPIN_SIZE)
+            puzzle = subject.declared(size, SPIN_SIZE)
             travel = next((move for move in group if move != SPIN), None)
             for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
                 if travel:

@@ -6,18 +6,17 @@ from contextlib import suppress
 from grader.api import Failure, NeedsReview, criterion, keys_for, note
 
 from .boards import HANDOUT_SIZES, last_board_on, shows, spaced
-from .classes import IMPLEMENTATIONS, InvalidTopSpinException
+from .classes import GAME_LEANS_ON
 from .game import Game, Refused, sizes_made
 from .model import LEFT, RIGHT, SPIN, Step, after, new_board
 from .player import Player
 from .questions import CHOICES, SETTINGS, without_title
 
-CLASSES = [*IMPLEMENTATIONS.values(), InvalidTopSpinException]
 QUIT_GUESSES = 4
 SETTING_NAMES = dict(zip(SETTINGS, ("size", "spin size", "random moves"), strict=True))
 
 
-@criterion("topspin.game.setup", leans_on=CLASSES)
+@criterion("topspin.game.setup", leans_on=GAME_LEANS_ON)
 def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle(player: Player) -> None:
     asked = re.findall(r"\{\w+\}", "".join(answer.line for answer in player.setup_answers()))
     if tuple(asked) != SETTINGS:
@@ -40,7 +39,7 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle(player: Player) 
             )
 
 
-@criterion("topspin.game.menu", leans_on=CLASSES)
+@criterion("topspin.game.menu", leans_on=GAME_LEANS_ON)
 def test_the_board_and_the_choices_are_shown_before_every_turn(player: Player) -> None:
     game = player.start()
     if game.is_over:
@@ -74,7 +73,7 @@ def expect_menu(game: Game) -> None:
         raise Failure("The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn.")
 
 
-@criterion("topspin.game.shift", leans_on=CLASSES)
+@criterion("topspin.game.shift", leans_on=GAME_LEANS_ON)
 def test_shift_asks_for_a_count_and_a_direction_and_shifts(player: Player) -> None:
     player.shift_answers()
     game = player.start()
@@ -85,14 +84,16 @@ def test_shift_asks_for_a_count_and_a_direction_and_shifts(player: Player) -> No
             try:
                 player.take_turn(game, step)
             except Refused:
-                # More than once round is a count that a careful program may turn down.
                 if places < game.size:
                     raise
+            # More than once round is a count that a careful program may turn down.
+            if places < game.size or game.board() != before or game.program.crash:
+                expect_move(game, before, step, player)
+            else:
                 return
-            expect_move(game, before, step, player)
 
 
-@criterion("topspin.game.spin", leans_on=CLASSES)
+@criterion("topspin.game.spin", leans_on=GAME_LEANS_ON)
 def test_spin_spins(player: Player) -> None:
     for sizes in ((20, 5), HANDOUT_SIZES):
         game = player.start(*sizes)
@@ -104,7 +105,7 @@ def test_spin_spins(player: Player) -> None:
 
 
 def expect_move(game: Game, before: list[int], step: Step, player: Player) -> None:
-    what = "a spin" if step.move == SPIN else f"a shift of {step.times} to the {step.move[6:]}"
+    what = "a spin" if step.move == SPIN else f"a shift of {step.times} to the {step.side}"
     expected = after(before, step, game.window())
     if (seen := game.board()) != expected:
         summary = f"The game was asked for {what}, from the board {spaced(before)}."
@@ -127,7 +128,7 @@ def other_move_goes_on(player: Player, step: Step) -> bool:
     return True
 
 
-@criterion("topspin.game.quit", leans_on=CLASSES)
+@criterion("topspin.game.quit", leans_on=GAME_LEANS_ON)
 def test_quit_ends_the_program_cleanly(player: Player) -> None:
     for spins_first in (False, True):
         for guess in range(QUIT_GUESSES):

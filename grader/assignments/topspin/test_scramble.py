@@ -7,12 +7,11 @@ from itertools import pairwise
 from grader.api import Failure, RecordedCall, criterion, uneven_counts
 
 from .boards import HANDOUT_SIZES, Board, read_board
-from .classes import IMPLEMENTATIONS
+from .classes import GAME_LEANS_ON, IMPLEMENTATIONS
 from .game import Refused, calls_of_the_game
 from .model import LEFT, RIGHT, SPIN, Step, after, new_board
 from .player import Player
 from .questions import MOVES, has
-from .test_game import CLASSES
 
 LONGEST_SHIFT = 19
 # At this size no shift to the right of up to 19 looks like one to the left.
@@ -22,7 +21,7 @@ MOVES_PER_GAME = (2000, 50)
 Scramble = Callable[[int], list[int]]
 
 
-@criterion("topspin.game.scramble", leans_on=CLASSES)
+@criterion("topspin.game.scramble", leans_on=GAME_LEANS_ON)
 def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin(player: Player) -> None:
     if not has(player.setup_answers(), MOVES):
         player.start()
@@ -125,16 +124,16 @@ def shifts_from_boards(player: Player, moves: int) -> list[int]:
     spins = [each.spin for each in IMPLEMENTATIONS.values()]
     game = player.start_as_is(BOARD_SIZE, spin_size, moves, watch=spins, snapshots=True)
     final = game.board()
-    turned = [
-        read_board(str(call.text), BOARD_SIZE) for call in _moves_of_last_puzzle(game.program.calls)
-    ]
-    if not turned and moves:
+    calls = _moves_of_last_puzzle(game.program.calls)
+    if not calls and moves:
         return _shifts_without_spin_calls(player, moves, final)
-    expect_count(len(turned), moves)
-    starts = [new_board(BOARD_SIZE), *(after(board, Step(SPIN), spin_size) for board in turned)]
-    if starts[-1] != final:
+    expect_count(len(calls), moves)
+    # Each shift starts from whatever the last spin left, so that a broken spin is not charged here.
+    texts = [text for call in calls for text in (call.texts[0], call.texts[-1])]
+    boards = [new_board(BOARD_SIZE), *(read_board(str(text), BOARD_SIZE) for text in texts)]
+    if boards[-1] != final:
         raise Failure("Each random move should be a shift and then a spin, but no spin came last.")
-    return [_shift_between(start, board) for start, board in zip(starts, turned, strict=False)]
+    return list(map(_shift_between, boards[::2], boards[1::2]))
 
 
 def _shifts_without_spin_calls(player: Player, moves: int, final: Board) -> list[int]:

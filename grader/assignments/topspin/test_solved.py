@@ -48,17 +48,17 @@ PLAYS = [
 ]
 
 
-@criterion("topspin.{kind}.solved", about=["is_solved"])
+@criterion("topspin.{subject}.solved", about=["is_solved"])
 @for_all(plays(), always=PLAYS, examples=6)
 def test_solved_means_in_numerical_order_and_asking_changes_nothing(
-    kind: Subject, play: Play
+    subject: Subject, play: Play
 ) -> None:
-    method = describe(kind.declared).method("is_solved")
+    method = describe(subject.declared).method("is_solved")
     if method and method.stub:
-        raise Failure(f"{method.name} does not look at the pieces.", at=kind.method("is_solved"))
-    if goes_right(kind, play, partial(is_answered_rightly, kind), asks=True):
+        raise Failure(f"{method.name} does not look at the pieces.", at=subject.method("is_solved"))
+    if goes_right(subject, play, partial(is_answered_rightly, subject), asks=True):
         return
-    puzzle = Puzzle(kind, play.size, play.spin_size)
+    puzzle = Puzzle(subject, play.size, play.spin_size)
     expect_right_answer(puzzle)
     for step in play.steps:
         puzzle.play([step])

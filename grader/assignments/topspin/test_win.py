@@ -2,14 +2,14 @@
 
 from collections import deque
 
-from grader.api import Failure, PassOver, criterion, has_lost, note, stand_in_for
+from grader.api import Failure, PassOver, at_fault, criterion, has_lost, note, stand_in_for
 
 from .boards import Board, shows, spaced
-from .game import Game, congratulates, latest_puzzle
+from .classes import GAME_LEANS_ON
+from .game import Game, congratulates, puzzle_in_play
 from .model import LEFT, RIGHT, SPIN, Step, after, is_solved
 from .player import Player
 from .puzzle import Subject
-from .test_game import CLASSES
 
 # With a window of two, every order of the pieces can be solved in a few turns.
 SIZE, SPIN_SIZE = 5, 2
@@ -21,7 +21,7 @@ _CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "tops
 _BEFOREHAND = ("topspin.game.setup", "topspin.game.scramble")
 
 
-@criterion("topspin.game.win", leans_on=CLASSES)
+@criterion("topspin.game.win", leans_on=GAME_LEANS_ON)
 def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
     player: Player, subjects: dict[str, Subject]
 ) -> None:
@@ -46,10 +46,11 @@ def play_to_win(
     any_rotation = any_rotation and SPIN in working
     if any_rotation and last_move != SPIN:
         return False  # If a turned ring counts as solved, no shift can be the move that solves it.
-    model = stand_in_for(puzzle) if (puzzle := latest_puzzle(game.program)) else None
+    model = stand_in_for(puzzle) if (puzzle := puzzle_in_play(game.program)) else None
     if model is not None:
         model.any_rotation = any_rotation
-    if model is not None and any(map(has_lost, [*_CRITERIA.values(), *_BEFOREHAND])):
+    is_hindered = any(map(has_lost, [*_CRITERIA.values(), *_BEFOREHAND]))
+    if puzzle and model is not None and (is_hindered or at_fault(type(puzzle))):
         # The game cannot be played through, so the stand-in is put just short of the end.
         steps = [Step(last_move)] * (1 if last_move == SPIN else 2)
         model.board = sorted(model.board)
@@ -59,12 +60,17 @@ def play_to_win(
         raise PassOver("the puzzle cannot be solved without both moves.")
     else:
         steps = solution(game.board(), game.window(), any_rotation, last_move)
+        if last_move == RIGHT:
+            # Passing through the solved board, in the middle of a shift, is no win.
+            steps[-1:] = [Step(RIGHT, steps[-1].times + 1), Step(LEFT, 2), Step(RIGHT)]
     for turn, step in enumerate(steps):
         if turn:
             expect_no_win(game)
         expected = after(game.board(), step, game.window())
         player.take_turn(game, step)
         if game.board() != expected:
+            if game.congratulated:
+                raise Failure(f"The turn should lead to {spaced(expected)}, which is not solved.")
             return False
     expect_win(game)
     return True
@@ -76,7 +82,7 @@ def start_unsolved(player: Player, subjects: dict[str, Subject]) -> tuple[Game, 
         game = player.start(SIZE, SPIN_SIZE, 20 + extra_moves)
         if not is_solved(game.board(), any_rotation=True):
             expect_no_win(game)
-            puzzle = latest_puzzle(game.program)
+            puzzle = puzzle_in_play(game.program)
             readings = [
                 each.any_rotation for each in subjects.values() if isinstance(puzzle, each.declared)
             ]

@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from grader.languages.python.surveys import ClassSurvey, FileSurvey
-from grader.workers.python.names import plain
+from grader.workers.names import plain
 
 _SET_ASIDE = {
     *("old", "older", "bak", "backup", "backups", "copy", "orig", "original", "previous", "draft"),
@@ -50,22 +50,25 @@ class Chooser:
             defined = (plain(each.name) for each in self._surveys[path].classes)
             return plain(name) in _stem(path) or plain(name) in defined
 
+        def starts_it(path: str) -> bool:
+            return _stem(path) == "main" or plain(name) in map(plain, self._surveys[path].mentions)
+
         def could_be(path: str) -> bool:
             survey = self._surveys[path]
             if is_named(path):
                 return True
             uses_classes = any(plain(each) in self._declared for each in survey.mentions)
-            starts_it = _stem(path) == "main" or plain(name) in map(plain, survey.mentions)
-            return survey.runs and (starts_it or (uses_classes and not _words_of_disuse(path)))
+            return survey.runs and (
+                starts_it(path) or (uses_classes and not _words_of_disuse(path))
+            )
 
         def likelihood(path: str) -> tuple[int, ...]:
             survey = self._surveys[path]
             starts = survey.runs or survey.error is not None
-            names_it = _stem(path) == "main" or plain(name) in map(plain, survey.mentions)
             return (
                 starts and bool(survey.error or {*map(plain, survey.mentions)} & {*self._declared}),
                 -_words_of_disuse(path),
-                is_named(path) or names_it,
+                is_named(path) or starts_it(path),
                 any(_folder(path) == _folder(home) for home in homes),
                 _stem(path) == plain(name),
                 is_named(path),

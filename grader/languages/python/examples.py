@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from grader.languages.facts import Call, ClassInfo, Reference, Unavailable
-from grader.workers.python.names import CONSTRUCTOR, TEXT
+from grader.workers.names import CONSTRUCTOR, TEXT
 
 _LONGEST_LINE = 72
 

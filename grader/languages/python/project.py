@@ -14,7 +14,8 @@ from grader.rubric.model import Limits
 from grader.sandbox.messages import Description, Message, Problem
 from grader.sandbox.problems import what_it_did, where_it_happened
 from grader.sandbox.sandbox import Sandbox
-from grader.sandbox.worker import MB, Worker
+from grader.sandbox.worker import Worker
+from grader.storage import MB
 from grader.text import decode
 
 # Parsing and compiling are the grader's work, so they get more time than a call.

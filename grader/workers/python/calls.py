@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from ..names import CONSTRUCTOR
 from .channel import Message
 from .console import Console
 from .counting import WorkCounter
 from .guard import Guard
 from .members import spellings_of, takes_no_object
-from .names import CONSTRUCTOR
 from .values import Handles
 
 _LONGEST_PRINTED = 100_000

@@ -14,7 +14,7 @@ from .channel import Message
 _set_timer = getattr(signal, "setitimer", None)
 _living_threads = threading.enumerate
 _REPEAT_SECONDS = 0.05
-_THREAD_GRACE_SECONDS = 0.5
+_THREAD_GRACE_SECONDS = 0.2
 _MOST_FRAMES = 12
 _LONGEST_TEXT = 2000
 

@@ -3,15 +3,16 @@
 import builtins
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from posixpath import basename, dirname
 from types import CodeType, ModuleType
 from typing import Any
 
+from ..names import is_special, plain
 from .channel import Message
 from .compiling import ADOPT_CLASS
 from .hooks import Hooks
 from .imports import ImportMap
-from .names import is_special, plain
 from .reflection import STUDENT_CLASS
 
 _real_import = builtins.__import__
@@ -102,7 +103,11 @@ class Loader:
             self._modules[path] = module
         self._registered.setdefault(name, sys.modules.get(name))
         sys.modules[name] = module
-        for index, code in enumerate(self._statements_of(path)[: stop["index"] if stop else None]):
+        statements = self._statements_of(path)
+        for salvaged in statements if "error" in self._surveys[path] else ():
+            with suppress(Exception):
+                exec(salvaged, names)
+        for index, code in enumerate(statements[: stop["index"] if stop else None]):
             self._execute(code, names, (path, index))
         self._fill_gaps(module, path, stop)
 

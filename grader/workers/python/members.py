@@ -5,9 +5,10 @@ from abc import ABCMeta
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, as_written, is_private, is_special, plain
 from .channel import Message
-from .names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, as_written, is_private, is_special, plain
 from .reflection import STUDENT_CLASS, student_ancestors
+from .wrapping import IS_HOOK, function_of
 
 
 class Member(NamedTuple):
@@ -19,7 +20,7 @@ class Member(NamedTuple):
 
     @property
     def function(self) -> Any:
-        return getattr(self.raw, "__func__", self.raw)
+        return function_of(self.raw)
 
 
 def members_of(owner: type) -> Iterator[Member]:
@@ -39,8 +40,8 @@ def members_of(owner: type) -> Iterator[Member]:
 
 def _is_generated(name: str, raw: Any, sources: Message) -> bool:
     """Tell a special method that a dataclass wrote from an alias such as __str__ = draw."""
-    written = getattr(raw, "__name__", "")
-    return is_special(name) and name not in sources and written not in (*sources, "<lambda>")
+    is_written = name in sources or getattr(raw, "__name__", "") in (*sources, "<lambda>")
+    return is_special(name) and not (is_written or hasattr(raw, IS_HOOK))
 
 
 def spellings_of(owner: type, declared: Message) -> list[Member]:
@@ -113,6 +114,7 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
         "abstract": bool(marked or in_protocol or refuses),
         "stub": source.get("stub", False),
         "parameters": [parameter.name for parameter in parameters],
+        "returns_value": source.get("returns_value", False),
         "changes": source.get("changes", []),
         "calls": source.get("calls", []),
     }

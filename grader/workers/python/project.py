@@ -2,16 +2,20 @@
 
 import ast
 import marshal
+import re
 import warnings
 from base64 import b64decode, b64encode
 from collections.abc import Callable
+from contextlib import suppress
 from types import CodeType
 
 from .channel import Message
 from .compiling import compile_statements
 from .counting import mark_scans
-from .quieting import find_printers, remove_printing
+from .quieting import Quieter
 from .survey import survey_broken_file, survey_file
+
+_MOST_SALVAGED = 500
 
 
 def prepare(sources: dict[str, str], folder: str, on_file: Callable[[str], None]) -> Message:
@@ -25,6 +29,7 @@ def prepare(sources: dict[str, str], folder: str, on_file: Callable[[str], None]
             code[path] = compile_statements(tree, folder + path)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             surveys[path] = survey_broken_file(source, error)
+            code[path] = compile_statements(_salvage(source, path), folder + path)
     return {"surveys": surveys, "code": b64encode(marshal.dumps(code)).decode()}
 
 
@@ -33,7 +38,6 @@ class Code:
         self._project = project
         self._plain: dict[str, list[CodeType]] = marshal.loads(b64decode(project["code"]))
         self._trees: dict[str, ast.Module] = {}
-        self._printers: set[str] = set()
         self._counted: dict[str, list[CodeType]] = {}
 
     def plain(self, path: str) -> list[CodeType]:
@@ -43,18 +47,40 @@ class Code:
         """Give the file without its debug printing, and with its scans marked for counting."""
         if not self._trees:
             self._trees = {
-                each: _parse(self._project["sources"][each], each) for each in self._plain
+                each: _parse(self._project["sources"][each], each)
+                for each in self._plain
+                if "error" not in self._project["surveys"][each]
             }
-            self._printers = find_printers(list(self._trees.values()))
+            self._quieter = Quieter(list(self._trees.values()))
         if path in self._trees and path not in self._counted:
             tree = self._trees[path]
-            remove_printing(tree, self._printers)
+            self._quieter.remove_printing(tree)
             mark_scans(tree)
             self._counted[path] = compile_statements(tree, self._project["folder"] + path)
-        return self._counted.get(path, [])
+        return self._counted.get(path) or self.plain(path)
 
 
 def _parse(source: str, path: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return ast.parse(source, path)
+
+
+def _salvage(source: str, path: str) -> ast.Module:
+    """Keep the imports, constants and functions of a file that does not parse."""
+    kept: list[ast.stmt] = []
+    lines_above = 0
+    for part in re.split(r"(?m)^(?=[A-Za-z_@])", source)[:_MOST_SALVAGED]:
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+            tree = _parse("\n" * lines_above + part, path)
+            compile(tree, path, "exec")
+            kept += filter(_only_defines, tree.body)
+        lines_above += part.count("\n")
+    return ast.Module(kept, [])
+
+
+def _only_defines(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        calls = [part.func for part in ast.walk(node) if isinstance(part, ast.Call)]
+        return not any(isinstance(function, ast.Name) for function in calls)
+    return isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef)

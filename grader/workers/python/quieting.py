@@ -1,66 +1,85 @@
 """Takes debug printing out of a syntax tree, with the work of making its text."""
 
 import ast
+from collections.abc import Callable
 
-from .survey import Function
+from .survey import MUTATORS, Function, changed_fields
 
 _PRINTERS = {"print", "pprint"}
 _STREAMS = {"stdout", "stderr"}
 _LOG_METHODS = {"debug", "info", "warning", "error"}
 
 
-def find_printers(trees: list[ast.Module]) -> set[str]:
-    """Name print, and every function of the student's that does nothing but print."""
-    printers = set(_PRINTERS)
-    functions = [node for tree in trees for node in ast.walk(tree) if isinstance(node, Function)]
+class Quieter:
+    def __init__(self, trees: list[ast.Module]) -> None:
+        functions = [
+            node for tree in trees for node in ast.walk(tree) if isinstance(node, Function)
+        ]
+        # Whatever changes the object is real work, even if its result is only printed.
+        self._changers = _closure(
+            MUTATORS - {"append"},
+            functions,
+            lambda each, names: any(changed_fields(each)) or _calls_any(each, names),
+        )
+        self._printers = _closure(_PRINTERS, functions, self._only_prints)
+
+    def remove_printing(self, tree: ast.Module) -> None:
+        for function in ast.walk(tree):
+            if isinstance(function, Function):
+                noise = _noise_in(function, self._printers, self._changers)
+                for node in ast.walk(function):
+                    for field in ("body", "orelse", "finalbody"):
+                        block = getattr(node, field, None)
+                        if isinstance(block, list):
+                            block[:] = [_blank(part) if part in noise else part for part in block]
+
+    def _only_prints(self, function: Function, printers: set[str]) -> bool:
+        noise = _noise_in(function, printers, self._changers)
+        return bool(noise) and all(part in noise or _is_idle(part) for part in function.body)
+
+
+def _closure(
+    start: set[str], functions: list[Function], belongs: Callable[[Function, set[str]], bool]
+) -> set[str]:
+    """Add the names of functions that belong with those found so far, until there are no more."""
+    names = set(start)
     while found := {
-        function.name
-        for function in functions
-        if function.name not in printers and _only_prints(function, printers)
+        each.name for each in functions if each.name not in names and belongs(each, names)
     }:
-        printers |= found
-    return printers
+        names |= found
+    return names
 
 
-def remove_printing(tree: ast.Module, printers: set[str]) -> None:
-    for function in ast.walk(tree):
-        if isinstance(function, Function):
-            noise = _noise_in(function, printers)
-            for node in ast.walk(function):
-                for field in ("body", "orelse", "finalbody"):
-                    block = getattr(node, field, None)
-                    if isinstance(block, list):
-                        block[:] = [_blank(part) if part in noise else part for part in block]
+def _calls_any(node: ast.AST, methods: set[str]) -> bool:
+    """Look for a call such as self.turn() or self.items.pop(), on the object itself."""
+    calls = [part.func for part in ast.walk(node) if isinstance(part, ast.Call)]
+    return any(
+        getattr(function, "attr", None) in methods and ast.unparse(function).startswith("self.")
+        for function in calls
+    )
 
 
 def _blank(node: ast.stmt) -> ast.stmt:
     return ast.copy_location(ast.Pass(), node)
 
 
-def _only_prints(function: Function, printers: set[str]) -> bool:
-    noise = _noise_in(function, printers)
-    return bool(noise) and all(part in noise or _is_idle(part) for part in function.body)
-
-
-def _noise_in(function: Function, printers: set[str]) -> set[ast.stmt]:
+def _noise_in(function: Function, printers: set[str], changers: set[str]) -> set[ast.stmt]:
     """Find the statements that print, and those whose only use is to feed them."""
     statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt)][1:]
     prints = {node for node in statements if _is_print(node, printers)}
     if not prints:
         return set()
+    harmless = [node for node in statements if not _calls_any(node, changers)]
     # Suppose that every local variable is there for printing, and strike off those that are not.
-    spare = {node.id for node in ast.walk(function) if _is_stored_name(node)}  # type: ignore[attr-defined]
+    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    spare = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     spare -= {name for node in statements if isinstance(node, ast.Global) for name in node.names}
     while True:
-        noise = {node for node in statements if _is_noise(node, prints, spare)}
+        noise = {node for node in harmless if _is_noise(node, prints, spare)}
         needed = spare & _names_outside(function, noise)
         if not needed:
             return {node for node in noise if not _is_idle(node)}
         spare -= needed
-
-
-def _is_stored_name(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
 
 
 def _names_outside(node: ast.AST, noise: set[ast.stmt]) -> set[str]:

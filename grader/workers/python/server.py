@@ -13,12 +13,14 @@ from .channel import Channel, Message
 from .compiling import PASS_ON
 from .console import Console
 from .counting import WorkCounter
+from .diverting import Diverter
 from .guard import Guard, restore_interpreter
 from .hooks import Hooks
 from .imports import ImportMap
 from .loader import Loader
 from .members import describe
 from .project import Code, prepare
+from .recording import Recorder
 from .reflection import STUDENT_CLASS, assign, graph_of
 from .surroundings import Surroundings
 from .values import Handles
@@ -37,7 +39,7 @@ class Server:
         self._channel = channel
         self._terminal = terminal
         self._use_timer = use_timer
-        self._loader: Loader | None = None
+        self._unload: Callable[[], None] = lambda: None
 
     def serve(self) -> NoReturn:
         while True:
@@ -56,11 +58,11 @@ class Server:
     def _ask_judge(self, kind: str, content: Message) -> Message:
         """Send a question, and serve any requests that the judge makes before it answers."""
         with self._guard.uninterrupted():
-            recording, self._hooks.recording = self._hooks.recording, False
+            recording, self._recorder.is_on = self._recorder.is_on, False
             self._channel.send(kind, content)
             while (message := self._channel.receive())["op"] != "resume":
                 self._answer(message)
-            self._hooks.recording = recording
+            self._recorder.is_on = recording
         return message
 
     def _do_prepare(self, request: Message) -> Message:
@@ -83,8 +85,7 @@ class Server:
 
     def _do_reset(self, setup: Message) -> Message:
         """Forget every object and module of the student's."""
-        if self._loader:
-            self._loader.unload()
+        self._unload()
         restore_interpreter()
         sys.path[:] = self._search_path
         with suppress(OSError):
@@ -94,18 +95,20 @@ class Server:
         self._homes = setup["homes"]
         self._handles = Handles()
         call_back = partial(self._ask_judge, "callback")
-        self._hooks = Hooks(setup, self._handles, self._channel, self._console, call_back)
+        self._recorder = Recorder(self._handles, self._console, setup["snapshots"])
+        diverter = Diverter(self._handles, self._channel, self._console, call_back)
         self._caller = Caller(
             self._project["declarations"], self._handles, self._guard, self._console, self._counter
         )
-        self._loader = self._modules = Loader(
+        self._loader = Loader(
             self._project,
             setup,
             self._import_map,
             self._code.counted if setup["counted"] else self._code.plain,
-            self._hooks,
+            Hooks(setup, self._recorder, diverter),
             {PASS_ON: self._guard.pass_on, **self._counter.builtins()},
         )
+        self._unload = self._loader.unload
         self._classes: dict[str, type] = {}
         return {}
 
@@ -115,14 +118,14 @@ class Server:
 
     def _find_class(self, name: str) -> type:
         if name not in self._classes:
-            self._classes[name] = self._modules.find_class(name, self._homes.get(name))
+            self._classes[name] = self._loader.find_class(name, self._homes.get(name))
         return self._classes[name]
 
     def _do_load(self, request: Message) -> Message:
         """Load one file, saying as it goes which statement is running, and describe its classes."""
 
         def load() -> Message:
-            self._modules.module(request["file"])
+            self._loader.module(request["file"])
             found = {name: self._find_class(name) for name in request["classes"]}
             return {
                 name: describe(owner, self._declarations[name])
@@ -134,10 +137,10 @@ class Server:
             with self._guard.uninterrupted():
                 self._report_place(file, index)
 
-        self._modules.on_statement = report
+        self._loader.on_statement = report
         classes, problem = self._quietly(load)
-        if problem and self._modules.failed_at:
-            self._report_place(*self._modules.failed_at)
+        if problem and self._loader.failed_at:
+            self._report_place(*self._loader.failed_at)
         return {"classes": classes or {}, "problem": problem}
 
     def _do_call(self, request: Message) -> Message:
@@ -163,7 +166,7 @@ class Server:
 
         def show_screen() -> Message:
             self._terminal.show(self._console.take() + request["marker"].encode())
-            return {"events": self._hooks.take_events()}
+            return {"events": self._recorder.take()}
 
         def wait_for_line() -> bytes:
             self._console.flush()
@@ -179,12 +182,12 @@ class Server:
 
         def run() -> None:
             try:
-                self._modules.run_as_main(request["file"])
+                self._loader.run_as_main(request["file"])
             finally:
                 self._console.flush()
 
         with self._console.separate(wait_for_line):
-            self._hooks.recording = True
+            self._recorder.is_on = True
             _, problem = self._guard.attempt(run, request["seconds"])
-            self._hooks.recording, self._guard.allowance = False, 1.0
+            self._recorder.is_on, self._guard.allowance = False, 1.0
             return {**show_screen(), "problem": problem}

@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ..names import CONSTRUCTOR
 from .channel import Message
-from .names import CONSTRUCTOR
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_MUTATORS = {
+MUTATORS = {
     *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "rotate", "sort"),
     *("update", "__setitem__"),
 }
@@ -75,7 +75,10 @@ def _survey_method(function: Function, owner: ast.ClassDef) -> Message:
         "stub": _is_stub(function),
         "refuses": any(map(_raises_not_implemented, function.body)),
         "documented": _is_documented(function) or borrows_docstring,
-        "changes": sorted(set(_changed_fields(function))),
+        "returns_value": any(
+            isinstance(each, ast.Return) and each.value for each in ast.walk(function)
+        ),
+        "changes": sorted(set(changed_fields(function))),
         "calls": sorted({_last_name(call.func) for call in calls}),
     }
 
@@ -138,7 +141,7 @@ def _does_something(node: ast.stmt) -> bool:
     return "input" in calls if isinstance(node, ast.Assign | ast.AnnAssign) else bool(calls)
 
 
-def _changed_fields(function: Function) -> Iterator[str]:
+def changed_fields(function: Function) -> Iterator[str]:
     """Name the fields of its own object that a method assigns to or alters in place."""
     parameters = function.args.posonlyargs + function.args.args
     this = parameters[0].arg if parameters else ""
@@ -149,7 +152,9 @@ def _changed_fields(function: Function) -> Iterator[str]:
             if node.args and _last_name(node.args[0]) == this:
                 name = node.args[1] if len(node.args) > 1 else None
                 yield str(name.value) if isinstance(name, ast.Constant) else _ANY_FIELD
-        elif isinstance(node, ast.Attribute) and node.attr in _MUTATORS:
+        elif isinstance(node, ast.Attribute) and node.attr == CONSTRUCTOR:
+            yield _ANY_FIELD
+        elif isinstance(node, ast.Attribute) and node.attr in MUTATORS:
             yield from _field_under(node.value, this)
 
 

@@ -1,0 +1,100 @@
+"""Records the outermost calls that a program makes to each watched class."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..names import TEXT
+from .console import Console
+from .members import spellings_of
+from .values import Handles
+from .wrapping import function_of, in_place_of, split_call
+
+_MOST_EVENTS = 60_000
+
+
+@dataclass(slots=True)
+class _Event:
+    subject: object
+    owner: str
+    method: str
+    arguments: list[Any]
+    texts: list[Any]
+    start: int
+    end: int
+    result: Any = None
+    times: int = 1
+
+
+class Recorder:
+    def __init__(self, handles: Handles, console: Console, snapshots: bool) -> None:
+        self.is_on = False
+        self._handles = handles
+        self._console = console
+        self._snapshots = snapshots
+        self._events: list[_Event] = []
+        self._inside: set[str] = set()
+
+    def hook(self, owner: type, name: str, method: str, raw: Any, declared: Sequence[str]) -> Any:
+        function, events, inside = function_of(raw), self._events, self._inside
+
+        def recorded(*arguments: Any, **keywords: Any) -> Any:
+            if name in inside or not self.is_on or len(events) > _MOST_EVENTS:
+                return function(*arguments, **keywords)
+            inside.add(name)
+            try:
+                is_bare = len(arguments) == 1 and not keywords and not self._snapshots
+                event = events[-1] if is_bare and events else None
+                # A scramble repeats one call thousands of times: count it, do not list it.
+                if (
+                    event
+                    and event.subject is arguments[0]
+                    and event.method is method
+                    and not event.arguments
+                ):
+                    event.times += 1
+                else:
+                    event = self._begin(
+                        name, method, *split_call(owner, function, arguments, keywords, declared)
+                    )
+                result = function(*arguments, **keywords)
+                if result is not None:
+                    event.result = self._handles.encode(result)
+                event.end = self._console.position
+                if self._snapshots:
+                    event.texts.append(self._text_of(event.subject))
+                return result
+            finally:
+                inside.discard(name)
+
+        return in_place_of(raw, recorded)
+
+    def take(self) -> list[list[Any]]:
+        number = self._handles.number
+        taken = [
+            [
+                number(e.subject),
+                e.owner,
+                e.method,
+                e.arguments,
+                e.result,
+                e.texts,
+                e.start,
+                e.end,
+                e.times,
+            ]
+            for e in self._events
+        ]
+        self._events.clear()
+        return taken
+
+    def _begin(self, name: str, method: str, subject: object, arguments: list[Any]) -> _Event:
+        texts = [self._text_of(subject)] if self._snapshots else []
+        given, position = arguments and self._handles.encode(arguments), self._console.position
+        self._events.append(_Event(subject, name, method, given, texts, position, position))
+        return self._events[-1]
+
+    def _text_of(self, subject: Any) -> Any:
+        for member in spellings_of(type(subject), {"name": TEXT}):
+            return self._handles.encode(getattr(subject, member.attribute)())
+        return None
