@@ -9,6 +9,9 @@ format: 1
 # Choose your own and keep it private, so that nobody can code for the examples.
 seed: 1
 
+# The Python that you grade with. The self-check warns students who use anything newer.
+python: "3.10"
+
 limits:
   # Processor time for one call, or for a program between two questions. A busy machine
   # does not use it up.
@@ -26,6 +29,7 @@ limits:
 
 # A criterion takes any number of points from 0 up, fractions such as 2.5 included.
 # Write `off` in place of the points, or delete the line, to leave it out of the grade.
+# Write {points: 4, hidden: true} to keep its verdict out of the students' self-check.
 assignments:
   topspin:
     policies:

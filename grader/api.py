@@ -20,7 +20,7 @@ from grader.judge.criteria import (
     stand_in_for,
     stand_ins_allowed,
 )
-from grader.judge.declarations import Assignment, Required, also_named
+from grader.judge.declarations import Assignment, Required, Rule, also_named
 from grader.judge.dialogue import Program, RecordedCall, run_program, without_escapes
 from grader.judge.exploring import explore
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview, PassOver
@@ -54,6 +54,7 @@ __all__ = [
     "Program",
     "RecordedCall",
     "Required",
+    "Rule",
     "Stored",
     "also_named",
     "answers_to_aside",

@@ -54,3 +54,8 @@ def recognise(submissions: Iterable[Submission], place: Path) -> Assignment:
             f"Name it with --assignment ({', '.join(votes)})."
         )
     return built_in()[leaders[0]]
+
+
+def is_called(criterion: str, words: str) -> bool:
+    """Let a criterion go by any run of its name's parts, such as array or array.spin."""
+    return f".{words.lower().strip('.')}." in f".{criterion}."

@@ -9,13 +9,23 @@ from platformdirs import user_cache_path
 
 MB = 2**20
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 
 
 def shipped(name: str) -> Path:
     """Find a file that a wheel holds inside the package, and a checkout beside it."""
-    packed = _PACKAGE / "data" / name
-    return packed if packed.exists() else _PACKAGE.parent / name
+    packed = PACKAGE / "data" / name
+    return packed if packed.exists() else PACKAGE.parent / name
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
+    names = {path.relative_to(folder).as_posix(): path for path in paths}
+    return {
+        name: path.read_bytes()
+        for name, path in names.items()
+        if not any(part.startswith((".", "__pycache__")) for part in name.split("/"))
+    }
 
 
 def cache_folder() -> Path:
@@ -41,7 +51,7 @@ def digest(files: dict[str, bytes]) -> str:
 
 
 @cache
-def code_digest(folder: Path = _PACKAGE) -> str:
+def code_digest(folder: Path = PACKAGE) -> str:
     """Hash the code in a folder, by default the grader's own."""
     files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.py")}
     return digest({name: path.read_bytes() for name, path in files.items() if name[:5] != "data/"})

@@ -15,7 +15,7 @@ from typing import Any, cast
 from grader.catalog import assignment_named
 from grader.errors import GraderError
 from grader.intake.submission import Submission
-from grader.judge.grading import Judge, ungraded, with_judge
+from grader.judge.grading import USUAL, Judge, Options, ungraded, with_judge
 from grader.result.model import Result
 from grader.rubric.model import Rubric
 
@@ -28,8 +28,10 @@ def default_jobs() -> int:
 
 
 class JudgePool:
-    def __init__(self, assignment: str, rubric: Rubric, jobs: int, shrinks: bool = True) -> None:
-        self._shrinks = shrinks
+    def __init__(
+        self, assignment: str, rubric: Rubric, jobs: int, options: Options = USUAL
+    ) -> None:
+        self._options = options
         self._assignment = assignment
         self._rubric = rubric
         self._jobs = jobs
@@ -81,7 +83,7 @@ class JudgePool:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         process = context.Process(
-            target=_serve, args=(theirs, self._assignment, self._rubric, self._shrinks)
+            target=_serve, args=(theirs, self._assignment, self._rubric, self._options)
         )
         # A new interpreter imports from the current folder first, and that may be a student's.
         here = Path.cwd()
@@ -102,16 +104,16 @@ class JudgePool:
         judge.close()
 
 
-def _serve(connection: Connection, assignment: str, rubric: Rubric, shrinks: bool) -> None:
+def _serve(connection: Connection, assignment: str, rubric: Rubric, options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
     def work(judge: Judge) -> None:
         while (submission := connection.recv()) is not None:
-            connection.send(judge.grade(submission, shrinks))
+            connection.send(judge.grade(submission))
 
     try:
-        with_judge(assignment_named(assignment), rubric, work)
+        with_judge(assignment_named(assignment), rubric, work, options)
     except (EOFError, ConnectionError):
         pass
     except GraderError as error:

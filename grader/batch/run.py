@@ -10,7 +10,7 @@ from grader.batch.pool import JudgePool
 from grader.errors import NotGradable
 from grader.intake.submission import Submission, read_submission
 from grader.judge.declarations import Assignment
-from grader.judge.grading import hashes_for, ungraded
+from grader.judge.grading import Options, hashes_for, ungraded
 from grader.reports.gradebook import Row, to_csv
 from grader.result.model import Result
 from grader.rubric.model import Rubric
@@ -30,6 +30,7 @@ class Batch:
     output: OutputFolder
     confinement: tuple[str, ...]
     jobs: int
+    coverage: bool
 
     def run(self, hand_ins: dict[str, Path], on_result: Callable[[], None]) -> list[Row]:
         rows: dict[str, Row] = {}
@@ -53,7 +54,9 @@ class Batch:
                 else:
                     yield submission
 
-        with JudgePool(self.assignment.name, self.rubric, self.jobs) as pool:
+        with JudgePool(
+            self.assignment.name, self.rubric, self.jobs, Options(coverage=self.coverage)
+        ) as pool:
             for result in pool.grade(still_to_grade()):
                 record(result)
         ordered = [rows[name] for name in hand_ins]
@@ -66,5 +69,6 @@ class Batch:
         return (
             earlier.hashes == hashes_for(submission, self.assignment, self.rubric)
             and earlier.confinement == self.confinement
+            and (earlier.unreached is not None) == self.coverage
             and earlier.submission == submission.name
         )

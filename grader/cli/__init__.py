@@ -8,8 +8,12 @@ import click
 from grader import __version__
 from grader.cli.audit import audit
 from grader.cli.batch import batch
+from grader.cli.bundle import bundle
 from grader.cli.check import check
 from grader.cli.doctor import doctor
+from grader.cli.explain import explain
+from grader.cli.init import init
+from grader.cli.pack import pack
 from grader.errors import GraderError
 from grader.text import printable
 
@@ -23,7 +27,7 @@ def grader() -> None:
     """Grade programming assignments: fair to every right solution, and each fault charged once."""
 
 
-for command in (check, batch, audit, doctor):
+for command in (check, explain, pack, batch, init, bundle, audit, doctor):
     grader.add_command(command)
 
 

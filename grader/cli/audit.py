@@ -13,7 +13,7 @@ from grader.cli import options
 @options.rubric
 @options.seed
 @options.jobs
-@options.output_format
+@options.output_format()
 @click.option("--files", metavar="PATTERN", help="Mutate only these files, such as 'array*'.")
 def audit(
     solution: Path,
@@ -37,6 +37,7 @@ def audit(
     from grader.batch.pool import JudgePool, default_jobs
     from grader.cli.progress import progress_bar
     from grader.intake.submission import read_submission
+    from grader.judge.grading import Options
     from grader.reports.as_json import to_json
 
     submission = read_submission(solution)
@@ -47,7 +48,7 @@ def audit(
     )
     in_force = catalog.rubric_in_force(rubric, seed)
     accepted = read_accepted(solution)
-    with JudgePool(chosen.name, in_force, jobs or default_jobs(), shrinks=False) as pool:
+    with JudgePool(chosen.name, in_force, jobs or default_jobs(), Options(shrinks=False)) as pool:
         auditor = Auditor(submission, pool, files)
         with progress_bar(f"Auditing {chosen.name}", auditor.size) as advance:
             found = auditor.run(accepted, advance)

@@ -21,6 +21,7 @@ _SAMPLE = 25
 @options.rubric
 @options.seed
 @options.jobs
+@options.coverage
 @click.option(
     "--unconfined", is_flag=True, help="Go on even if this machine cannot confine student code."
 )
@@ -31,6 +32,7 @@ def batch(
     rubric: Path | None,
     seed: int | None,
     jobs: int | None,
+    coverage: bool,
     unconfined: bool,
 ) -> int:
     """Grade a class: a folder with a sub-folder or an archive for each submission.
@@ -59,7 +61,7 @@ def batch(
             "with --unconfined."
         )
     output = OutputFolder(out, chosen.name)
-    work = Batch(chosen, in_force, output, tuple(layers), jobs or default_jobs())
+    work = Batch(chosen, in_force, output, tuple(layers), jobs or default_jobs(), coverage)
 
     with progress_bar(f"Grading {chosen.name}", len(folder.hand_ins)) as advance:
         rows = work.run(folder.hand_ins, advance)

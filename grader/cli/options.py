@@ -1,6 +1,8 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -19,10 +21,13 @@ jobs = click.option(
     metavar="N",
     help="How many to grade at once. By default the cores available, at most 8.",
 )
-output_format = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    help="How to report.",
+coverage = click.option(
+    "--coverage", is_flag=True, help="Also find the lines that no check reached. No score moves."
 )
+
+
+def output_format(*more: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    formats = click.Choice(["text", "json", *more])
+    return click.option(
+        "--format", "output_format", type=formats, default="text", help="How to report."
+    )

@@ -13,6 +13,9 @@ from typing import IO, Literal, NamedTuple, cast
 
 from grader.errors import NotGradable
 
+# The comment of a zip that `grader pack` wrote, which is the end of the file.
+PACKED_MARK = b"Packed by puzzle-grader"
+
 _SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
 _UNSUPPORTED_SUFFIX = re.compile(r"(?i)\.(rar|7z)$")
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800

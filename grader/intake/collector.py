@@ -9,7 +9,13 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from grader.errors import NotGradable
-from grader.intake.archives import archive_stem, is_archive, is_unsupported_archive, members
+from grader.intake.archives import (
+    PACKED_MARK,
+    archive_stem,
+    is_archive,
+    is_unsupported_archive,
+    members,
+)
 from grader.storage import MB
 from grader.text import printable
 
@@ -42,6 +48,7 @@ class Collector:
     def __init__(self) -> None:
         self.skipped: list[str] = []
         self._files: dict[str, bytes] = {}
+        self._packed_earlier: set[str] = set()
         self._unreadable: list[str] = []
         self._entries = self._count = self._bytes = self._source_bytes = self._data_bytes = 0
 
@@ -49,7 +56,13 @@ class Collector:
         """Give the files. One that could not be read matters only if the work was in it."""
         if self._unreadable and not any(name.endswith(".py") for name in self._files):
             raise NotGradable(self._unreadable[0])
-        return dict(sorted(self._files.items()))
+        # Beside the work itself, an archive that was packed from it is only an old copy.
+        newer = {
+            name: data for name, data in self._files.items() if name not in self._packed_earlier
+        }
+        return dict(
+            sorted((newer if any(name.endswith(".py") for name in newer) else self._files).items())
+        )
 
     def skip(self, name: str, reason: str) -> None:
         if len(self.skipped) < _MOST_REPORTED:
@@ -115,6 +128,8 @@ class Collector:
         before = self._files.copy()
         try:
             self._unpack(name, io.BytesIO(data), archive_stem(name) + "/", depth)
+            if data.endswith(PACKED_MARK):
+                self._packed_earlier |= self._files.keys() - before.keys()
         except _TooBig:
             raise
         except NotGradable as error:

@@ -52,7 +52,7 @@ def output_of(method: Callable[..., object], *arguments: Any) -> str:
 
 def tally(method: Callable[..., object], items: list[Any], times: int) -> Counter[tuple[Any, ...]]:
     """Pass copy after copy of a list to a method, and count the states that it leaves them in."""
-    call = _as_call(partial(method, items))._replace(times=times)
+    call = _as_call(partial(method, items))._replace(times=times, is_tally=True)
     pairs = current_trial().call([call], tally=True).values[0]
     try:
         counts = Counter({tuple(outcome): int(count) for outcome, count in pairs})

@@ -74,6 +74,14 @@ def member_name(member: Member) -> str:
 
 
 @dataclass(frozen=True)
+class Rule:
+    """What the handout asks for a criterion, in a sentence, and the freedom that it leaves."""
+
+    text: str
+    accepted: str
+
+
+@dataclass(frozen=True)
 class NoPolicies:
     pass
 
@@ -90,6 +98,11 @@ class Assignment:
     stand_ins: Mapping[type[Required], Callable[..., object]] = field(default_factory=dict)
     # A dataclass with a field for each of the rubric's policies.
     policies: type = NoPolicies
+    # From the policies: each criterion's rule, and each marked passage of the handout.
+    rules: Callable[[Any], Mapping[str, Rule]]
+    rulings: Callable[[Any], Mapping[str, str]] = lambda policies: {}
+    # The name of the archive to hand in, with {name} and perhaps {partner}.
+    archive: str
 
 
 def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from grader.judge.failures import Blocked, CallFailed
 from grader.judge.stand_ins import Models
 from grader.judge.trial import Trial
 from grader.languages.facts import Unavailable
+from grader.result.model import Location
 from grader.sandbox.messages import Event, Message, Problem
 
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,200}(\x07|\x1b\\)|[(-+].|[0-~])")
@@ -55,6 +56,9 @@ class Program:
         self.screen = ""
         self.ended = False
         self.turn = 0
+        # The student's line that asked the latest question to be answered.
+        self.place: Location | None = None
+        self._asking: Location | None = None
         # Why it ended, unless it ended cleanly.
         self.crash: CallFailed | None = None
         self.calls: list[RecordedCall] = []
@@ -76,6 +80,7 @@ class Program:
         seconds = self._trial.time_limit(self._key) * (1 + steps / _STEPS_PER_TIME_LIMIT)
         allowance = 1 + steps / _STEPS_PER_ALLOWANCE
         self.turn += 1
+        self.place = self._asking
         self._transcript.append(f"«{line}»\n")
         self._worker.resume({"line": line, "seconds": seconds, "allowance": allowance})
         self._advance(seconds)
@@ -109,6 +114,8 @@ class Program:
         self.screen = self.output(start)
         self._transcript.append(self.screen[-_LONGEST_TRANSCRIPT_PART:])
         self.calls += map(self._record, message.events)
+        if message.kind == "waiting" and message.file in self._trial.exam.project.sources:
+            self._asking = Location(message.file, message.index)
         self._trial.exam.returned.add(self._key)
         if message.kind == "reply" or self._worker.end:
             self._end(message)
@@ -152,7 +159,7 @@ def run_program(
     trial = current_trial()
     file = trial.exam.project.program
     if isinstance(file, Unavailable):
-        raise Blocked(file.reason, at=file.location)
+        raise Blocked.by(file)
     trial.restart(stand_ins, watched=[member_name(each) for each in watch], snapshots=snapshots)
     trial.program = Program(trial, file)
     return trial.program

@@ -8,6 +8,7 @@ from grader.errors import GraderFault
 from grader.judge.declarations import member_name
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.judge.trial import Trial
+from grader.languages.facts import Call
 from grader.languages.python.examples import write_example
 from grader.result.model import CriterionStatus, Evidence, Location
 from grader.result.scoring import Outcome
@@ -25,18 +26,27 @@ def explain(error: AssertionError, trial: Trial) -> Failure:
     if failure.outcome is not None:
         return failure
     failure.culprit = _culprit(failure, trial)
-    example = transcript = None
-    if trial.program:
-        transcript = trial.program.transcript()
-    elif not isinstance(failure, Blocked):
-        example = write_example(trial.calls, trial.exam.project.classes)
+    project, is_crash = trial.exam.project, isinstance(failure, CallFailed)
+    example = steps = None
+    if trial.calls and not (trial.program or isinstance(failure, Blocked)):
+        can_be_seen = (
+            failure.shows_itself
+            and not trial.used_stand_ins
+            and (is_crash or _prints(trial.calls[-1]))
+        )
+        example = write_example(trial.calls, project, runnable=True) if can_be_seen else None
+        steps = None if can_be_seen else write_example(trial.calls, project, runnable=False)
     evidence = Evidence(
         summary=_tidy(failure.summary) or "",
-        example=_tidy(example or None),
-        transcript=_tidy(transcript or None),
+        # Lines to paste are of no use with their middle cut out.
+        example=example and printable(example),
+        steps=_tidy(steps),
+        transcript=_tidy(trial.program.transcript() or None if trial.program else None),
         expected=_tidy(failure.expected),
         seen=_tidy(failure.seen),
+        trace=_tidy(_trace(failure, trial) or None),
         hint=_tidy(failure.hint),
+        unwritten=failure.unwritten,
     )
     outcome = Outcome(_status(failure), failure.credit, evidence, _location(failure, trial))
     failure.outcome = replace(outcome, stand_ins=tuple(sorted(trial.used_stand_ins)))
@@ -56,6 +66,29 @@ def _from_assert(error: AssertionError, trial: Trial) -> Failure:
     if not raised_in.is_relative_to(trial.exam.assignment.checks):
         raise GraderFault(f"an assertion failed in {raised_in}") from error
     return Failure(str(error) or "A check failed.")
+
+
+def _prints(call: Call) -> bool:
+    """Tell a call whose outcome a few lines of code can show: a value, a list, or an exception."""
+    return call.shows_result or bool(call.arguments)
+
+
+def _trace(failure: Failure, trial: Trial) -> str:
+    """Quote the student's lines that led to an exception, or the line that blocks a class."""
+    sources = trial.exam.project.sources
+    places = []
+    if isinstance(failure, CallFailed) and where_it_happened(failure.problem):
+        frames = dict.fromkeys(failure.problem.frames)
+        places = [(each.file, each.line, f", in {each.function}") for each in frames]
+    elif (
+        isinstance(failure, Blocked) and isinstance(failure.at, Location) and not failure.unwritten
+    ):
+        places = [(failure.at.file, failure.at.line, "")]
+    lines = []
+    for file, line, function in places:
+        for code in sources.get(file, "").split("\n")[line - 1 : line]:
+            lines += [f"{file}:{line}{function}", f"  {code.strip()}"]
+    return "\n".join(lines)
 
 
 def _status(failure: Failure) -> CriterionStatus:
@@ -85,7 +118,11 @@ def _location(failure: Failure, trial: Trial) -> Location | None:
     if place and place.file in project.sources:
         return place
     if trial.program and isinstance(project.program, str):
-        return trial.exam.locate(failure.culprit) or Location(project.program, 1)
+        return (
+            trial.exam.locate(failure.culprit)
+            or trial.program.place
+            or Location(project.program, 1)
+        )
     return trial.exam.locate(failure.culprit)
 
 

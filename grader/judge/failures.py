@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from grader.languages.facts import Unavailable
 from grader.result.model import Location
 from grader.result.scoring import Outcome
 from grader.sandbox.messages import Problem
@@ -16,6 +17,7 @@ class Failure(AssertionError):
 
     `at` is the class, the method or the place at fault: by default, the method called last.
     `credit` is the share of the criterion's points that is earned all the same.
+    `shows_itself` is false where running the example would show nothing wrong.
     """
 
     def __init__(
@@ -27,6 +29,7 @@ class Failure(AssertionError):
         hint: str | None = None,
         at: Callable[..., Any] | Location | str | None = None,
         credit: Fraction | int = 0,
+        shows_itself: bool = True,
     ) -> None:
         super().__init__(summary)
         self.summary = summary
@@ -35,6 +38,8 @@ class Failure(AssertionError):
         self.hint = hint
         self.at = at
         self.credit = Fraction(credit)
+        self.shows_itself = shows_itself
+        self.unwritten = False
         # Both are filled in as soon as the failure is caught, while its example is still at hand.
         self.outcome: Outcome | None = None
         self.culprit = ""
@@ -47,6 +52,7 @@ class CallFailed(Failure):
         super().__init__(summary, at=at)
         self.problem = problem
         self.printed = printed
+        self.unwritten = self.raised("NotImplementedError")
 
     def raised(self, name: str) -> bool:
         """Tell whether it raised an exception of this class, or of one derived from it."""
@@ -59,6 +65,12 @@ class CallFailed(Failure):
 
 class Blocked(Failure):
     """What the criterion is about cannot be observed, for the cause given."""
+
+    @classmethod
+    def by(cls, cause: Unavailable) -> "Blocked":
+        blocked = cls(cause.reason, at=cause.location)
+        blocked.unwritten = cause.unwritten
+        return blocked
 
 
 class NeedsReview(Failure):

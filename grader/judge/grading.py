@@ -3,8 +3,10 @@
 import traceback
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import structs
 
 from grader import __version__
 from grader.errors import NotGradable
@@ -12,8 +14,10 @@ from grader.intake.submission import Submission
 from grader.judge.declarations import Assignment
 from grader.judge.examination import Examination
 from grader.judge.ledger import Ledger
+from grader.languages.python.portability import warnings_for
 from grader.languages.python.project import PythonProject
-from grader.result.model import Hashes, Result
+from grader.languages.python.reach import unreached_lines
+from grader.result.model import Hashes, Result, Unreached
 from grader.result.scoring import score_criterion, total
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
@@ -24,6 +28,8 @@ if TYPE_CHECKING:
     from grader.judge.runner import Checks
 
 Value = TypeVar("Value")
+
+_TRACING_SLOWDOWN = 4
 
 
 def ungraded(
@@ -46,17 +52,28 @@ def hashes_for(submission: Submission, assignment: Assignment, rubric: Rubric) -
 
 
 @dataclass(frozen=True)
+class Options:
+    # Whether anybody will read the examples.
+    shrinks: bool = True
+    coverage: bool = False
+
+
+USUAL = Options()
+
+
+@dataclass(frozen=True)
 class Judge:
     assignment: Assignment
     rubric: Rubric
     checks: "Checks"
     sandbox: Sandbox
+    options: Options
 
-    def grade(self, submission: Submission, shrinks: bool = True) -> Result:
+    def grade(self, submission: Submission) -> Result:
         """Give a result whatever happens. If the grader fails, that is no student's zero."""
         log = None
         try:
-            return self._grade(submission, shrinks)
+            return self._grade(submission)
         except NotGradable as error:
             reason = str(error)
         except Exception as error:
@@ -66,31 +83,56 @@ class Judge:
             log = traceback.format_exc()
         return ungraded(submission.name, self.assignment.name, self.rubric.seed, reason, log)
 
-    def _grade(self, submission: Submission, shrinks: bool) -> Result:
+    def _grade(self, submission: Submission) -> Result:
         require_python(submission)
-        assignment, rubric = self.assignment, self.rubric
+        exam = self._examine(submission, self.sandbox, self.rubric, self.options.shrinks)
+        result = self._result(submission, exam)
+        if not self.options.coverage:
+            return result
+        try:
+            return structs.replace(result, unreached=self._unreached(submission))
+        except Exception as error:
+            # The score stands, whatever becomes of this pass.
+            note = printable(f"Coverage could not be measured: {error}")
+            return structs.replace(result, notes=(*result.notes, note))
+
+    def _examine(
+        self, submission: Submission, sandbox: Sandbox, rubric: Rubric, shrinks: bool
+    ) -> Examination:
+        assignment = self.assignment
         declarations = [each.declaration for each in assignment.classes]
-        with closing(
-            PythonProject(submission, declarations, self.sandbox, rubric.limits)
-        ) as project:
+        policies = rubric.assignments[assignment.name].policies
+        with closing(PythonProject(submission, declarations, sandbox, rubric)) as project:
             project.prepare(assignment.program)
-            policies = rubric.assignments[assignment.name].policies
             exam = Examination(
                 assignment, project, rubric.seed, rubric.limits, policies, Ledger(), shrinks
             )
             self.checks.run(exam)
-        return self._result(submission, exam)
+            # A worker reports what it traced when it is reset.
+            project.fresh_worker({})
+        return exam
+
+    def _unreached(self, submission: Submission) -> tuple[Unreached, ...]:
+        limits = self.rubric.limits
+        slower = structs.replace(limits, cpu_seconds=limits.cpu_seconds * _TRACING_SLOWDOWN)
+        with Sandbox(self.rubric.seed, traces=True) as sandbox:
+            exam = self._examine(
+                submission, sandbox, replace(self.rubric, limits=slower), shrinks=False
+            )
+        return unreached_lines(exam.project)
 
     def _result(self, submission: Submission, exam: Examination) -> Result:
         project, ledger = exam.project, exam.ledger
-        points = self.rubric.assignments[self.assignment.name].points
+        own = self.rubric.assignments[self.assignment.name]
+        rules = self.assignment.rules(own.policies)
         criteria = [
-            score_criterion(name, ledger.outcome(name), worth)
-            for name, worth in points.items()
+            score_criterion(name, ledger.outcome(name), worth, rules[name].text, name in own.hidden)
+            for name, worth in own.points.items()
             if worth is not None
         ]
-        notes = project.notes + ledger.notes
-        if in_part := [name for name in ledger.judged_in_part() if points[name] is not None]:
+        notes = [*project.notes, *warnings_for(project, self.rubric.python), *ledger.notes]
+        shown = [each.id for each in criteria if not each.hidden]
+        if in_part := [name for name in ledger.judged_in_part() if name in shown]:
             notes.append(f"Judged only on what the working parts can reach: {', '.join(in_part)}.")
         files = dict(project.homes)
         if self.assignment.program and isinstance(project.program, str):
@@ -120,14 +162,18 @@ def require_python(submission: Submission) -> None:
         raise NotGradable(" ".join([f"{submission.name} holds {found}.", *submission.skipped[:1]]))
 
 
-def with_judge(assignment: Assignment, rubric: Rubric, work: Callable[[Judge], Value]) -> Value:
+def with_judge(
+    assignment: Assignment, rubric: Rubric, work: Callable[[Judge], Value], options: Options = USUAL
+) -> Value:
     """Collect the checks and start the launcher, once for all the work."""
     from grader.judge.runner import with_checks
 
     criteria = list(rubric.assignments[assignment.name].points)
     with Sandbox(rubric.seed) as sandbox:
         return with_checks(
-            assignment, criteria, lambda checks: work(Judge(assignment, rubric, checks, sandbox))
+            assignment,
+            criteria,
+            lambda checks: work(Judge(assignment, rubric, checks, sandbox, options)),
         )
 
 

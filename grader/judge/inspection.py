@@ -83,7 +83,7 @@ def describe(declared: type[Required]) -> ClassInfo:
     """Give the class as the student wrote it. If there is none, the check is blocked."""
     info = current_trial().exam.project.classes[declared.__name__]
     if isinstance(info, Unavailable):
-        raise Blocked(info.reason, at=info.location)
+        raise Blocked.by(info)
     return info
 
 

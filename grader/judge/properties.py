@@ -137,4 +137,4 @@ def _is_alike(failure: Failure, first: Failure) -> bool:
 
 def _length(failure: Failure) -> int:
     evidence = failure.outcome and failure.outcome.evidence
-    return len(f"{evidence.example}{evidence.expected}") if evidence else 0
+    return len(f"{evidence.example or evidence.steps}{evidence.summary}") if evidence else 0

@@ -87,7 +87,7 @@ class Trial:
     def construct(self, owner: str, handles: list[Any], arguments: list[list[Any]]) -> None:
         why_not = self.exam.project.classes[owner]
         if isinstance(why_not, Unavailable) and owner not in self.stand_ins:
-            raise Blocked(why_not.reason, at=why_not.location)
+            raise Blocked.by(why_not)
         if self.worker.end and not self.program:
             calls = self.calls
             self.restart(**self._setup)
@@ -180,7 +180,7 @@ class Trial:
         encode = self.objects.encode
         listed = [
             [owner, method, subject and subject.number, arguments and encode(arguments), times]
-            for owner, method, subject, arguments, times, _ in calls
+            for owner, method, subject, arguments, times, _, _ in calls
         ]
         in_all = seconds * (1 + sum(call.times for call in calls) / _CALLS_PER_LIMIT)
         return worker.request(

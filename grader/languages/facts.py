@@ -32,6 +32,7 @@ class Unavailable:
 
     reason: str
     location: Location | None = None
+    unwritten: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,3 +69,5 @@ class Call(NamedTuple):
     arguments: list[Any]
     times: int = 1
     shows_result: bool = False
+    # Made on a new copy of its list each time, to count the outcomes.
+    is_tally: bool = False

@@ -9,7 +9,7 @@ from grader.result.model import Result
 _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
-def to_json(result: msgspec.Struct) -> str:
+def to_json(result: object) -> str:
     """Write plain ASCII, which every console and every reader takes."""
     return json.dumps(json.loads(_ENCODER.encode(result)), indent=2) + "\n"
 

@@ -1,14 +1,19 @@
-"""One result, for a person at a terminal. Students' text is never read as markup."""
+"""One result, for a student at a terminal. Their text is never read as markup."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from rich.console import Group, RenderableType
+from rich.console import Console, ConsoleOptions, RenderResult
 from rich.padding import Padding
+from rich.segment import Segment
+from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
-from grader.result.model import CriterionResult, Result
+from grader.reports.difference import marked, with_visible_tabs
+from grader.reports.feedback import is_unwritten, losses
+from grader.result.model import CriterionResult, Evidence, Result, Unreached
+from grader.text import counted
 
 STATUS_STYLES = {
     "passed": "green",
@@ -17,32 +22,55 @@ STATUS_STYLES = {
     "blocked": "magenta",
     "review": "cyan",
 }
+_LABEL_WIDTH = 14
 
 
-def render(result: Result) -> RenderableType:
-    return Group(*_parts(result))
+class SelfCheck:
+    def __init__(self, result: Result, remarks: list[str]) -> None:
+        self._result = result
+        self._remarks = remarks
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        result = self._result
+        yield Text.assemble((result.submission, "bold"), f"  {result.assignment}\n")
+        groups = losses(result)
+        if (
+            not result.score
+            and any(map(is_unwritten, result.criteria))
+            and not _has_trouble(groups)
+        ):
+            yield from _first_steps(result)
+        else:
+            yield _scores(result)
+            for group in groups:
+                yield Text()
+                yield from _explanation(group, options)
+            yield from _section("Notes", _notes(result))
+        if result.unreached is not None:
+            lines = [line for each in result.unreached for line in _unreached(each)]
+            title = "Lines that no check reached (this does not change the score)"
+            yield from _section(title, lines or ["None."])
+        waiting = " so far; some criteria wait for a person" if result.status == "review" else ""
+        style = "bold green" if result.has_full_marks else "bold"
+        yield Text(f"\nScore: {result.score} / {result.max_score}{waiting}", style=style)
+        yield from (Text(each, style="dim") for each in self._remarks)
 
 
-def _parts(result: Result) -> Iterator[RenderableType]:
-    yield Text.assemble((result.submission, "bold"), f"  {result.assignment}, seed {result.seed}\n")
-    yield _scores(result)
-    lost = [each for each in result.criteria if each.evidence]
-    # Criteria that are lost for one cause, such as a missing file, are explained once.
-    for _, alike in groupby(lost, key=lambda each: (each.status, each.evidence, each.location)):
-        yield Text()
-        yield from _explanation(list(alike))
-    stood_in = sorted({name for each in result.criteria for name in each.stand_ins})
-    notes = [*result.notes, *result.flags]
-    if stood_in:
-        notes.append(
-            f"So that one fault costs once, a stand-in was used for {', '.join(stood_in)}."
-        )
-    if notes:
-        yield Text("\nNotes", style="bold")
-        yield from (Padding(Text(each), (0, 0, 0, 2), expand=False) for each in notes)
-    waiting = " so far; some criteria wait for a person" if result.status == "review" else ""
-    style = "bold green" if result.has_full_marks else "bold"
-    yield Text(f"\nScore: {result.score} / {result.max_score}{waiting}", style=style)
+def _has_trouble(groups: list[list[CriterionResult]]) -> bool:
+    """Tell whether something raises or does not load, beyond the template's own stubs."""
+    return any(
+        each.evidence and each.evidence.trace and not is_unwritten(each) for each, *_ in groups
+    )
+
+
+def _first_steps(result: Result) -> RenderResult:
+    first = result.criteria[0]
+    place = f" in {first.location.file}" if first.location else ""
+    yield Text(f"Nothing earns points yet, which is how everyone starts. Begin{place}:")
+    yield _indented(Text(first.rule))
+    if first.evidence and first.evidence.hint:
+        yield _indented(Text(first.evidence.hint))
+    yield Text(f"Then check again. `grader explain {first.id}` says more.")
 
 
 def _scores(result: Result) -> Table:
@@ -56,20 +84,67 @@ def _scores(result: Result) -> Table:
     return table
 
 
-def _explanation(criteria: list[CriterionResult]) -> Iterator[RenderableType]:
-    first = criteria[0]
+def _explanation(criteria: list[CriterionResult], options: ConsoleOptions) -> RenderResult:
+    first, others = criteria[0], len(criteria) - 1
     assert first.evidence is not None
-    heading = Text(
-        ", ".join(each.id for each in criteria), style=f"bold {STATUS_STYLES[first.status]}"
-    )
+    title = first.id + (f" and {others} more" if others else "")
+    heading = Text(title, style=f"bold {STATUS_STYLES[first.status]}")
     if first.location:
         heading.append(f"  {first.location.file}:{first.location.line}", style="not bold default")
     yield heading
-    yield Padding(Text(first.evidence.summary), (0, 0, 0, 2), expand=False)
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="dim", no_wrap=True)
+    yield _indented(Text(first.evidence.summary))
+    table = Table.grid()
+    table.add_column(style="dim", width=_LABEL_WIDTH)
     table.add_column(overflow="fold")
+    table.add_row("  Rule", Text(first.rule))
     for label, text in first.evidence.parts():
-        table.add_row(f"  {label}", Text(text))
-    if table.row_count:
-        yield table
+        if label != "Example":
+            table.add_row(f"  {label}", _part(label, text, first.evidence, options))
+    yield table
+    if first.evidence.example:
+        # Python minds indentation and line breaks, so lines to paste stand whole at the margin.
+        yield Text(
+            "  To see it, save these lines in a file in this folder, and run it:", style="dim"
+        )
+        yield Segment(first.evidence.example + "\n", Style(color="cyan"))
+
+
+def _part(label: str, text: str, evidence: Evidence, options: ConsoleOptions) -> Text:
+    if label == "Seen":
+        return marked(evidence.expected or "", text, options.max_width - _LABEL_WIDTH)
+    if label != "Transcript":
+        return Text(with_visible_tabs(text) if label == "Expected" else text)
+    shown = Text(text.replace("«", "<<").replace("»", ">>") if options.ascii_only else text)
+    shown.highlight_regex(r"(«.*»|<<.*>>)", "bold cyan")
+    return shown
+
+
+def _notes(result: Result) -> list[str]:
+    stood_in = sorted({name for each in result.criteria for name in each.stand_ins})
+    about_them = f"So that one fault costs once, a stand-in was used for {', '.join(stood_in)}."
+    return [*result.notes, *result.flags, *([about_them] if stood_in else [])]
+
+
+def _unreached(file: Unreached) -> Iterator[str]:
+    if file.lines:
+        yield f"{file.file}: {counted(len(file.lines), 'line')} never ran: {_spans(file.lines)}"
+    if file.branches:
+        yield f"{file.file}: a branch is never taken at {_spans(file.branches)}"
+
+
+def _spans(lines: tuple[int, ...]) -> str:
+    runs = [
+        [line for _, line in run]
+        for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
+    ]
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+
+
+def _section(title: str, lines: list[str]) -> RenderResult:
+    if lines:
+        yield Text(f"\n{title}", style="bold")
+        yield from (_indented(Text(each)) for each in lines)
+
+
+def _indented(text: Text) -> Padding:
+    return Padding(text, (0, 0, 0, 2), expand=False)

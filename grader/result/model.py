@@ -17,19 +17,27 @@ class Location(Struct, frozen=True):
 
 class Evidence(Struct, frozen=True):
     summary: str
+    # Lines to paste that show the fault; or, where running them shows nothing, what was done.
     example: str | None = None
+    steps: str | None = None
     transcript: str | None = None
     expected: str | None = None
     seen: str | None = None
+    # The student's own lines that led to an exception, outermost first.
+    trace: str | None = None
     hint: str | None = None
+    # The class is missing or all stubs, so this is work still to do and no mistake.
+    unwritten: bool = False
 
     def parts(self) -> list[tuple[str, str]]:
         """List what there is beyond the summary, each part under its heading."""
         parts = {
             "Example": self.example,
+            "After": self.steps,
             "Transcript": self.transcript,
             "Expected": self.expected,
             "Seen": self.seen,
+            "Your code": self.trace,
             "Hint": self.hint,
         }
         return [(heading, text) for heading, text in parts.items() if text is not None]
@@ -40,10 +48,19 @@ class CriterionResult(Struct, frozen=True):
     status: CriterionStatus
     score: Decimal | None
     max_score: Decimal
+    rule: str
+    hidden: bool
     message: str = ""
     location: Location | None = None
     evidence: Evidence | None = None
     stand_ins: tuple[str, ...] = ()
+
+
+class Unreached(Struct, frozen=True):
+    file: str
+    lines: tuple[int, ...]
+    # Lines that ran, but always went the same way.
+    branches: tuple[int, ...]
 
 
 class Hashes(Struct, frozen=True):
@@ -67,6 +84,8 @@ class Result(Struct, frozen=True, kw_only=True):
     flags: tuple[str, ...] = ()
     # The file that each class, and the program, was taken from.
     files: dict[str, str] | None = None
+    # Only if coverage was asked for.
+    unreached: tuple[Unreached, ...] | None = None
     grader_version: str
     hashes: Hashes
     confinement: tuple[str, ...] = ()

@@ -1,13 +1,15 @@
 """Outcomes times points make scores, in exact decimal arithmetic."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from textwrap import indent
 
-from grader.result.model import CriterionResult, CriterionStatus, Evidence, Location
+from msgspec import structs
+
+from grader.result.model import CriterionResult, CriterionStatus, Evidence, Location, Result
 
 
 @dataclass(frozen=True)
@@ -21,16 +23,34 @@ class Outcome:
     stand_ins: tuple[str, ...] = ()
 
 
-def score_criterion(criterion: str, outcome: Outcome, points: Decimal) -> CriterionResult:
+def score_criterion(
+    criterion: str, outcome: Outcome, points: Decimal, rule: str, hidden: bool
+) -> CriterionResult:
     return CriterionResult(
         id=criterion,
         status=outcome.status,
         score=None if outcome.status == "review" else _share(points, outcome.credit),
         max_score=total([points]),
+        rule=rule,
+        hidden=hidden,
         message=_message(outcome.evidence) if outcome.evidence else "",
         location=outcome.location,
         evidence=outcome.evidence,
         stand_ins=outcome.stand_ins,
+    )
+
+
+def narrowed(result: Result, names: Collection[str]) -> Result:
+    """Keep only some criteria, with the sums and the status that those give."""
+    if result.status == "ungraded":
+        return result
+    kept = tuple(each for each in result.criteria if each.id in names)
+    return structs.replace(
+        result,
+        criteria=kept,
+        status="review" if any(each.status == "review" for each in kept) else "graded",
+        score=total(each.score for each in kept),
+        max_score=total(each.max_score for each in kept),
     )
 
 

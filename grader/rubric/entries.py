@@ -19,6 +19,10 @@ class Entry:
     line: int
     node: yaml.Node | None
 
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
+
     def refuse(self, cause: str) -> NoReturn:
         raise GraderError(f"{self.path}, line {self.line}: {cause}")
 

@@ -23,15 +23,17 @@ class AssignmentRubric:
     policies: Any
     # Every criterion of the assignment, in its order. One that is switched off has no points.
     points: dict[str, Decimal | None]
+    hidden: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Rubric:
     seed: int
+    python: tuple[int, int]
     limits: Limits
     assignments: dict[str, AssignmentRubric]
 
     def digest(self, assignment: str) -> str:
         """Hash what bears on one assignment's grades, so that a new comment changes nothing."""
-        settings = self.seed, self.limits, self.assignments[assignment]
+        settings = self.seed, self.python, self.limits, self.assignments[assignment]
         return sha256(repr(settings).encode()).hexdigest()

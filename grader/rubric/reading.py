@@ -11,7 +11,7 @@ from grader.rubric.model import AssignmentRubric, Limits, Rubric
 from grader.storage import shipped
 
 FORMAT = 1
-_SECTIONS = ("format", "seed", "limits", "assignments")
+_SECTIONS = ("format", "seed", "python", "limits", "assignments")
 _OFF = ("off", "false", "no")
 
 
@@ -25,6 +25,7 @@ def read_rubric(path: Path | None, policy_types: Mapping[str, type]) -> Rubric:
     sections = [each.entries(policy_types, "assignment") for each in _every(layers, "assignments")]
     return Rubric(
         seed=_every(layers, "seed")[-1].value(int),
+        python=_version(_every(layers, "python")[-1]),
         limits=_record(Limits, _every(layers, "limits"), "limit"),
         assignments={
             name: _assignment(_every(sections, name), policies)
@@ -51,10 +52,29 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     lists = _every(parts, "criteria")
     known = [key.value for key, _ in getattr(lists[0].node, "value", [])]
     given = lists[-1].entries(known, "criterion")
-    points = {name: _points(given[name]) if name in given else None for name in known}
+    settings = {name: _criterion(entry) for name, entry in given.items()}
+    points = {name: settings[name][0] if name in settings else None for name in known}
+    hidden = tuple(name for name in known if name in settings and settings[name][1])
     if not any(points.values()):
         lists[-1].refuse("no criterion here has any points.")
-    return AssignmentRubric(_record(policies, _every(parts, "policies"), "policy"), points)
+    return AssignmentRubric(_record(policies, _every(parts, "policies"), "policy"), points, hidden)
+
+
+def _version(entry: Entry) -> tuple[int, int]:
+    found = re.fullmatch(r"3\.(\d\d)(\.\d+)?", entry.text())
+    if found is None:
+        entry.refuse(f"python cannot be {entry.text()!r}. Give a version from 3.10 on.")
+    return 3, int(found[1])
+
+
+def _criterion(entry: Entry) -> tuple[Decimal | None, bool]:
+    """Read `7`, `off` or `{points: 7, hidden: true}`."""
+    if not entry.is_mapping:
+        return _points(entry), False
+    fields = entry.entries(("points", "hidden"), "setting of a criterion")
+    if "points" not in fields:
+        entry.refuse(f"{entry.name} needs its points.")
+    return _points(fields["points"]), "hidden" in fields and fields["hidden"].value(bool)
 
 
 def _points(entry: Entry) -> Decimal | None:

@@ -24,10 +24,10 @@ _OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 
 
 class ForkingLauncher:
-    def __init__(self, temporary: Path, seed: int, disabled: list[str]) -> None:
+    def __init__(self, temporary: Path, seed: int, disabled: list[str], coverage_home: str) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
-            arguments = str(theirs.fileno()), str(temporary), ",".join(disabled)
+            arguments = str(theirs.fileno()), str(temporary), ",".join(disabled), coverage_home
             self._process = subprocess.Popen(
                 interpreter_command("grader.workers.launcher", *arguments),
                 stdin=subprocess.DEVNULL,

@@ -109,6 +109,7 @@ class Message(Struct):
     objects: tuple[GraphEntry, ...] = ()
     classes: dict[str, Description] | None = None
     surveys: dict[str, Any] | None = None
+    arcs: dict[str, list[tuple[int, int]]] | None = None
     code: str = ""
     subject: int = 0
     owner: str = ""

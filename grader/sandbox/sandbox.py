@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,18 +33,20 @@ def missing_protection(layers: list[str]) -> list[str]:
 
 
 class Sandbox:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, traces: bool = False) -> None:
+        """`traces` runs the workers under coverage.py."""
+        coverage_home = str(distribution("coverage").locate_file("")) if traces else ""
         disabled = _disabled_features()
         self._temporary = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         self._launcher: ForkingLauncher | SpawningLauncher
         if hasattr(os, "fork") and "fork" not in disabled:
             from grader.sandbox import forked
 
-            self._launcher = forked.ForkingLauncher(self._temporary, seed, disabled)
+            self._launcher = forked.ForkingLauncher(self._temporary, seed, disabled, coverage_home)
         else:
             from grader.sandbox import spawned
 
-            self._launcher = spawned.SpawningLauncher(seed)
+            self._launcher = spawned.SpawningLauncher(seed, coverage_home)
         self.layers = self._launcher.layers
         if self._launcher.user is not None:
             # That user may pass through to its own folder, but not list the others.

@@ -15,7 +15,8 @@ _MOST_CHUNKS = 64
 
 
 class SpawningLauncher:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, coverage_home: str) -> None:
+        self._coverage_home = coverage_home
         self._seed = seed
         self.layers: list[str] = []
         self.user: int | None = None
@@ -23,7 +24,7 @@ class SpawningLauncher:
     def start(self, scratch: Scratch, memory_bytes: int) -> "SpawnedProcess":
         folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch.path))
         child = subprocess.Popen(
-            interpreter_command("grader.workers.spawned"),
+            interpreter_command("grader.workers.spawned", self._coverage_home),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -19,13 +19,15 @@ from .cleaning import remove_tree
 from .confinement import Confinement
 from .python.channel import Channel
 from .python.server import Server, Terminal
+from .python.tracing import load_coverage
 from .startup import hide_the_grader, writer
 
 _CHANNEL, _KEYBOARD, _SCREEN = 3, 4, 5
 _LONGEST_REQUEST = 65536
 
 
-def main(control_descriptor: str, temporary_folder: str, disabled: str) -> None:
+def main(control_descriptor: str, temporary_folder: str, disabled: str, coverage_home: str) -> None:
+    coverage = load_coverage(coverage_home) if coverage_home else None
     control = socket.socket(fileno=int(control_descriptor))
     confinement = Confinement(disabled.split(","))
     hide_the_grader()
@@ -46,7 +48,7 @@ def main(control_descriptor: str, temporary_folder: str, disabled: str) -> None:
             pid = os.fork()
             if pid == 0:
                 control.detach()
-                _become_worker(request, descriptors, confinement)
+                _become_worker(request, descriptors, confinement, coverage)
             workers.add(pid)
             for descriptor in descriptors:
                 os.close(descriptor)
@@ -71,7 +73,7 @@ def _stop(pid: int) -> int:
 
 
 def _become_worker(
-    request: dict[str, Any], descriptors: list[int], confinement: Confinement
+    request: dict[str, Any], descriptors: list[int], confinement: Confinement, coverage: Any
 ) -> NoReturn:
     leave = os._exit
     try:
@@ -90,7 +92,7 @@ def _become_worker(
             leave(1)
         read = os.read
         terminal = Terminal(_KEYBOARD, writer(_SCREEN), lambda: read(_KEYBOARD, 4096))
-        Server(channel, terminal, use_timer=True).serve()
+        Server(channel, terminal, use_timer=True, coverage=coverage).serve()
     finally:
         leave(1)
 

@@ -6,10 +6,12 @@ import threading
 
 from .python.channel import Channel
 from .python.server import Server, Terminal
+from .python.tracing import load_coverage
 from .startup import hide_the_grader, writer
 
 
-def main() -> None:
+def main(coverage_home: str) -> None:
+    coverage = load_coverage(coverage_home) if coverage_home else None
     leave = os._exit
     requests = os.fdopen(os.dup(0), "rb")
     replies, screen = os.dup(1), os.dup(2)
@@ -30,6 +32,8 @@ def main() -> None:
     hide_the_grader()
     channel = Channel(lines.get, writer(replies), lambda: leave(0))
     try:
-        Server(channel, Terminal(nothing, writer(screen), None), use_timer=False).serve()
+        Server(
+            channel, Terminal(nothing, writer(screen), None), use_timer=False, coverage=coverage
+        ).serve()
     finally:
         leave(1)

@@ -1,5 +1,9 @@
 """Fair, sharp and charged once, on every submission whose verdict we know."""
 
+import re
+import subprocess
+import sys
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -21,8 +25,25 @@ def test_a_right_solution_gets_full_marks(grade, case):
 
 
 @over([*topspin_classes.FAULTY, *topspin_games.FAULTY, *jigsaw.FAULTY])
-def test_a_fault_costs_its_own_criterion_and_no_other(grade, case):
-    expect_verdict(case, grade(case))
+def test_a_fault_costs_its_own_criterion_and_its_example_shows_it(grade, case, tmp_path):
+    result = grade(case)
+    expect_verdict(case, result)
+    for example in {each.evidence.example for each in result.criteria if each.evidence} - {None}:
+        right = replace(case, name="right", edits=())
+        faulty, sound = (run_example(example, each.write_to(tmp_path)) for each in (case, right))
+        assert faulty != sound, example
+        assert not re.search("ImportError|ModuleNotFoundError|NameError|SyntaxError", sound), (
+            example
+        )
+
+
+def run_example(example, folder):
+    """Paste the lines into a file in the student's folder, and give what running it shows."""
+    (folder / "example.py").write_text(example)
+    seeded = "import random, runpy; random.Random.seed.__defaults__ = (1, 2); random.seed(1); "
+    command = [sys.executable, "-B", "-c", seeded + "runpy.run_path('example.py')"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60)
+    return f"{done.returncode} {done.stdout} {done.stderr.strip().rpartition(chr(10))[2]}"
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4, 5])
@@ -73,6 +94,7 @@ def test_the_example_is_the_smallest_and_in_the_students_spelling(grade):
     )
     shift = criterion(grade(broken), "topspin.linked.shift")
     assert shift.evidence.example.split("\n") == [
+        "from LLTopSpin import LLTopSpin",
         "ll_top_spin = LLTopSpin(3, 1)",
         "ll_top_spin.shiftRight()",
         "print(ll_top_spin.toString())",

@@ -63,6 +63,10 @@ def test_a_submission_in_the_current_folder_cannot_configure_the_grader(grader, 
         ("batch empty --out out", "there is no submission"),
         ("batch hello --out out", "use `grader check`"),
         ("batch . --out hello/hello.py --assignment jigsaw --unconfined", "needs a folder"),
+        ("explain topspin.array.spn", "Did you mean 'topspin.array.spin'?"),
+        ("init jigsow new", "Did you mean 'jigsaw'?"),
+        ("pack empty", "Nothing was packed"),
+        ("bundle gradescope --assignment jigsaw --out no/such.zip", "no/such.zip: No such file"),
         ("audit hello --assignment jigsaw", "needs a solution with full marks"),
     ],
 )
@@ -100,6 +104,7 @@ def test_the_wheel_grades_alike_and_no_distribution_holds_a_solution(grader, tmp
         names = wheel.namelist() + sdist.getnames()
         wheel.extractall(tmp_path / "installed")
     assert "grader/data/student_template/topspin/HANDOUT.md" in names
+    assert "grader/data/gradescope/run_autograder" in names
     assert not [name for name in names if "reference/" in name or "tests/" in name]
 
     arguments = "check", jigsaw.NAIVE_SHUFFLE.write_to(tmp_path), "--format", "json"

@@ -186,6 +186,13 @@ FAULTY = [
         says="IndexError",
     ),
     case(
+        "solver_compares_with_is",
+        "jigsaw",
+        swap(SOLVER, "piece.get_top() == top_wanted", "piece.get_top() is top_wanted"),
+        loses="solver.solve",
+        says="never with `is`",
+    ),
+    case(
         "solver_matches_printed_digits",
         "jigsaw",
         swap(

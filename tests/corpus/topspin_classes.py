@@ -182,7 +182,7 @@ FAULTY = [
             "far = min(self._front + self._spin_size - 1 - step, len(pieces) - 1)",
         ),
         loses="array.spin",
-        says="ArrayTopSpin(2, 2)",
+        says="It must wrap round",
     ),
     case(
         "spin_wrong_for_odd_windows",
@@ -244,7 +244,7 @@ FAULTY = [
         swap("doubly_linked_node.py", "        self.after.before = self.before\n", ""),
         loses="linked.structure",
         may_lose="linked.spin linked.shift",
-        says="Links disagree",
+        says="That is a stale link",
     ),
     case(
         "shift_pops_the_first",

@@ -15,10 +15,12 @@ from tests.corpus.cases import ROOT
 RUN_WITH_CHECKS = """
 import dataclasses, decimal, pathlib, sys
 from grader import catalog
+from grader.api import Rule
 from grader.intake.submission import read_submission
 from grader.judge.grading import with_judge
 
 assignment = dataclasses.replace(catalog.assignment_named("jigsaw"), checks=pathlib.Path.cwd())
+assignment = dataclasses.replace(assignment, rules=lambda _: {"mine": Rule("Do.", "")})
 rubric = catalog.rubric_in_force()
 rubric.assignments["jigsaw"].points.clear()
 rubric.assignments["jigsaw"].points["mine"] = decimal.Decimal(1)

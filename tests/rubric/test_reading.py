@@ -4,8 +4,9 @@ from decimal import Decimal
 
 import pytest
 
-from grader.catalog import rubric_in_force
+from grader.catalog import assignment_named, rubric_in_force
 from grader.errors import GraderError
+from grader.handing.handout import with_rubric
 from tests.corpus import jigsaw, topspin_classes
 from tests.corpus.cases import ROOT
 
@@ -22,6 +23,7 @@ def edited(tmp_path, old, new):
 @pytest.mark.parametrize("assignment", ["topspin", "jigsaw"])
 def test_the_handout_states_the_rubrics_points(assignment):
     handout = (ROOT / "student_template" / assignment / "HANDOUT.md").read_text("utf-8")
+    assert with_rubric(handout, assignment_named(assignment), rubric_in_force()) == handout
     rows = re.findall(rf"(?m)^\| (`{assignment}\..*?) \| (\d+)", handout)
     stated = {name: int(points) for names, points in rows for name in re.findall("`(.*?)`", names)}
     assert stated == rubric_in_force().assignments[assignment].points
@@ -42,6 +44,8 @@ def test_the_handout_states_the_rubrics_points(assignment):
         ("solved: either", "solved: any_rotaton", "Did you mean 'any_rotation'?"),
         ("sattolo_credit: 0.5", "sattolo_credit: 2", "Expected a number <= 1.0"),
         ("cpu_seconds: 1", "cpu_second: 1", "Did you mean 'cpu_seconds'?"),
+        ("topspin.array.spin: 7", "topspin.array.spin: {hidden: true}", "needs its points"),
+        ('python: "3.10"', "python: 3.1", "Give a version from 3.10 on"),
         ("seed: 1", "seed: soon", "Expected a whole number"),
         ("format: 1", "format: 2", "reads format 1"),
         ("  jigsaw:", "  jigsow:", "Did you mean 'jigsaw'?"),

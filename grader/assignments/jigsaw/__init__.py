@@ -6,6 +6,7 @@ from grader.api import Assignment
 
 from . import stand_ins
 from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece, PuzzleSolver, SolutionChecker
+from .handout import rules, rulings
 from .model import Piece, Policies
 
 ASSIGNMENT = Assignment(
@@ -21,4 +22,7 @@ ASSIGNMENT = Assignment(
         JigsawPuzzle: stand_ins.Lister,
     },
     policies=Policies,
+    rules=rules,
+    rulings=rulings,
+    archive="JigsawPuzzle_{name}_{partner}",
 )

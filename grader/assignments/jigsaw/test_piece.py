@@ -30,7 +30,15 @@ def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None
         with unrecorded():
             seen = getter(piece)
             if type(seen) is not int or seen != edge:
-                raise Failure(f"The {side} edge came back wrong.", expected=edge, seen=repr(seen))
+                others = [name for name, each in zip(SIDES, edges, strict=True) if each == seen]
+                hint = (
+                    f"That is the {others[0]} edge. The order is {', '.join(SIDES)}."
+                    if len(others) == 1
+                    else None
+                )
+                raise Failure(
+                    f"The {side} edge came back wrong.", expected=edge, seen=repr(seen), hint=hint
+                )
 
 
 @criterion("jigsaw.piece.display", leans_on=GETTERS)
@@ -45,7 +53,13 @@ def test_the_text_is_the_four_edges_in_three_digits_each(edges: Piece) -> None:
         if any(map(at_fault, GETTERS)) and text == str(read([piece])[0]):
             return
     summary = "A piece should read [top left right bottom], each edge n as (n & 0x3FF) % 900 + 100."
-    raise Failure(summary, expected=edges, seen=text, at=PuzzlePiece.__str__)
+    drops_sign = text == str(Piece(*map(abs, edges)))
+    hint = (
+        "Negative edges lose their sign. Apply & 0x3FF to the number as it is."
+        if drops_sign
+        else None
+    )
+    raise Failure(summary, expected=edges, seen=text, hint=hint, at=PuzzlePiece.__str__)
 
 
 @criterion("jigsaw.piece.immutable")
@@ -59,7 +73,9 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
         summary = (
             f"The fields should be private, but these are not: {', '.join(piece.public_fields)}."
         )
-        raise Failure(summary, hint="Start each name with an underscore.", at=PuzzlePiece)
+        raise Failure(
+            summary, hint="Start each name with an underscore.", at=PuzzlePiece, shows_itself=False
+        )
     if not piece.fields and not piece.items:
         raise PassOver("a piece keeps nothing.")
     # A field that starts out empty only remembers something worked out later, such as the text.
@@ -77,5 +93,7 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
         guards = method.name == "__setattr__"
         if not (builds or guards) and edge_fields.intersection(method.changes):
             raise Failure(
-                f"{method.name} changes a piece after it has been made.", at=method.location
+                f"{method.name} changes a piece after it has been made.",
+                at=method.location,
+                shows_itself=False,
             )

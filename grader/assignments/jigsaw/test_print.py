@@ -44,22 +44,30 @@ def test_print_draws_a_boxed_grid_with_each_number_on_its_own_side() -> None:
         raise Failure(
             "JigsawPuzzle has no working method print (or print_puzzle).", at=JigsawPuzzle
         )
-    drew_for_program = False
+    drew_for_program, wrong = False, None
     with suppress(Blocked, NeedsReview):
         program = run_main()
         for call in calls_to(program, "print")[-1:]:
-            drew_for_program = expect_drawn_for_program(program, call)
             # An object that holds its own grid may hold more about it than can be guessed.
-            if drew_for_program and not any(map(is_piece_grid, call.arguments)):
+            if not any(map(is_piece_grid, call.arguments)) and expect_drawn_for_program(
+                program, call
+            ):
                 return
+            try:
+                drew_for_program = expect_drawn_for_program(program, call)
+            except Failure as failure:
+                # A small grid of the judge's own will show the same fault better.
+                wrong = failure
     restart()
     ways = ways_to_print(len(method.parameters))
     way = next((each for each in ways if draws(each, CUTS[0])), None)
-    if way or not drew_for_program:
+    if way or not (drew_for_program or wrong):
         for cut in CUTS:
             grid = cut.grid()
             restart()
             expect_drawn((way or ways[0])(in_rows(make(flat(grid)), cut.columns)), [grid])
+    if wrong:
+        raise wrong
 
 
 def expect_drawn_for_program(program: Program, call: RecordedCall) -> bool:

@@ -1,6 +1,7 @@
 """Solving the judge's own puzzles."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from hypothesis import strategies as st
@@ -41,7 +42,7 @@ def as_text(grid: Any) -> str:
     if not (isinstance(grid, list) and all(isinstance(row, list) for row in grid) and grid):
         return repr(grid)
     return "\n".join(
-        " ".join(str(tuple(each) if isinstance(each, Piece) else each) for each in row)
+        "  ".join(str(tuple(each) if isinstance(each, Piece) else each) for each in row)
         for row in grid
     )
 
@@ -59,7 +60,32 @@ def test_solve_works_again_on_another_puzzle() -> None:
 @criterion("jigsaw.solver.solve", leans_on=[PuzzlePiece])
 @for_all(cuts, always=BOUNDARY_CUTS, examples=12)
 def test_solve_returns_the_one_right_grid_for_any_shape_and_order(cut: Cut) -> None:
-    expect_solution(PuzzleSolver(), cut)
+    try:
+        expect_solution(PuzzleSolver(), cut)
+    except Failure as failure:
+        if cut.numbering != "small" and not (
+            isinstance(failure, CallFailed) and failure.problem.spoils_worker
+        ):
+            failure.hint = sloppy_comparison()
+        raise
+
+
+def sloppy_comparison() -> str | None:
+    """Name a wrong way of comparing edges, if one shape with different edges shows it."""
+
+    def solves(numbering: str) -> bool:
+        with unrecorded(), suppress(Failure):
+            expect_solution(PuzzleSolver(), Cut(3, 3, numbering))
+            return True
+        return False
+
+    if not solves("small"):
+        return None
+    if not solves("past the integers that Python shares"):
+        return "It works only with small numbers. Compare edges with ==, and never with `is`."
+    if solves("alike but for their last bits") and not solves("alike in their printed digits"):
+        return "Edges that only print alike are taken to fit. Compare the full numbers."
+    return None
 
 
 # Rows, columns, and the place of the missing piece. Small seams are found by any solver.

@@ -5,6 +5,7 @@ from pathlib import Path
 from grader.api import Assignment
 
 from . import classes
+from .handout import rules, rulings
 from .model import Policies, Ring
 
 ASSIGNMENT = Assignment(
@@ -20,4 +21,7 @@ ASSIGNMENT = Assignment(
     program="TopSpinTester",
     stand_ins={classes.ArrayTopSpin: Ring, classes.LLTopSpin: Ring},
     policies=Policies,
+    rules=rules,
+    rulings=rulings,
+    archive="TopSpin_{name}",
 )

@@ -120,9 +120,32 @@ class Puzzle:
                 f"{_STEP_NAMES[step.move]} went wrong from the board {spaced(before)}.",
                 expected=spaced(expected),
                 seen=spaced(self.board),
-                hint=_hint(before, step, self.board, self.spin_size),
+                hint=self._wrapping_hint(step) or _hint(before, step, self.board, self.spin_size),
                 at=self.subject.method(step.move),
             )
+
+    def _wrapping_hint(self, step: Step) -> str | None:
+        """Spin at every turn of a small ring, and see if only windows over the seam go wrong."""
+        if step.move != SPIN or len(self._history) == 1 or not self._sight.trusts_text:
+            return None
+        wrong = set()
+        with unrecorded():
+            for places in range(7):
+                try:
+                    other = self.subject.declared(7, 3)
+                    repeat(other.shift_left, places)
+                    other.spin()
+                    seen = read_board(str(other), 7)
+                except Failure:
+                    seen = []
+                if seen != after(after(new_board(7), Step(LEFT, places), 3), step, 3):
+                    wrong.add(places)
+        if wrong and wrong <= {5, 6}:
+            return (
+                "It goes wrong only when the window runs past the end "
+                "of the storage. It must wrap round."
+            )
+        return None
 
     def _stored_board(self) -> Board:
         if self._sight.view is None:

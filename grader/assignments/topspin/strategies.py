@@ -71,6 +71,8 @@ SHIFT_PLAYS = [
                 for size, spin in ((3, 1), (1, 1), (2, 2), (5, 4))
             ),
             *(long_way(size, 4, direction, spinning=False) for size in (20, 300)),
+            lap(3, 2, direction),
+            Play(3, 2, [Step(SPIN), *[Step(direction)] * 3]),
             lap(5, 3, direction),
             lap(4, 4, direction),
         )

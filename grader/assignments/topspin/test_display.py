@@ -1,6 +1,8 @@
 """The text of a puzzle."""
 
-from grader.api import Failure, PassOver, criterion, for_all
+from contextlib import nullcontext
+
+from grader.api import Failure, PassOver, criterion, for_all, unrecorded
 
 from .boards import HANDOUT_SIZES, draw, layout_fault
 from .model import LEFT, RIGHT, SPIN, Step, new_board
@@ -48,7 +50,9 @@ def expect_layout(puzzle: Puzzle) -> str:
     board, spin_size = puzzle.board, puzzle.spin_size
     if len(board) < spin_size:
         raise PassOver("the puzzle has too few pieces to fill its window.")
-    text = str(puzzle.handle)
+    # If the board was read from its text, the example has that look already.
+    with unrecorded() if puzzle.subject.sight.trusts_text else nullcontext():
+        text = str(puzzle.handle)
     if fault := layout_fault(text, board, spin_size):
         display = puzzle.subject.method("__str__")
         raise Failure(fault, expected=draw(board, spin_size), seen=text, at=display)

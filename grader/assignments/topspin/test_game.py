@@ -109,7 +109,10 @@ def expect_move(game: Game, before: list[int], step: Step, player: Player) -> No
     expected = after(before, step, game.window())
     if (seen := game.board()) != expected:
         summary = f"The game was asked for {what}, from the board {spaced(before)}."
-        raise game.program.crash or Failure(summary, expected=spaced(expected), seen=spaced(seen))
+        is_mirrored = step.move != SPIN and after(seen, step, 0) == before
+        hint = "The pieces went the other way. Are left and right swapped?" if is_mirrored else None
+        wrong = Failure(summary, expected=spaced(expected), seen=spaced(seen), hint=hint)
+        raise game.program.crash or wrong
     if game.is_over and not game.congratulated and other_move_goes_on(player, step):
         game = player.start()
         player.take_turn(game, step)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -35,6 +36,9 @@ _KIND_NAMES = {
 }
 # Well above the window, so that room kept for a spin is not taken for a second copy of the pieces.
 _TELLING_SIZE = 20
+_STALE_LINK = "That is a stale link. Whenever you point one node at another, point that one back."
+# Running the moves shows nothing wrong, since the fault is in how the pieces are kept.
+_unseen = partial(Failure, shows_itself=False)
 
 
 def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
@@ -65,7 +69,7 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
     ):
         linked = [each for each in puzzle.reachable() if any(map(_is_object, each.fields.values()))]
         if len(linked) > size / 2:
-            raise Failure("The pieces are kept in linked nodes, not in an array.", at=ArrayTopSpin)
+            raise _unseen("The pieces are kept in linked nodes, not in an array.", at=ArrayTopSpin)
         held = collections_in(puzzle, size)
         for kind in {each.kind for each in held}:
             items = [
@@ -80,7 +84,7 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
     if "array" not in homes or "deque" in homes:
         others = " and ".join(sorted(_KIND_NAMES[kind] for kind in homes if kind != "array"))
         summary = "The pieces should be kept in an array."
-        raise Failure(
+        raise _unseen(
             summary, expected="a list", seen=others or "no list of the pieces", at=ArrayTopSpin
         )
 
@@ -102,15 +106,15 @@ def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> No
         nodes = [each for each in puzzle.reachable() if each.is_a(DoublyLinkedNode)]
         if not nodes:
             hint = None if is_written(DoublyLinkedNode) else "No file defines that class."
-            raise Failure("The pieces are not kept in DoublyLinkedNodes.", hint=hint, at=LLTopSpin)
+            raise _unseen("The pieces are not kept in DoublyLinkedNodes.", hint=hint, at=LLTopSpin)
         if fault := chain_fault(nodes):
-            raise Failure(fault)
+            raise _unseen(fault, hint=_STALE_LINK if fault.startswith("Links disagree") else None)
         if play.size >= _TELLING_SIZE > 2 * play.spin_size:
             for beside in collections_in(puzzle, play.size):
                 summary = f"The puzzle keeps {_KIND_NAMES[beside.kind]} of pieces beside the chain."
-                raise Failure(summary, at=LLTopSpin)
+                raise _unseen(summary, at=LLTopSpin)
             if len(nodes) <= play.size / 2 and not at_fault(LLTopSpin.spin):
-                raise Failure("The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin)
+                raise _unseen("The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin)
 
 
 def chain_fault(nodes: list[Stored]) -> str | None:

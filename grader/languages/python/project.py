@@ -9,18 +9,16 @@ from grader.intake.submission import Submission
 from grader.languages.facts import ClassInfo, Unavailable
 from grader.languages.python.choosing import Chooser
 from grader.languages.python.surveys import ClassSurvey, FileSurvey
+from grader.languages.python.workers import DONE, OWN_WORK_SECONDS, Workers
 from grader.result.model import Location
-from grader.rubric.model import Limits
+from grader.rubric.model import Rubric
 from grader.sandbox.messages import Description, Message, Problem
 from grader.sandbox.problems import what_it_did, where_it_happened
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
 from grader.storage import MB
 from grader.text import decode
-
-# Parsing and compiling are the grader's work, so they get more time than a call.
-OWN_WORK_SECONDS = 10
-_DONE = Problem("abandoned")
+from grader.workers.python.imports import ImportMap
 
 
 class PythonProject:
@@ -31,7 +29,7 @@ class PythonProject:
         submission: Submission,
         declarations: list[dict[str, Any]],
         sandbox: Sandbox,
-        limits: Limits,
+        rubric: Rubric,
     ) -> None:
         self.sources = {
             path: decode(data) for path, data in submission.files.items() if path.endswith(".py")
@@ -42,24 +40,22 @@ class PythonProject:
         self.homes: dict[str, str] = {}
         self.notes: list[str] = []
         self.flags: list[str] = []
-        self._declarations = declarations
-        self._sandbox = sandbox
-        self._limits = limits
-        self._scratch = sandbox.make_scratch(submission.files, limits)
-        self._worker: Worker | None = None
-        self._installed: dict[str, Any] = {}
+        self.declarations = declarations
+        self._limits = rubric.limits
+        self._python = rubric.python
+        self.workers = Workers(submission.files, sandbox, rubric.limits)
         self._stops: dict[str, dict[str, Any]] = {}
         self._stop_places: dict[str, Location] = {}
         self._games: set[str] = set()
 
     def prepare(self, program_name: str | None) -> None:
         self._compile()
-        self.chooser = Chooser(self.surveys, [each["name"] for each in self._declarations])
-        chosen = {each["name"]: self._choose(each["name"]) for each in self._declarations}
+        self.chooser = Chooser(self.surveys, [each["name"] for each in self.declarations])
+        chosen = {each["name"]: self._choose(each["name"]) for each in self.declarations}
         self.homes = {name: found[0] for name, found in chosen.items() if found}
         for path in dict.fromkeys(self.homes.values()):
             described = self._try_loading(path)
-            for declaration in self._declarations:
+            for declaration in self.declarations:
                 name = declaration["name"]
                 if (found := chosen[name]) and found[0] == path:
                     self.classes[name] = self._assess(declaration, *found, described.get(name))
@@ -83,57 +79,47 @@ class PythonProject:
         }
         blank = {"seed": 0, "counted": False, "snapshots": False}
         lists = dict.fromkeys(("stand_ins", "stalled", "watched"), ())
-        content = {**blank, **lists, **setup, "stops": stops, "homes": self.homes}
-        for _ in range(2):
-            worker = self._live_worker()
-            problem = worker.request("reset", content, OWN_WORK_SECONDS).problem
-            if problem is None:
-                return worker
-            worker.stop(problem)
-        raise NotGradable(f"a new worker {what_it_did(problem or _DONE)}")
+        return self.workers.reset({**blank, **lists, **setup, "stops": stops, "homes": self.homes})
 
-    def discard_worker(self) -> None:
-        if self._worker:
-            self._worker.stop(_DONE)
+    def files_in_use(self) -> set[str]:
+        """Give the files that were graded, and the student's files that those import."""
+        used = [*self.homes.values(), *([self.program] if isinstance(self.program, str) else [])]
+        imports = ImportMap(msgspec.to_builtins(self.surveys))
+        for path in used:
+            places = (imports.find(name, path) for name in self.surveys[path].imports)
+            files = (imports.file_of(place) for place in places if place)
+            used += [file for file in files if file and file not in used]
+        return set(used)
 
     def close(self) -> None:
-        self.discard_worker()
-        self._scratch.remove()
-
-    def _live_worker(self) -> Worker:
-        if self._worker is None or self._worker.end:
-            self._worker = self._sandbox.start_worker(self._scratch, self._limits)
-            if self._installed:
-                self._worker.request("install", self._installed, OWN_WORK_SECONDS)
-        return self._worker
+        self.workers.close()
 
     def _compile(self) -> None:
-        folder = f"{self._scratch.path}/"
         sources = dict(self.sources)
         heard: list[Message] = []
         while True:
-            worker = self._live_worker()
-            content = {"sources": sources, "folder": folder}
+            worker = self.workers.live()
+            content = {"sources": sources, "folder": self.workers.folder, "python": self._python}
             reply = worker.request("prepare", content, OWN_WORK_SECONDS, heard.append)
             if reply.surveys is not None:
                 break
-            worker.stop(_DONE)
+            worker.stop(DONE)
             culprit = next((each.file for each in reversed(heard) if each.kind == "progress"), "")
             if sources.get(culprit, "\0") == "\0" or reply.problem == Problem("garbled"):
-                raise NotGradable(f"the compiler {what_it_did(reply.problem or _DONE)}")
+                raise NotGradable(f"the compiler {what_it_did(reply.problem or DONE)}")
             # A file that brings the compiler down counts as one that does not parse.
             sources[culprit] = "\0"
         self.surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
-        self._installed = {
+        installed = {
             **content,
             "surveys": reply.surveys,
             "code": reply.code,
-            "declarations": self._declarations,
+            "declarations": self.declarations,
             "cpu_seconds": self._limits.cpu_seconds,
             "sleep_seconds": self._limits.sleep_seconds,
             "output_bytes": self._limits.output_mb * MB,
         }
-        worker.request("install", self._installed, OWN_WORK_SECONDS)
+        self.workers.install(installed)
         for path, survey in self.surveys.items():
             if survey.error:
                 reason = f"Line {survey.error.line} of {path} does not parse ({survey.error.text})."
@@ -197,7 +183,9 @@ class PythonProject:
         if described is None:
             return Unavailable(f"Importing {path} does not define {name}.", location)
         if declaration["kind"] == "class" and self.chooser.is_stub(found):
-            return Unavailable(f"{name} is not written yet: its methods are all stubs.", location)
+            return Unavailable(
+                f"{name} is not written yet: its methods are all stubs.", location, unwritten=True
+            )
         return ClassInfo(location, described, found.empty)
 
     def _absence_of(self, name: str) -> Unavailable:
@@ -205,13 +193,15 @@ class PythonProject:
         if path in self._stops:
             return Unavailable(self._stops[path]["reason"], self._stop_places[path])
         return Unavailable(
-            f"No file defines the class {name}.", Location(path, 1) if path else None
+            f"No file defines the class {name}.",
+            Location(path, 1) if path else None,
+            unwritten=True,
         )
 
     def _find_program(self, name: str) -> None:
         path = self.chooser.program(name, list(self.homes.values()))
         if path is None:
-            self.program = Unavailable(f"No file holds the program, {name}.")
+            self.program = Unavailable(f"No file holds the program, {name}.", unwritten=True)
         elif self.surveys[path].error:
             self.program = Unavailable(self._stops[path]["reason"], self._stop_places[path])
         else:

@@ -27,6 +27,11 @@ class ParseError(Struct, frozen=True):
 class FileSurvey(Struct, frozen=True):
     classes: tuple[ClassSurvey, ...]
     error: ParseError | None = None
+    # Syntax that the rubric's Python does not have.
+    too_new: ParseError | None = None
+    compares_identity: bool = False
+    has_relative_import: bool = False
+    defines: tuple[str, ...] = ()
     imports: tuple[str, ...] = ()
     mentions: tuple[str, ...] = ()
     # Whether running the file does more than define things.

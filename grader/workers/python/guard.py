@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType, TracebackType
@@ -95,6 +96,18 @@ class Guard:
         if self._slept > self._sleep_seconds * self.allowance:
             self.interrupt("slept")
 
+    def asking_place(self) -> Message:
+        """Find the student's line that wants input, past any helper that is given the question."""
+        frames = [
+            each
+            for each in traceback.walk_stack(None)
+            if each[0].f_code.co_filename.startswith(self._folder)
+        ]
+        is_helper = len(frames) > 1 and any(type(each) is str for each in _arguments(frames[0][0]))
+        for frame, line in frames[is_helper:][:1]:
+            return {"file": frame.f_code.co_filename[len(self._folder) :], "index": line}
+        return {}
+
     def stray_threads(self) -> list[threading.Thread]:
         return [thread for thread in _living_threads() if thread not in self._own_threads]
 
@@ -147,6 +160,11 @@ class Guard:
                 frames.append({"file": file, "line": line, "function": code.co_name})
             trace = trace.tb_next
         return frames[-_MOST_FRAMES:]
+
+
+def _arguments(frame: FrameType) -> list[object]:
+    code = frame.f_code
+    return [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
 
 
 def restore_interpreter() -> None:

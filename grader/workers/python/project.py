@@ -3,6 +3,7 @@
 import ast
 import marshal
 import re
+import sys
 import warnings
 from base64 import b64decode, b64encode
 from collections.abc import Callable
@@ -18,14 +19,16 @@ from .survey import survey_broken_file, survey_file
 _MOST_SALVAGED = 500
 
 
-def prepare(sources: dict[str, str], folder: str, on_file: Callable[[str], None]) -> Message:
+def prepare(
+    sources: dict[str, str], folder: str, python: list[int], on_file: Callable[[str], None]
+) -> Message:
     """Survey and compile every file. None of the student's code runs."""
     surveys, code = {}, {}
     for path, source in sources.items():
         on_file(path)
         try:
             tree = _parse(source, path)
-            surveys[path] = survey_file(tree)
+            surveys[path] = {**survey_file(tree), "too_new": _too_new(source, python)}
             code[path] = compile_statements(tree, folder + path)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             surveys[path] = survey_broken_file(source, error)
@@ -64,6 +67,17 @@ def _parse(source: str, path: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return ast.parse(source, path)
+
+
+def _too_new(source: str, python: list[int]) -> Message | None:
+    if sys.version_info[1] > python[1]:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ast.parse(source, feature_version=(python[0], python[1]))
+        except SyntaxError as error:
+            return {"line": error.lineno or 1, "text": error.msg}
+    return None
 
 
 def _salvage(source: str, path: str) -> ast.Module:

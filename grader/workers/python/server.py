@@ -23,6 +23,7 @@ from .project import Code, prepare
 from .recording import Recorder
 from .reflection import STUDENT_CLASS, assign, graph_of
 from .surroundings import Surroundings
+from .tracing import Tracer
 from .values import Handles
 
 
@@ -35,7 +36,10 @@ class Terminal(NamedTuple):
 
 
 class Server:
-    def __init__(self, channel: Channel, terminal: Terminal, use_timer: bool) -> None:
+    def __init__(
+        self, channel: Channel, terminal: Terminal, use_timer: bool, coverage: Any
+    ) -> None:
+        self._coverage = coverage
         self._channel = channel
         self._terminal = terminal
         self._use_timer = use_timer
@@ -66,7 +70,12 @@ class Server:
         return message
 
     def _do_prepare(self, request: Message) -> Message:
-        return prepare(request["sources"], request["folder"], partial(self._report_place, index=0))
+        return prepare(
+            request["sources"],
+            request["folder"],
+            request["python"],
+            partial(self._report_place, index=0),
+        )
 
     def _report_place(self, file: str, index: int) -> None:
         self._channel.send("progress", {"file": file, "index": index})
@@ -80,11 +89,13 @@ class Server:
         self._console = Console(self._guard, project["output_bytes"], self._terminal.keyboard)
         self._surroundings = Surroundings(self._guard)
         self._counter = WorkCounter(project["folder"])
+        self._tracer = self._coverage and Tracer(self._coverage, project["folder"])
         self._search_path = [*sys.path, project["folder"]]
         return {}
 
     def _do_reset(self, setup: Message) -> Message:
         """Forget every object and module of the student's."""
+        arcs = self._tracer.take() if self._tracer else None
         self._unload()
         restore_interpreter()
         sys.path[:] = self._search_path
@@ -110,7 +121,10 @@ class Server:
         )
         self._unload = self._loader.unload
         self._classes: dict[str, type] = {}
-        return {}
+        # Counting work needs the interpreter's one trace function for itself.
+        if self._tracer and not setup["counted"]:
+            self._tracer.start()
+        return {"arcs": arcs}
 
     def _quietly(self, action: Callable[[], Any]) -> tuple[Any, Message | None]:
         with self._console.separate():
@@ -172,7 +186,7 @@ class Server:
             self._console.flush()
             self._guard.set_clock(0)
             with self._guard.uninterrupted():
-                answer = self._ask_judge("waiting", show_screen())
+                answer = self._ask_judge("waiting", {**show_screen(), **self._guard.asking_place()})
             if "line" not in answer:
                 self._guard.interrupt("abandoned")
             self._guard.allowance = answer["allowance"]

@@ -17,7 +17,7 @@ _ANY_FIELD = "*"
 
 
 def survey_file(tree: ast.Module) -> Message:
-    imports, names, classes = [], set(), []
+    imports, names, classes, is_relative = [], set(), [], False
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             names.add(node.id)
@@ -31,9 +31,12 @@ def survey_file(tree: ast.Module) -> Message:
             imported = [alias.name for alias in node.names]
             imports += [node.module] if node.module else imported
             names.update(imported)
+            is_relative = is_relative or node.level > 0
     return {
         "classes": classes,
         "imports": imports,
+        "compares_identity": any(map(_compares_identity, ast.walk(tree))),
+        "has_relative_import": is_relative,
         "mentions": sorted(names),
         "defines": [node.name for node in tree.body if isinstance(node, Function | ast.ClassDef)],
         "runs": any(map(_does_something, tree.body)),
@@ -81,6 +84,16 @@ def _survey_method(function: Function, owner: ast.ClassDef) -> Message:
         "changes": sorted(set(changed_fields(function))),
         "calls": sorted({_last_name(call.func) for call in calls}),
     }
+
+
+def _compares_identity(node: ast.AST) -> bool:
+    """Find an `is` that may well be comparing numbers: one of its sides is a call."""
+    if not (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot)):
+        return False
+    sides = node.left, node.comparators[0]
+    return not isinstance(sides[1], ast.Constant) and any(
+        isinstance(each, ast.Call) for each in sides
+    )
 
 
 def _last_name(node: ast.expr) -> str:

@@ -1,0 +1,81 @@
+"""Grading one path for `check` and `pack`, and what a self-check says beside its result."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import catalog
+from grader.errors import GraderError, NotGradable, suggest
+from grader.handing.starter import course_settings
+from grader.intake.submission import Submission, read_submission, submission_name
+from grader.judge.grading import Options, require_python, ungraded, with_judge
+from grader.result.model import Result
+from grader.result.scoring import narrowed
+from grader.rubric.model import Rubric
+
+
+@dataclass(frozen=True)
+class Graded:
+    result: Result
+    rubric: Rubric
+    settings: Path | None
+    submission: Submission | None
+
+
+def grade_path(
+    path: Path,
+    assignment: str | None,
+    rubric_file: Path | None,
+    seed: int | None = None,
+    is_self_check: bool = True,
+    coverage: bool = False,
+) -> Graded:
+    """Only a self-check reads the starter's settings, which the student is free to edit."""
+    chosen = catalog.assignment_named(assignment) if assignment else None
+    path.stat()
+    settings = course_settings(path) if is_self_check and not rubric_file else None
+    rubric = catalog.rubric_in_force(rubric_file or settings, seed)
+    try:
+        submission = read_submission(path)
+        require_python(submission)
+    except NotGradable as error:
+        result = ungraded(
+            submission_name(path), chosen.name if chosen else None, rubric.seed, str(error)
+        )
+        return Graded(result, rubric, settings, None)
+    chosen = chosen or catalog.recognise([submission], path)
+    result = with_judge(
+        chosen, rubric, lambda judge: judge.grade(submission), Options(coverage=coverage)
+    )
+    return Graded(result, rubric, settings, submission)
+
+
+def shown_part(result: Result, only: tuple[str, ...] = ()) -> Result:
+    """Leave out the hidden criteria, and any that --only does not ask for."""
+    names = [each.id for each in result.criteria if not each.hidden]
+    wanted = [word for words in only for word in words.replace(",", " ").split()]
+    for word in wanted if names else ():
+        if not any(catalog.is_called(name, word) for name in names):
+            raise GraderError(f"No criterion is called {word!r}. {suggest(word, names)}")
+    kept = [
+        name
+        for name in names
+        if not wanted or any(catalog.is_called(name, word) for word in wanted)
+    ]
+    return narrowed(result, kept)
+
+
+def remarks_on(graded: Graded) -> list[str]:
+    remarks = ["This is a self-check, not your official grade."]
+    if hidden := sum(each.hidden for each in graded.result.criteria):
+        remarks.append(f"The official grade counts hidden criteria too: {hidden} of them.")
+    if graded.settings:
+        remarks.append(f"The points and policies are those in {graded.settings}.")
+    if sys.version_info[:2] > graded.rubric.python:
+        mine, theirs = (
+            ".".join(map(str, each[:2])) for each in (sys.version_info, graded.rubric.python)
+        )
+        remarks.append(
+            f"You have Python {mine}, but it is graded with {theirs}: use nothing newer."
+        )
+    return remarks

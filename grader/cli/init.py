@@ -1,0 +1,29 @@
+"""grader init"""
+
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+
+
+@click.command()
+@click.argument("assignment")
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@options.rubric
+@click.option(
+    "--language",
+    type=click.Choice(["python"]),
+    default="python",
+    expose_value=False,
+    help="Of the template.",
+)
+def init(assignment: str, folder: Path, rubric: Path | None) -> int:
+    """Write a starter repository for students: template, handout, self-check and CI files."""
+    from grader import catalog
+    from grader.handing.starter import write_starter
+
+    chosen = catalog.assignment_named(assignment)
+    write_starter(folder, chosen, catalog.rubric_in_force(rubric))
+    click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
+    return 0

@@ -1,0 +1,18 @@
+name: Self-check
+on: [push, workflow_dispatch]
+permissions:
+  contents: read
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "@PYTHON@"
+      - run: pip install .grader/@WHEEL@
+      # This fails until everything passes. Add --fail-under 60 to pass from 60 points.
+      - run: grader check --assignment @ASSIGNMENT@ --format github

@@ -1,0 +1,31 @@
+"""The archive that a student hands in."""
+
+import re
+import unicodedata
+
+from grader.errors import GraderError
+from grader.handing.zips import zipped
+from grader.intake.archives import PACKED_MARK
+from grader.intake.submission import Submission
+from grader.judge.declarations import Assignment
+
+
+def archive_name(assignment: Assignment, name: str, partner: str | None) -> str:
+    if partner and "{partner}" not in assignment.archive:
+        raise GraderError(f"{assignment.name} is not done with a partner.")
+    stem = assignment.archive.format(
+        name=_one_word(name), partner=_one_word(partner) if partner else ""
+    )
+    return f"{stem.rstrip('_')}.zip"
+
+
+def packed(submission: Submission) -> bytes:
+    return zipped(submission.files, PACKED_MARK)
+
+
+def _one_word(name: str) -> str:
+    """Underscores part the two partners' names, so neither may hold one."""
+    words = re.findall(r"(?:[^\W_]|-)+", unicodedata.normalize("NFC", name))
+    if not words:
+        raise GraderError(f"{name!r} has no letters to name the archive with.")
+    return "".join(word[0].upper() + word[1:] for word in words) if words[1:] else words[0]

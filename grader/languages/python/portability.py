@@ -1,0 +1,25 @@
+"""What works on a student's machine, but might not on the instructor's."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from grader.languages.python.project import PythonProject
+
+
+def warnings_for(project: PythonProject, python: tuple[int, int]) -> Iterator[str]:
+    own = {PurePosixPath(part).stem for path in project.sources for part in path.split("/")}
+    for path in sorted(project.files_in_use()):
+        survey = project.surveys[path]
+        if survey.too_new:
+            yield (
+                f"Line {survey.too_new.line} of {path} needs a newer Python than "
+                f"{python[0]}.{python[1]}, which grades this course: {survey.too_new.text}."
+            )
+        for name in dict.fromkeys(survey.imports):
+            parts = name.split(".")
+            if parts[0] not in sys.stdlib_module_names and not own.intersection(parts):
+                yield (
+                    f"{path} imports {parts[0]}, which is neither your "
+                    "own nor in the standard library."
+                )

@@ -1,0 +1,50 @@
+"""Classroom 50's result.json."""
+
+from collections.abc import Mapping
+from datetime import datetime, timezone
+from typing import Any
+
+from grader.errors import GraderError
+from grader.reports.as_json import to_json
+from grader.reports.feedback import plain_feedback
+from grader.result.model import CriterionResult, Result
+
+_VARIABLES = {
+    "classroom": "CLASSROOM",
+    "assignment": "ASSIGNMENT",
+    "submission": "SUBMISSION_TAG",
+    "commit": "COMMIT_URL",
+    "release": "RELEASE_URL",
+}
+
+
+def heading_from(environment: Mapping[str, str]) -> dict[str, str]:
+    if unset := [name for name in _VARIABLES.values() if not environment.get(name)]:
+        raise GraderError(f"--format classroom50 needs its runner's variables: {', '.join(unset)}.")
+    return {
+        "schema": "classroom50/result/v1",
+        **{key: environment[name] for key, name in _VARIABLES.items()},
+        "review": environment.get("REVIEW_URL") or environment["COMMIT_URL"],
+        "datetime": f"{datetime.now(timezone.utc):%Y-%m-%dT%H:%M:%SZ}",
+    }
+
+
+def to_classroom50(result: Result, heading: dict[str, str]) -> str:
+    """It takes only whole numbers, so fractional points are all scaled up by a power of ten."""
+    places = max(-int(each.max_score.as_tuple().exponent) for each in result.criteria)
+    tests = [_test(each, 10**places) for each in result.criteria]
+    sums = {key: sum(test[key] for test in tests) for key in ("score", "max-score")}
+    return to_json({**heading, **sums, "tests": tests})
+
+
+def _test(criterion: CriterionResult, scale: int) -> dict[str, Any]:
+    # What waits for a person counts on neither side, which is no zero and no gift.
+    worth = 0 if criterion.score is None else criterion.max_score
+    return {
+        "test-name": criterion.id,
+        "passed": criterion.status == "passed",
+        "score": int((criterion.score or 0) * scale),
+        "max-score": int(worth * scale),
+        "status": criterion.status,
+        "output": "" if criterion.hidden else plain_feedback(criterion),
+    }

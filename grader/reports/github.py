@@ -1,0 +1,86 @@
+"""GitHub Actions: annotations on the student's lines, and a job summary."""
+
+import re
+
+from grader.reports.feedback import is_unwritten, losses, plain_feedback
+from grader.result.model import CriterionResult, Result
+
+# GitHub shows ten of each kind for a step, cuts a message at 4,096 characters,
+# and drops a summary of over 1 MiB whole.
+_MOST_OF_A_KIND = 10
+_LONGEST_MESSAGE = 4000
+_LONGEST_EXPLANATION = 8000
+
+
+def to_annotations(result: Result, folder: str) -> str:
+    """Give workflow commands and nothing else, so that no student's text starts a line.
+
+    `folder` leads from the repository to the submission, and is empty or ends with a slash.
+    """
+    if result.reason:
+        return _command("error", f"Not graded: {result.reason}", title="grader")
+    commands: dict[str, list[str]] = {"error": [], "warning": []}
+    for group in losses(result):
+        first = group[0]
+        kind = "warning" if first.status == "review" or is_unwritten(first) else "error"
+        place = (
+            {"file": folder + first.location.file, "line": str(first.location.line)}
+            if first.location
+            else {}
+        )
+        commands[kind].append(_command(kind, plain_feedback(first), **place, title=_title(group)))
+    score = _command("notice", _score(result), title="Self-check")
+    return "".join(
+        [*commands["error"][:_MOST_OF_A_KIND], *commands["warning"][:_MOST_OF_A_KIND], score]
+    )
+
+
+def to_summary(result: Result) -> str:
+    if result.reason:
+        return f"## Not graded\n\n{_fenced(result.reason)}"
+    rows = [
+        f"| `{each.id}` | {each.status} | {'?' if each.score is None else each.score} "
+        f"/ {each.max_score} |"
+        for each in result.criteria
+    ]
+    parts = [
+        f"## {_score(result)}\n",
+        "| Criterion | Status | Points |",
+        "|---|---|--:|",
+        *rows,
+        "",
+    ]
+    for group in losses(result):
+        parts += [f"### {_title(group)}\n", _fenced(plain_feedback(group[0]))]
+    if result.notes or result.flags:
+        parts += ["### Notes\n", _fenced("\n".join([*result.notes, *result.flags]))]
+    return "\n".join(parts)
+
+
+def _score(result: Result) -> str:
+    return f"{result.score} of {result.max_score} points. This is not your official grade."
+
+
+def _title(group: list[CriterionResult]) -> str:
+    return group[0].id + (f" and {len(group) - 1} more" if group[1:] else "")
+
+
+def _command(kind: str, message: str, **properties: str) -> str:
+    listed = ",".join(
+        f"{name}={_escaped(value).replace(':', '%3A').replace(',', '%2C')}"
+        for name, value in properties.items()
+    )
+    return f"::{kind} {listed}::{_escaped(message[:_LONGEST_MESSAGE])}\n"
+
+
+def _escaped(text: str) -> str:
+    # The runner also obeys its older form, ##[command], anywhere in a line.
+    text = text.replace("##[", "## [")
+    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
+
+
+def _fenced(text: str) -> str:
+    """Keep text from being read as Markdown, with a fence longer than any inside it."""
+    text = text[:_LONGEST_EXPLANATION]
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}text\n{text}\n{fence}\n"

@@ -1,0 +1,35 @@
+"""Gradescope's results.json."""
+
+from typing import Any
+
+from grader.reports.as_json import to_json
+from grader.reports.feedback import plain_feedback
+from grader.result.model import CriterionResult, Result
+
+# The default for the top-level output renders HTML, and students' text goes into it.
+_AS_TEXT = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
+
+
+def to_gradescope(result: Result) -> str:
+    if result.reason:
+        # With neither a score nor tests, Gradescope reports a failed autograder, and no zero.
+        return to_json({"output": f"Not graded: {result.reason}", **_AS_TEXT})
+    waiting = ["Some criteria wait for a person to mark them."] if result.status == "review" else []
+    output = "\n".join([*waiting, *result.notes, *result.flags])
+    tests = [_test(each) for each in result.criteria]
+    return to_json({"score": result.score, "output": output, **_AS_TEXT, "tests": tests})
+
+
+def _test(criterion: CriterionResult) -> dict[str, Any]:
+    test = {
+        "name": criterion.id,
+        "output": plain_feedback(criterion),
+        "visibility": "after_published" if criterion.hidden else "visible",
+    }
+    if criterion.score is None:
+        return {
+            **test,
+            "name": f"{criterion.id} (to be marked by hand, out of {criterion.max_score})",
+        }
+    status = "passed" if criterion.status == "passed" else "failed"
+    return {**test, "score": criterion.score, "max_score": criterion.max_score, "status": status}

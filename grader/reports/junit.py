@@ -1,0 +1,30 @@
+"""JUnit XML, as GitLab reads it: a test case for each criterion."""
+
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from grader.reports.feedback import plain_feedback
+from grader.result.model import Result
+
+
+def to_junit(result: Result) -> str:
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name=result.assignment or "grader")
+    if result.reason:
+        case = SubElement(suite, "testcase", classname="grader", name="graded")
+        SubElement(case, "error", message="Not graded").text = result.reason
+    for each in result.criteria:
+        group, _, name = each.id.rpartition(".")
+        case = SubElement(suite, "testcase", classname=group, name=name)
+        if each.location:
+            case.set("file", each.location.file)
+        if each.status == "review":
+            SubElement(case, "skipped", message="Waits for a person").text = plain_feedback(each)
+        elif each.status != "passed":
+            points = f"{each.score} of {each.max_score} points"
+            SubElement(case, "failure", message=points).text = plain_feedback(each)
+    suite.set("tests", str(len(suite)))
+    for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))
+    indent(root)
+    written: bytes = tostring(root, "us-ascii", xml_declaration=True)
+    return written.decode() + "\n"
