@@ -31,6 +31,7 @@ def explain(error: AssertionError, trial: Trial) -> Failure:
     if trial.calls and not (trial.program or isinstance(failure, Blocked)):
         can_be_seen = (
             failure.shows_itself
+            and trial.is_replayable
             and not trial.used_stand_ins
             and (is_crash or _prints(trial.calls[-1]))
         )

@@ -71,6 +71,7 @@ def assign(handle: Required, field_name: str, value: object) -> None:
     """Set one of the fields that `stored` lists, to put an object into a state."""
     trial = current_trial()
     content = {"handle": handle.number, "field": field_name, "value": trial.objects.encode(value)}
+    trial.is_replayable = False
     trial.worker.request("assign", content, _GRAPH_SECONDS)
 
 

@@ -46,6 +46,8 @@ class Trial:
         self.charges: list[tuple[str, Failure]] = []
         self.passed_over: str | None = None
         self.calls: list[Call] = []
+        # Whether the calls alone would bring the objects to where they are.
+        self.is_replayable = True
         self.program: Program | None = None
         self._worker: Worker | None = None
         self._setup: dict[str, Any] = {}
@@ -65,7 +67,7 @@ class Trial:
         active = self.stand_ins | (self.exam.unavailable_classes() & modelled)
         self.objects = Objects(assignment.classes)
         self.models = StandIns(models, self.objects, self.used_stand_ins, active)
-        self.calls, self.program = [], None
+        self.calls, self.program, self.is_replayable = [], None, True
         content = {"stand_ins": sorted(active), "stalled": sorted(self.exam.stalled), **setup}
         content["seed"] = int.from_bytes(seed[:8], "big")
         self._worker = self.exam.project.fresh_worker(content, for_program="watched" in setup)

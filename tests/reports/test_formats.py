@@ -95,8 +95,8 @@ def test_classroom50_has_whole_numbers_and_no_other_key(result):
     halved = with_last(result, score=Decimal("1.25"), max_score=Decimal("2.5"))
     report = json.loads(classroom50.to_classroom50(halved, classroom50.heading_from(RUNNER)))
     assert (
-        " ".join(report)
-        == "schema classroom assignment submission commit release review datetime score max-score tests"
+        " ".join(report) == "schema classroom assignment submission commit release review datetime "
+        "score max-score tests"
     )
     assert (
         report["tests"][-1]["score"],
