@@ -6,7 +6,7 @@
 format: 1
 
 # Fixes the examples that are drawn and the random numbers that a submission gets.
-# Choose your own and keep it private, so that nobody can code for the examples.
+# Choose a long number and keep it private, so that nobody can code for the examples.
 seed: 1
 
 # The Python that you grade with. The self-check warns students who use anything newer.

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from hashlib import sha256
 from pathlib import Path
 from typing import Protocol
 
@@ -38,7 +39,8 @@ def clean_environment(seed: int) -> dict[str, str]:
     }
     return {
         **needed,
-        "PYTHONHASHSEED": str(seed % 2**32),
+        # Student code can read this, so it must not be the rubric's seed itself.
+        "PYTHONHASHSEED": str(int(sha256(f"hashing {seed}".encode()).hexdigest()[:8], 16)),
         "TERM": "xterm",
         # By default each thread reserves 64 MB, which would count against the memory limit.
         "MALLOC_ARENA_MAX": "1",

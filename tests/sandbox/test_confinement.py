@@ -64,6 +64,7 @@ def world():
                 "neighbours": "os.listdir('..')",
                 "packages": f"open({pytest.__file__!r})",
                 "environment": "os.environ['INSTRUCTORS_TOKEN']",
+                "seed": "{'1': 'the rubric'}[os.environ['PYTHONHASHSEED']]",
                 "judges_environment": f"open('/proc/{bystander.pid}/environ')",
                 "connect": f"socket.create_connection({server.getsockname()!r}, timeout=1)",
                 "socket": "socket.socket(socket.AF_UNIX)",
