@@ -2,7 +2,7 @@
 
 import pkgutil
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -56,6 +56,11 @@ def recognise(submissions: Iterable[Submission], place: Path) -> Assignment:
     return built_in()[leaders[0]]
 
 
-def is_called(criterion: str, words: str) -> bool:
+def criteria_called(words: str, known: Collection[str]) -> list[str]:
     """Let a criterion go by any run of its name's parts, such as array or array.spin."""
-    return f".{words.lower().strip('.')}." in f".{criterion}."
+    found = [name for name in known if f".{words.lower().strip('.')}." in f".{name}."]
+    if not found:
+        parts = [part for name in known for part in name.split(".")]
+        likely = known if "." in words else dict.fromkeys(parts)
+        raise GraderError(f"No criterion is called {words!r}. {suggest(words, likely)}")
+    return found

@@ -21,12 +21,10 @@ class OutputFolder:
         is_foreign = path.is_dir() and not self.results.is_dir()
         if is_foreign and any(not each.name.startswith(".") for each in path.iterdir()):
             raise GraderError(f"{path}: this folder holds other files. Choose a new or empty one.")
-        for stored in sorted(self.results.glob("*.json"))[:1]:
-            earlier = self.stored(stored.stem)
-            if earlier and earlier.assignment != assignment:
-                raise GraderError(
-                    f"{path}: this folder holds results for {earlier.assignment}. Choose another."
-                )
+        stored = (self.stored(each.stem) for each in sorted(self.results.glob("*.json")))
+        self.last_run = next((each for each in stored if each and each.hashes.rubric), None)
+        if self.last_run and (other := self.last_run.assignment) != assignment:
+            raise GraderError(f"{path}: this folder holds results for {other}. Choose another.")
         self.results.mkdir(parents=True, exist_ok=True)
         # Grades are private. A folder that somebody else owns keeps the mode that they gave it.
         with suppress(PermissionError):

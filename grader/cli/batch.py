@@ -67,5 +67,10 @@ def batch(
         rows = work.run(folder.hand_ins, advance)
 
     show(render_summary(rows, folder.strays))
+    if output.last_run and output.last_run.hashes.rubric != in_force.digest(chosen.name):
+        used = rubric or "the built-in one"
+        click.echo(
+            f"\nThe rubric or seed differs from the last run's. All were regraded with {used}."
+        )
     click.echo(f"\nGrades:   {output.grades}\nFeedback: {output.results}")
     return 0 if all(row.status == "graded" for row in rows) else 1

@@ -1,13 +1,11 @@
 """grader explain"""
 
-from decimal import Decimal
 from pathlib import Path
 from textwrap import fill
 
 import click
 
 from grader.cli import options
-from grader.errors import GraderError, suggest
 
 
 @click.command()
@@ -24,18 +22,16 @@ def explain(criterion: str, rubric: Path | None) -> int:
     from grader.result.scoring import total
 
     in_force = catalog.rubric_in_force(rubric or course_settings(Path()))
-    known: dict[str, tuple[Rule, Decimal | None]] = {}
-    for name, assignment in catalog.built_in().items():
-        own = in_force.assignments[name]
+    known: dict[str, tuple[Rule, str]] = {}
+    for assignment in catalog.built_in().values():
+        own = in_force.assignments[assignment.name]
         rules = assignment.rules(own.policies)
-        known |= {each: (rules[each], points) for each, points in own.points.items()}
-    chosen = [name for name in known if catalog.is_called(name, criterion)]
-    if not chosen:
-        raise GraderError(f"No criterion is called {criterion!r}. {suggest(criterion, known)}")
+        for name, points in own.points.items():
+            worth = "not graded in this course" if points is None else f"points: {total([points])}"
+            known[name] = rules[name], worth + "; not in the self-check" * (name in own.hidden)
     texts = []
-    for name in chosen:
-        rule, points = known[name]
-        worth = "not graded in this course" if points is None else f"points: {total([points])}"
+    for name in catalog.criteria_called(criterion, known):
+        rule, worth = known[name]
         parts = [("Rule", rule.text), ("Accepted", rule.accepted)]
         lines = [
             fill(text, 80, initial_indent=f"  {label:10}", subsequent_indent=" " * 12)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader import catalog
-from grader.errors import GraderError, NotGradable, suggest
+from grader.errors import GraderError, NotGradable
 from grader.handing.starter import course_settings
 from grader.intake.submission import Submission, read_submission, submission_name
 from grader.judge.grading import Options, require_python, ungraded, with_judge
 from grader.result.model import Result
-from grader.result.scoring import narrowed
+from grader.result.scoring import narrowed, total
 from grader.rubric.model import Rubric
 
 
@@ -53,22 +53,20 @@ def grade_path(
 def shown_part(result: Result, only: tuple[str, ...] = ()) -> Result:
     """Leave out the hidden criteria, and any that --only does not ask for."""
     names = [each.id for each in result.criteria if not each.hidden]
-    wanted = [word for words in only for word in words.replace(",", " ").split()]
-    for word in wanted if names else ():
-        if not any(catalog.is_called(name, word) for name in names):
-            raise GraderError(f"No criterion is called {word!r}. {suggest(word, names)}")
-    kept = [
-        name
-        for name in names
-        if not wanted or any(catalog.is_called(name, word) for word in wanted)
-    ]
-    return narrowed(result, kept)
+    words = [word for text in only for word in text.replace(",", " ").split()]
+    if not (words and result.criteria):
+        return narrowed(result, names)
+    known = [each.id for each in result.criteria]
+    wanted = {name for word in words for name in catalog.criteria_called(word, known)}
+    if not wanted.intersection(names):
+        raise GraderError(f"Your instructor has hidden {', '.join(words)} from the self-check.")
+    return narrowed(result, wanted.intersection(names))
 
 
 def remarks_on(graded: Graded) -> list[str]:
     remarks = ["This is a self-check, not your official grade."]
-    if hidden := sum(each.hidden for each in graded.result.criteria):
-        remarks.append(f"The official grade counts hidden criteria too: {hidden} of them.")
+    if hidden := total(each.max_score for each in graded.result.criteria if each.hidden):
+        remarks.append(f"The official grade has {hidden} more points, for hidden criteria.")
     if graded.settings:
         remarks.append(f"The points and policies are those in {graded.settings}.")
     if sys.version_info[:2] > graded.rubric.python:

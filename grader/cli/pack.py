@@ -23,8 +23,9 @@ def pack(path: Path, assignment: str | None, name: str | None, partner: str | No
     from grader.storage import write_whole
     from grader.text import printable
 
-    if path.is_file():
-        raise GraderError(f"{path}: give the folder that holds your work.")
+    if not path.is_dir():
+        advice = ' Put a name of several words in quotes: --name "Sam Sample".' if name else ""
+        raise GraderError(f"{path}: this is not a folder.{advice}")
     graded = grade_path(path, assignment, None)
     result = shown_part(graded.result)
     if graded.submission is None or result.assignment is None:

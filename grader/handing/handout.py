@@ -6,13 +6,15 @@ from grader.judge.declarations import Assignment
 from grader.result.scoring import total
 from grader.rubric.model import Rubric
 
+_HIDDEN = " (Not in the self-check.)"
+
 
 def with_rubric(handout: str, assignment: Assignment, rubric: Rubric) -> str:
     """Rewrite each passage that stands between <!-- name --> and <!-- end -->."""
     own = rubric.assignments[assignment.name]
     rules = assignment.rules(own.policies)
     rows = [
-        f"| `{name}` | {total([points])} | {rules[name].text} |"
+        f"| `{name}` | {total([points])} | {rules[name].text}{_HIDDEN * (name in own.hidden)} |"
         for name, points in own.points.items()
         if points is not None
     ]

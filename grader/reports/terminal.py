@@ -68,8 +68,9 @@ def _first_steps(result: Result) -> RenderResult:
     place = f" in {first.location.file}" if first.location else ""
     yield Text(f"Nothing earns points yet, which is how everyone starts. Begin{place}:")
     yield _indented(Text(first.rule))
-    if first.evidence and first.evidence.hint:
-        yield _indented(Text(first.evidence.hint))
+    for advice in (first.evidence.summary, first.evidence.hint) if first.evidence else ():
+        if advice:
+            yield _indented(Text(advice))
     yield Text(f"Then check again. `grader explain {first.id}` says more.")
 
 
@@ -100,6 +101,9 @@ def _explanation(criteria: list[CriterionResult], options: ConsoleOptions) -> Re
     for label, text in first.evidence.parts():
         if label != "Example":
             table.add_row(f"  {label}", _part(label, text, first.evidence, options))
+    if first.stand_ins and first.evidence.transcript:
+        used = ", ".join(first.stand_ins)
+        table.add_row("  Stand-in", Text(f"In this run the grader answered for your {used}."))
     yield table
     if first.evidence.example:
         # Python minds indentation and line breaks, so lines to paste stand whole at the margin.

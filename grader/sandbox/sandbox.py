@@ -38,15 +38,11 @@ class Sandbox:
         coverage_home = str(distribution("coverage").locate_file("")) if traces else ""
         disabled = _disabled_features()
         self._temporary = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
-        self._launcher: ForkingLauncher | SpawningLauncher
-        if hasattr(os, "fork") and "fork" not in disabled:
-            from grader.sandbox import forked
-
-            self._launcher = forked.ForkingLauncher(self._temporary, seed, disabled, coverage_home)
-        else:
-            from grader.sandbox import spawned
-
-            self._launcher = spawned.SpawningLauncher(seed, coverage_home)
+        try:
+            self._launcher = _start_launcher(self._temporary, seed, disabled, coverage_home)
+        except BaseException:
+            remove_tree(self._temporary)
+            raise
         self.layers = self._launcher.layers
         if self._launcher.user is not None:
             # That user may pass through to its own folder, but not list the others.
@@ -65,6 +61,19 @@ class Sandbox:
     def start_worker(self, scratch: Scratch, limits: Limits) -> Worker:
         scratch.tidy()
         return Worker(self._launcher.start(scratch, limits.memory_mb * MB), scratch, limits)
+
+
+def _start_launcher(
+    temporary: Path, seed: int, disabled: list[str], coverage_home: str
+) -> "ForkingLauncher | SpawningLauncher":
+    # Each is imported only where it is used, since Windows has no termios.
+    if hasattr(os, "fork") and "fork" not in disabled:
+        from grader.sandbox import forked
+
+        return forked.ForkingLauncher(temporary, seed, disabled, coverage_home)
+    from grader.sandbox import spawned
+
+    return spawned.SpawningLauncher(seed, coverage_home)
 
 
 def available_layers() -> list[str]:

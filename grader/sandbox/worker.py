@@ -17,7 +17,9 @@ from grader.sandbox.watch import INTERVAL_SECONDS, Watch
 from grader.storage import MB
 
 _LONGEST_MESSAGE = 8 * MB
-_MOST_SCREEN_BYTES = 24 * MB
+# The worker's own streams allow a long task five times the limit. This is for writes past them.
+_SCREEN_FACTOR = 6
+_KEPT_OF_A_FLOOD = 4096
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -92,6 +94,7 @@ class Worker:
     def stop(self, reason: Problem) -> None:
         if self.end is None:
             self.end = reason
+            del self._screen[_KEPT_OF_A_FLOOD:], self._received[:]
             status = self._process.stop()
             if reason.kind == "crashed":
                 self.end = Problem("crashed" if status < 0 else "exited", status=status)
@@ -129,7 +132,7 @@ class Worker:
             self._give_up("crashed")
         elif len(self._received) > _LONGEST_MESSAGE:
             self._give_up("garbled")
-        elif len(self._screen) > _MOST_SCREEN_BYTES:
+        elif len(self._screen) > _SCREEN_FACTOR * self._limits.output_mb * MB:
             self._give_up("flood")
         elif breach := watch.breach(was_silent=not (data or screen)):
             self._give_up(breach)

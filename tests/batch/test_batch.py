@@ -79,6 +79,7 @@ def test_a_second_run_grades_only_what_changed(grader, tmp_path):
     grader(*BATCH)
     assert (tmp_path / "out/results/same.json").stat().st_mtime_ns == kept
     assert grades(tmp_path)["changed"]["final"] == "84"
+    assert "differs from the last run's" in grader(*BATCH, "--seed", "2").stdout
 
 
 def test_somebody_elses_folder_is_not_written_into(grader, tmp_path):

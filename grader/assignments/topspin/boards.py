@@ -55,7 +55,9 @@ def draw(board: Board, spin_size: int) -> str:
 
 def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
     """Say what is wrong with the text of a board, if anything is."""
-    if read_board(text, len(board)) != board:
+    if (read := read_board(text, len(board))) != board:
+        if "".join(map(str, read)) == "".join(map(str, board)):
+            return "Some of the numbers run together, with no blank between them."
         return "The text does not show the pieces in their order, starting at the window."
     if len(board) > _LARGEST_FRAMED:
         return None

@@ -111,6 +111,7 @@ def expect_move(game: Game, before: list[int], step: Step, player: Player) -> No
         summary = f"The game was asked for {what}, from the board {spaced(before)}."
         is_mirrored = step.move != SPIN and after(seen, step, 0) == before
         hint = "The pieces went the other way. Are left and right swapped?" if is_mirrored else None
+        hint = "The board did not change." if seen == before else hint
         wrong = Failure(summary, expected=spaced(expected), seen=spaced(seen), hint=hint)
         raise game.program.crash or wrong
     if game.is_over and not game.congratulated and other_move_goes_on(player, step):

@@ -85,7 +85,7 @@ def expect_right_answer(puzzle: Puzzle) -> None:
     if is_turned(board):
         expected, hint = reading_of_turned_rings(puzzle.subject, answer)
     if answer != expected:
-        summary = f"The board {spaced(board)} is {'solved' if expected else 'not solved'}."
+        summary = f"The answer is wrong for the board {spaced(board)}."
         raise Failure(summary, expected=expected, seen=repr(answer), hint=hint, at=is_solved)
     if not puzzle.is_unchanged():
         raise Failure("Asking whether the puzzle is solved changed it.", at=is_solved)

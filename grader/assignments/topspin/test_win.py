@@ -30,7 +30,7 @@ def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
         player.shift_answers()
     wins = [play_to_win(player, subjects, working, last_move) for last_move in working]
     if not any(wins):
-        raise PassOver("the game cannot make its moves.")
+        raise PassOver("the game cannot be won until its shift or its spin works.")
 
     game, _ = start_unsolved(player, subjects)
     game.quit()

@@ -13,8 +13,10 @@ def unreached_lines(project: PythonProject) -> tuple[Unreached, ...]:
     found = []
     with tempfile.TemporaryDirectory() as folder:
         measure = coverage.Coverage(data_file=None, config_file=False, branch=True)
-        # A comment of the student's must not excuse a line.
-        measure.set_option("report:exclude_lines", [])
+        # The empty bodies of an interface are never meant to run.
+        measure.set_option(
+            "report:exclude_lines", [r"^\s*(pass|\.\.\.|raise NotImplemented.*)\s*$"]
+        )
         for number, path in enumerate(sorted(project.files_in_use())):
             if project.surveys[path].error:
                 continue
