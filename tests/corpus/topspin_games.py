@@ -103,6 +103,19 @@ FAULTY = [
         loses="game.scramble",
     ),
     case(
+        "scramble_crashes_and_shifts_go_through_its_own_method",
+        "topspin",
+        below(
+            ARRAY, "def shift(self, places):\n    self._front = self._slot(places)", indent="    "
+        ),
+        below(ARRAY, "make = classmethod(lambda cls, *sizes: cls(*sizes))", indent="    "),
+        swap(GAME, "return ArrayTopSpin(", "return ArrayTopSpin.make("),
+        swap(GAME, "random.randint", "random.randInt"),
+        swap(GAME, '"L":\n            puzzle.shift_left()', '"L":\n            puzzle.shift(1)'),
+        swap(GAME, "puzzle.shift_right()", "puzzle.shift(-1)"),
+        loses="game.scramble",
+    ),
+    case(
         "board_shown_once",
         "topspin",
         first_in(ARRAY, "is_solved", 'print("DEBUG", *self._from_front())'),

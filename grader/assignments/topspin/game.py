@@ -44,7 +44,9 @@ def puzzle_in_play(program: Program) -> Implementation | None:
         call for call in calls_of_the_game(program) if isinstance(call.subject, Implementation)
     ]
     moved = (call for call in reversed(calls) if call.method in (LEFT, RIGHT, SPIN))
-    call = next(chain(moved, calls), None)
+    # A method of the student's own may be static, and then has no puzzle for its subject.
+    others = (call for call in calls if call.method in ("__init__", "__str__", "is_solved"))
+    call = next(chain(moved, others), None)
     return call.subject if call else None
 
 

@@ -53,6 +53,7 @@ class Player:
         # A broken class makes the right answers look wrong, so each set of stand-ins has its own.
         self._setups: dict[frozenset[str], Setup | None] = {}
         self._shifts: dict[frozenset[str], Route] = {}
+        self._proven_shift: Route = ()
 
     def start(self, size: int = _SIZE, spin_size: int = _SPIN_SIZE, moves: int = _MOVES) -> Game:
         """Start a game that has turns to play, even if its scramble is broken."""
@@ -79,7 +80,7 @@ class Player:
     def shift_answers(self) -> Route:
         """Find the answers that shift rightly, or else those that a person would give."""
         if stand_ins_allowed() not in self._shifts:
-            self._shifts[stand_ins_allowed()] = self._find_shift()
+            self._shifts[stand_ins_allowed()] = self._proven_shift or self._find_shift()
         return self._shifts[stand_ins_allowed()]
 
     def take_turn(self, game: Game, step: Step) -> None:
@@ -130,6 +131,7 @@ class Player:
                     seen == after(before, step, 0)
                     for (before, seen), step in zip(effects, _TRIAL_SHIFTS, strict=True)
                 ):
+                    self._proven_shift = route
                     return route
                 if _went_opposite_ways(effects) and not is_understood:
                     likeliest, is_understood = route, True

@@ -31,6 +31,7 @@ class FileSurvey(Struct, frozen=True):
     too_new: ParseError | None = None
     compares_identity: bool = False
     has_relative_import: bool = False
+    # Read by the map of imports.
     defines: tuple[str, ...] = ()
     imports: tuple[str, ...] = ()
     mentions: tuple[str, ...] = ()
