@@ -1,6 +1,7 @@
 """Grading one path for `check` and `pack`, and what a self-check says beside its result."""
 
 import sys
+import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,9 +71,7 @@ def remarks_on(graded: Graded) -> list[str]:
     if graded.settings:
         remarks.append(f"The points and policies are those in {graded.settings}.")
     if sys.version_info[:2] > graded.rubric.python:
-        mine, theirs = (
-            ".".join(map(str, each[:2])) for each in (sys.version_info, graded.rubric.python)
-        )
+        mine, theirs = sysconfig.get_python_version(), graded.rubric.python_name
         remarks.append(
             f"You have Python {mine}, but it is graded with {theirs}: use nothing newer."
         )

@@ -22,7 +22,7 @@ def with_rubric(handout: str, assignment: Assignment, rubric: Rubric) -> str:
     table += [f"| In all | {total(own.points.values())} | |", "", ""]
     passages = {
         **assignment.rulings(own.policies),
-        "python": ".".join(map(str, rubric.python)),
+        "python": rubric.python_name,
         "points": "\n" + "\n".join(table),
     }
     return re.sub(

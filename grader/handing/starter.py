@@ -25,7 +25,7 @@ def filled_in(folder: str, assignment: Assignment, rubric: Rubric) -> dict[str, 
     fields = {
         "ASSIGNMENT": assignment.name,
         "WHEEL": WHEEL_NAME,
-        "PYTHON": ".".join(map(str, rubric.python)),
+        "PYTHON": rubric.python_name,
         "NAMES": "--name YourName" + (" --partner TheirName" * ("{partner}" in assignment.archive)),
     }
     files = files_under(shipped(folder))

@@ -12,6 +12,10 @@ def losses(result: Result) -> list[list[CriterionResult]]:
     return list(groups.values())
 
 
+def title_of(group: list[CriterionResult]) -> str:
+    return group[0].id + (f" and {len(group) - 1} more" if group[1:] else "")
+
+
 def is_unwritten(criterion: CriterionResult) -> bool:
     return bool(criterion.evidence and criterion.evidence.unwritten)
 

@@ -2,8 +2,8 @@
 
 import re
 
-from grader.reports.feedback import is_unwritten, losses, plain_feedback
-from grader.result.model import CriterionResult, Result
+from grader.reports.feedback import is_unwritten, losses, plain_feedback, title_of
+from grader.result.model import Result
 
 # GitHub shows ten of each kind for a step, cuts a message at 4,096 characters,
 # and drops a summary of over 1 MiB whole.
@@ -28,7 +28,7 @@ def to_annotations(result: Result, folder: str) -> str:
             if first.location
             else {}
         )
-        commands[kind].append(_command(kind, plain_feedback(first), **place, title=_title(group)))
+        commands[kind].append(_command(kind, plain_feedback(first), **place, title=title_of(group)))
     score = _command("notice", _score(result), title="Self-check")
     return "".join(
         [*commands["error"][:_MOST_OF_A_KIND], *commands["warning"][:_MOST_OF_A_KIND], score]
@@ -51,7 +51,7 @@ def to_summary(result: Result) -> str:
         "",
     ]
     for group in losses(result):
-        parts += [f"### {_title(group)}\n", _fenced(plain_feedback(group[0]))]
+        parts += [f"### {title_of(group)}\n", _fenced(plain_feedback(group[0]))]
     if result.notes or result.flags:
         parts += ["### Notes\n", _fenced("\n".join([*result.notes, *result.flags]))]
     return "\n".join(parts)
@@ -59,10 +59,6 @@ def to_summary(result: Result) -> str:
 
 def _score(result: Result) -> str:
     return f"{result.score} of {result.max_score} points. This is not your official grade."
-
-
-def _title(group: list[CriterionResult]) -> str:
-    return group[0].id + (f" and {len(group) - 1} more" if group[1:] else "")
 
 
 def _command(kind: str, message: str, **properties: str) -> str:

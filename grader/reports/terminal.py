@@ -11,7 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from grader.reports.difference import marked, with_visible_tabs
-from grader.reports.feedback import is_unwritten, losses
+from grader.reports.feedback import is_unwritten, losses, title_of
 from grader.result.model import CriterionResult, Evidence, Result, Unreached
 from grader.text import counted
 
@@ -86,10 +86,9 @@ def _scores(result: Result) -> Table:
 
 
 def _explanation(criteria: list[CriterionResult], options: ConsoleOptions) -> RenderResult:
-    first, others = criteria[0], len(criteria) - 1
+    first = criteria[0]
     assert first.evidence is not None
-    title = first.id + (f" and {others} more" if others else "")
-    heading = Text(title, style=f"bold {STATUS_STYLES[first.status]}")
+    heading = Text(title_of(criteria), style=f"bold {STATUS_STYLES[first.status]}")
     if first.location:
         heading.append(f"  {first.location.file}:{first.location.line}", style="not bold default")
     yield heading

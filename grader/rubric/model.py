@@ -33,6 +33,10 @@ class Rubric:
     limits: Limits
     assignments: dict[str, AssignmentRubric]
 
+    @property
+    def python_name(self) -> str:
+        return ".".join(map(str, self.python))
+
     def digest(self, assignment: str) -> str:
         """Hash what bears on one assignment's grades, so that a new comment changes nothing."""
         settings = self.seed, self.python, self.limits, self.assignments[assignment]

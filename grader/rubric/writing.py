@@ -18,7 +18,7 @@ def to_yaml(rubric: Rubric) -> str:
     document = {
         "format": FORMAT,
         "seed": rubric.seed,
-        "python": ".".join(map(str, rubric.python)),
+        "python": rubric.python_name,
         "limits": msgspec.structs.asdict(rubric.limits),
         "assignments": {
             name: {"policies": asdict(each.policies), "criteria": _criteria(each)}
