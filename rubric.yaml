@@ -36,6 +36,17 @@ assignments:
       # Is 3 4 5 1 2 solved? any_rotation says yes and starts_at_one says no.
       # Under either, a class may take one reading or the other, but must keep to it.
       solved: either
+    # Without a deadline nobody is late. Extensions go in extensions.csv, in the output folder.
+    late:
+      # due: 2026-03-10 13:00 America/Chicago
+      grace_minutes: 0    # work this late is on time; later work counts from the deadline
+      per_day: 10%        # for each day, or part of one
+      cap: 100%           # the most that lateness costs
+      of: max_score       # what the per cents are of; or score, the points earned
+      # download_zone: America/New_York   # if the download's times are not in the deadline's zone
+    # Criteria that only a person marks, in adjustments.csv. They add to the list below.
+    # manual:
+    #   design: {points: 5, rule: Each method does one thing.}
     criteria:
       topspin.interface: 4            # declares the four operations; both classes implement it
       topspin.exception: 4            # a runtime error with an empty body

@@ -3,17 +3,18 @@
 import pkgutil
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path, PurePosixPath
 
 from grader import assignments
 from grader.errors import GraderError, suggest
+from grader.intake.collector import is_source
 from grader.intake.submission import Submission
 from grader.judge.declarations import Assignment
 from grader.rubric.model import Rubric
 from grader.rubric.reading import read_rubric
+from grader.storage import shipped
 from grader.text import decode
 from grader.workers.names import plain
 
@@ -30,24 +31,33 @@ def assignment_named(name: str) -> Assignment:
     return built_in()[name.lower()]
 
 
+def template_of(assignment: Assignment, language: str) -> Path:
+    suffix = "" if language == "python" else f"-{language}"
+    return shipped("student_template") / f"{assignment.name}{suffix}"
+
+
 def rubric_in_force(path: Path | None = None, seed: int | None = None) -> Rubric:
     rubric = read_rubric(path, {name: each.policies for name, each in built_in().items()})
-    return rubric if seed is None else replace(rubric, seed=seed)
+    return rubric if seed is None else rubric.with_seed(seed)
 
 
-def recognise(submissions: Iterable[Submission], place: Path) -> Assignment:
+def recognise(
+    submissions: Iterable[Submission], place: Path, usual: str | None = None
+) -> Assignment:
     """Choose the assignment whose classes the files and their names mention most."""
     votes = dict.fromkeys(built_in(), 0)
     for submission in submissions:
         names = set()
         for path, data in submission.files.items():
-            if path.endswith((".py", ".java")):
+            if is_source(path):
                 names.add(plain(PurePosixPath(path).stem))
                 names.update(map(plain, re.findall(r"\bclass\s+(\w+)", decode(data))))
         for name, assignment in built_in().items():
             wanted = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
             votes[name] += len(names.intersection(map(plain, wanted)))
     leaders = [name for name, count in votes.items() if count == max(votes.values()) > 0]
+    if usual in votes and votes[usual] == max(votes.values()):
+        return built_in()[usual]
     if len(leaders) != 1:
         raise GraderError(
             f"{place}: the files do not tell which assignment this is. "

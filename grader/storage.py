@@ -1,13 +1,21 @@
 """Where the grader keeps things, and how it writes a file whole or not at all."""
 
+import errno
 import os
+import re
+import unicodedata
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from grader.text import printable
+
 MB = 2**20
+_SKIPPED = (".", "__pycache__")
+_LONGEST_NAME_BYTES = 200
+_BAD_NAME_ERRORS = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL)
 
 PACKAGE = Path(__file__).parent
 
@@ -19,13 +27,12 @@ def shipped(name: str) -> Path:
 
 
 def files_under(folder: Path) -> dict[str, bytes]:
-    paths = [path for path in sorted(folder.rglob("*")) if path.is_file()]
-    names = {path.relative_to(folder).as_posix(): path for path in paths}
-    return {
-        name: path.read_bytes()
-        for name, path in names.items()
-        if not any(part.startswith((".", "__pycache__")) for part in name.split("/"))
-    }
+    found: dict[str, bytes] = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(_SKIPPED)]
+        paths = [Path(parent, name) for name in names if not name.startswith(_SKIPPED)]
+        found |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return dict(sorted(found.items()))
 
 
 def cache_folder() -> Path:
@@ -43,6 +50,33 @@ def write_whole(path: Path, data: bytes) -> None:
         unfinished.unlink(missing_ok=True)
 
 
+def write_tree(folder: Path, files: dict[str, bytes]) -> None:
+    """Write students' files, but for any whose name a file system cannot hold."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        except OSError as error:
+            if error.errno not in _BAD_NAME_ERRORS:
+                raise
+
+
+class FileNames:
+    """Gives out names that differ even on a file system that ignores letter case."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def take(self, text: str) -> str:
+        name = re.sub(r"^\.|[/\\\n\t]", "_", printable(unicodedata.normalize("NFC", text)))
+        name = name.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore") or "_"
+        while name.casefold() in self._taken:
+            name += "_"
+        self._taken.add(name.casefold())
+        return name
+
+
 def digest(files: dict[str, bytes]) -> str:
     total = sha256()
     for name, data in sorted(files.items()):
@@ -53,5 +87,5 @@ def digest(files: dict[str, bytes]) -> str:
 @cache
 def code_digest(folder: Path = PACKAGE) -> str:
     """Hash the code in a folder, by default the grader's own."""
-    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.py")}
-    return digest({name: path.read_bytes() for name, path in files.items() if name[:5] != "data/"})
+    files = files_under(folder)
+    return digest({name: data for name, data in files.items() if not name.startswith("data/")})

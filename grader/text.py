@@ -2,13 +2,16 @@
 
 import codecs
 import re
+from collections.abc import Collection
 from contextlib import suppress
+from decimal import Decimal
+from itertools import takewhile
 
 _BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 ]
 _CODING_LINE = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 # Control codes, halves of surrogate pairs, and the marks that reverse the direction of text.
@@ -19,13 +22,16 @@ _UNPRINTABLE = re.compile(
 
 def decode(data: bytes) -> str:
     """Read a file in whichever encoding it was saved, with plain line ends."""
+    text = data.decode(encoding_of(data))
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+
+
+def encoding_of(data: bytes) -> str:
     for encoding in _likely_encodings(data):
         with suppress(UnicodeError, LookupError):
-            text = data.decode(encoding)
-            break
-    else:
-        text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+            data.decode(encoding)
+            return encoding
+    return "latin-1"
 
 
 def _likely_encodings(data: bytes) -> list[str]:
@@ -47,3 +53,17 @@ def printable(text: str) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def read_number(text: str) -> Decimal | None:
+    """Read a number of points, with either decimal mark."""
+    text = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
+    # A comma before three digits could as well mark thousands, so that one is not guessed at.
+    if re.fullmatch(r"[-+]?([0-9]{1,6}(\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20})", text):
+        return Decimal(text.replace(",", "."))
+    return None
+
+
+def shared_start(texts: Collection[str]) -> str:
+    columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
+    return "".join(letters[0] for letters in columns)

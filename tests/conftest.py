@@ -2,15 +2,19 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from msgspec import structs
 
 from grader import catalog
 from grader.batch.pool import JudgePool
+from grader.result.scoring import scored
 from grader.sandbox.sandbox import available_layers, missing_protection
+from tests.week import Week
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=150
@@ -22,19 +26,35 @@ COMMAND = str(Path(sys.executable).with_name("grader"))
 
 
 @pytest.fixture(scope="session")
-def grade():
-    """Grade a case with a judge that is kept warm for the whole session."""
+def examine():
+    """Examine a submission once for the whole session, with a judge that is kept warm."""
+    known = {}
     with ExitStack() as stack:
 
         @cache
         def pool(assignment):
             return stack.enter_context(JudgePool(assignment, catalog.rubric_in_force(), jobs=1))
 
-        def grade(case):
-            (result,) = pool(case.assignment).grade([case.submission()])
-            return result
+        def examine(assignment, submission):
+            key = assignment, submission.digest()
+            if key not in known:
+                pool(assignment).submit(submission)
+                (known[key],) = pool(assignment).remaining()
+            renamed = structs.replace(known[key].unscored, submission=submission.name)
+            return replace(known[key], unscored=renamed)
 
-        yield grade
+        yield examine
+
+
+@pytest.fixture(scope="session")
+def grade(examine):
+    rubric = catalog.rubric_in_force()
+    return lambda case: scored(examine(case.assignment, case.submission()), rubric)
+
+
+@pytest.fixture
+def week(tmp_path, examine, monkeypatch, capsys):
+    return Week(tmp_path, examine, monkeypatch, capsys)
 
 
 @pytest.fixture

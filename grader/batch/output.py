@@ -1,41 +1,118 @@
 """The folder that a batch writes."""
 
+import shutil
+from collections.abc import Collection, Iterable
 from contextlib import suppress
+from fractions import Fraction
 from pathlib import Path
 
 import msgspec
 
+from grader.batch.record import FORMAT, Record
+from grader.course.course import fingerprint, instructors_files
 from grader.errors import GraderError
+from grader.intake.collector import is_litter
 from grader.reports.as_json import from_json, to_json
+from grader.result.findings import Findings
 from grader.result.model import Result
 from grader.storage import write_whole
 
+_FINDINGS_ENCODER = msgspec.json.Encoder(enc_hook=str)
+_FINDINGS_DECODER = msgspec.json.Decoder(Findings, dec_hook=lambda _, text: Fraction(text))
+
 
 class OutputFolder:
-    def __init__(self, path: Path, assignment: str) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.grades = path / "grades.csv"
+        self.report = path / "report.html"
         self.results = path / "results"
+        self.pages = path / "students"
+        self.sources = path / "sources"
+        # What lets the next run skip work. Deleting it is harmless.
+        self.cache = path / "cache"
+        self._record = path / "run.json"
         if path.exists() and not path.is_dir():
-            raise GraderError(f"{path}: this is a file, and --out needs a folder.")
-        is_foreign = path.is_dir() and not self.results.is_dir()
-        if is_foreign and any(not each.name.startswith(".") for each in path.iterdir()):
-            raise GraderError(f"{path}: this folder holds other files. Choose a new or empty one.")
-        stored = (self.stored(each.stem) for each in sorted(self.results.glob("*.json")))
-        self.last_run = next((each for each in stored if each and each.hashes.rubric), None)
-        if self.last_run and (other := self.last_run.assignment) != assignment:
-            raise GraderError(f"{path}: this folder holds results for {other}. Choose another.")
-        self.results.mkdir(parents=True, exist_ok=True)
+            raise GraderError(f"{path}: this is a file, and the results need a folder.")
+        self.last_run = self._read_record()
+
+    def refuse_if_foreign(self, named: Iterable[Path]) -> None:
+        """A first run may find the instructor's files here, and those that the command names."""
+        if self.path.is_dir() and not self.last_run:
+            expected = {each.resolve() for each in (*named, *instructors_files(self.path))}
+            for each in sorted(self.path.iterdir()):
+                if not is_litter(each.name) and each.resolve() not in expected:
+                    raise GraderError(
+                        f"{self.path}: this folder holds other files, such as {each.name}. "
+                        "Choose a new or empty one."
+                    )
+
+    def begin(self, record: Record) -> None:
+        self.path.mkdir(parents=True, exist_ok=True)
         # Grades are private. A folder that somebody else owns keeps the mode that they gave it.
         with suppress(PermissionError):
-            path.chmod(0o700)
-        for unfinished in (*path.glob(".*.unfinished"), *self.results.glob(".*.unfinished")):
-            unfinished.unlink()
+            self.path.chmod(0o700)
+        self.store_record(record)
+        for folder in (self.path, self.results, self.pages, self.sources, self.cache):
+            folder.mkdir(exist_ok=True)
+            for unfinished in folder.glob(".*.unfinished"):
+                unfinished.unlink()
 
-    def stored(self, name: str) -> Result | None:
+    def store_record(self, record: Record) -> None:
+        write_whole(self._record, msgspec.json.encode(record))
+
+    def findings(self, name: str) -> Findings | None:
         with suppress(OSError, msgspec.DecodeError):
-            return from_json((self.results / f"{name}.json").read_bytes())
+            return _FINDINGS_DECODER.decode((self.cache / f"{name}.json").read_bytes())
         return None
 
-    def store(self, name: str, result: Result) -> None:
-        write_whole(self.results / f"{name}.json", to_json(result).encode())
+    def store_findings(self, name: str, findings: Findings) -> None:
+        write_whole(self.cache / f"{name}.json", _FINDINGS_ENCODER.encode(findings))
+
+    def result(self, name: str) -> Result:
+        path = self.results / f"{name}.json"
+        try:
+            return from_json(path.read_bytes())
+        except msgspec.DecodeError:
+            raise GraderError(
+                f"{path}: this result is damaged. Run `grader batch` again."
+            ) from None
+
+    def store_result(self, name: str, result: Result) -> None:
+        path, data = self.results / f"{name}.json", to_json(result).encode()
+        if not (path.exists() and path.read_bytes() == data):
+            write_whole(path, data)
+
+    def save_edited_grades(self) -> Path | None:
+        """Keep what somebody typed into grades.csv, which is about to be written afresh."""
+        known = self.last_run and self.last_run.fingerprints.get(self.grades.name)
+        if not (known and self.grades.exists()) or fingerprint(self.grades) == known:
+            return None
+        copy = self.path / f"grades.edited-{fingerprint(self.grades)[:6]}.csv"
+        write_whole(copy, self.grades.read_bytes())
+        return copy
+
+    def forget_all_but(self, submissions: Collection[str], students: Collection[str]) -> None:
+        """Remove what the last run wrote for work, or for students, that this one does not have."""
+        for grade in self.last_run.grades if self.last_run else ():
+            if grade.file_name not in students:
+                (self.pages / f"{grade.file_name}.html").unlink(missing_ok=True)
+            if grade.submission and grade.submission not in submissions:
+                (self.results / f"{grade.submission}.json").unlink(missing_ok=True)
+                shutil.rmtree(self.sources / grade.submission, ignore_errors=True)
+
+    def _read_record(self) -> Record | None:
+        if not self._record.is_file():
+            return None
+        data = self._record.read_bytes()
+        if b"puzzle-grader" not in data[:100]:
+            return None
+        try:
+            if msgspec.json.decode(data).get("format") != FORMAT:
+                raise GraderError(f"{self._record}: a newer grader wrote this. Use that one.")
+            return msgspec.json.decode(data, type=Record)
+        except (msgspec.DecodeError, AttributeError) as error:
+            raise GraderError(
+                f"{self._record}: this file is damaged ({error}). Grade into a new folder, and "
+                "copy your adjustments, extensions, matches and overrides there first."
+            ) from None

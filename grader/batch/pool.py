@@ -15,8 +15,10 @@ from typing import Any, cast
 from grader.catalog import assignment_named
 from grader.errors import GraderError
 from grader.intake.submission import Submission
-from grader.judge.grading import USUAL, Judge, Options, ungraded, with_judge
+from grader.judge.grading import USUAL, Judge, Options, with_judge
+from grader.result.findings import Findings, ungraded
 from grader.result.model import Result
+from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 
 _MOST_DEFAULT_JOBS = 8
@@ -37,6 +39,7 @@ class JudgePool:
         self._jobs = jobs
         self._processes: dict[Connection, Any] = {}
         self._idle: list[Connection] = []
+        self._busy: dict[Connection, str] = {}
 
     def __enter__(self) -> "JudgePool":
         return self
@@ -50,34 +53,40 @@ class JudgePool:
 
     def grade(self, submissions: Iterable[Submission]) -> Iterator[Result]:
         """Yield each result as it is ready. Submissions are taken only as judges come free."""
-        busy: dict[Connection, str] = {}
         for submission in submissions:
-            if len(busy) == self._jobs:
-                yield self._next_result(busy)
-            judge = self._idle.pop() if self._idle else self._hire()
-            busy[judge] = submission.name
-            with suppress(OSError):
-                judge.send(submission)
-        while busy:
-            yield self._next_result(busy)
+            yield from (scored(each, self._rubric) for each in self.submit(submission))
+        yield from (scored(each, self._rubric) for each in self.remaining())
 
-    def _next_result(self, busy: dict[Connection, str]) -> Result:
-        judge = cast(Connection, wait(list(busy))[0])
-        name = busy.pop(judge)
+    def submit(self, submission: Submission) -> Iterator[Findings]:
+        """Hand work to a judge. If none was free, give the findings that had to be waited for."""
+        ready = [self._next_findings()] if len(self._busy) == self._jobs else []
+        judge = self._idle.pop() if self._idle else self._hire()
+        self._busy[judge] = submission.name
+        with suppress(OSError):
+            judge.send(submission)
+        return iter(ready)
+
+    def remaining(self) -> Iterator[Findings]:
+        while self._busy:
+            yield self._next_findings()
+
+    def _next_findings(self) -> Findings:
+        judge = cast(Connection, wait(list(self._busy))[0])
+        name = self._busy.pop(judge)
         try:
             answer = judge.recv()
         except (EOFError, OSError):
             self._dismiss(judge, at_once=True)
             reason = "The judge's process died. Run the same command again to retry."
-            return ungraded(name, self._assignment, self._rubric.seed, reason)
+            return Findings(ungraded(name, self._assignment, self._rubric.seed, reason))
         if isinstance(answer, GraderError):
             raise answer
-        if answer.log:
+        if answer.unscored.log:
             # Whatever failed may have left this judge unfit for the next submission.
             self._dismiss(judge, at_once=True)
         else:
             self._idle.append(judge)
-        return cast(Result, answer)
+        return cast(Findings, answer)
 
     def _hire(self) -> Connection:
         context = multiprocessing.get_context("spawn")
@@ -110,7 +119,7 @@ def _serve(connection: Connection, assignment: str, rubric: Rubric, options: Opt
 
     def work(judge: Judge) -> None:
         while (submission := connection.recv()) is not None:
-            connection.send(judge.grade(submission))
+            connection.send(judge.examine(submission))
 
     try:
         with_judge(assignment_named(assignment), rubric, work, options)

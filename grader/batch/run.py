@@ -1,74 +1,131 @@
-"""Grades a class into an output folder, reusing each result that still holds."""
+"""Grades a class into an output folder, running only the code whose findings no longer hold."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
+from grader.batch.marking import Marker, Work
 from grader.batch.output import OutputFolder
+from grader.batch.oversight import about_the_class, moves
+from grader.batch.pages import write_pages
 from grader.batch.pool import JudgePool
+from grader.batch.record import Record
+from grader.course.attempts import counted_attempt, read_work
+from grader.course.course import Course, fingerprint
+from grader.course.grades import Grade
+from grader.course.roster import Student
+from grader.course.teams import Team
 from grader.errors import NotGradable
-from grader.intake.submission import Submission, read_submission
+from grader.intake.submission import Submission
 from grader.judge.declarations import Assignment
-from grader.judge.grading import Options, hashes_for, ungraded
-from grader.reports.gradebook import Row, to_csv
-from grader.result.model import Result
+from grader.judge.grading import Options, hashes_for
+from grader.reports.gradebook import to_csv
+from grader.reports.html import class_page
+from grader.reports.mistakes import Mistakes
+from grader.reports.overview import Overview
+from grader.result.findings import Findings, ungraded
+from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.storage import write_whole
 
 
-def readable(hand_ins: dict[str, Path]) -> Iterator[Submission]:
-    for name, path in hand_ins.items():
-        with suppress(NotGradable):
-            yield read_submission(path, name)
-
-
-@dataclass(frozen=True)
+@dataclass
 class Batch:
+    course: Course
     assignment: Assignment
     rubric: Rubric
     output: OutputFolder
+    record: Record
     confinement: tuple[str, ...]
-    jobs: int
-    coverage: bool
+    _grades: dict[Student, Grade] = field(default_factory=dict)
+    _mistakes: Mistakes = field(default_factory=Mistakes)
 
-    def run(self, hand_ins: dict[str, Path], on_result: Callable[[], None]) -> list[Row]:
-        rows: dict[str, Row] = {}
-
-        def record(result: Result, is_new: bool = True) -> None:
-            if is_new:
-                self.output.store(result.submission, result)
-            rows[result.submission] = Row.of(result)
+    def run(self, jobs: int, on_result: Callable[[], None]) -> Overview:
+        marker = Marker(self.course, self.assignment, self.rubric, self.output.last_run)
+        for work, findings in self._findings(jobs):
+            result = scored(findings, self.rubric)
+            grades = marker.grades(work, result)
+            self.output.store_result(work.graded.name, result)
+            write_pages(self.output, self.assignment, grades, result, work)
+            self._grades.update(zip(work.team.students, grades, strict=True))
+            self._mistakes.add(result, grades)
             on_result()
+        for student in self.course.missing:
+            self._grades[student] = marker.grade(student, None, None)
+            write_pages(self.output, self.assignment, [self._grades[student]], None, None)
+        return self._finish(marker)
 
-        def still_to_grade() -> Iterator[Submission]:
-            for name, path in hand_ins.items():
-                try:
-                    submission = read_submission(path, name)
-                except NotGradable as error:
-                    record(ungraded(name, self.assignment.name, self.rubric.seed, str(error)))
+    def _findings(self, jobs: int) -> Iterator[tuple[Work, Findings]]:
+        """Only the work in the judges' hands is held in memory."""
+        options = Options(coverage=bool(self.record.settings.coverage))
+        in_hand: dict[str, Work] = {}
+        with JudgePool(self.assignment.name, self.rubric, jobs, options) as pool:
+            for team in self.course.teams:
+                work, known = self._prepare(team)
+                if known:
+                    yield work, known
                     continue
-                earlier = self.output.stored(name)
-                if earlier and self._still_holds(earlier, submission):
-                    record(earlier, is_new=False)
-                else:
-                    yield submission
+                in_hand[work.graded.name] = work
+                yield from self._stored(pool.submit(work.graded), in_hand)
+            yield from self._stored(pool.remaining(), in_hand)
 
-        with JudgePool(
-            self.assignment.name, self.rubric, self.jobs, Options(coverage=self.coverage)
-        ) as pool:
-            for result in pool.grade(still_to_grade()):
-                record(result)
-        ordered = [rows[name] for name in hand_ins]
-        points = self.rubric.assignments[self.assignment.name].points
-        criteria = [name for name, worth in points.items() if worth is not None]
-        write_whole(self.output.grades, to_csv(ordered, criteria))
-        return ordered
+    def _stored(
+        self, ready: Iterator[Findings], in_hand: dict[str, Work]
+    ) -> Iterator[tuple[Work, Findings]]:
+        for findings in ready:
+            name = findings.unscored.submission
+            self.output.store_findings(name, findings)
+            yield in_hand.pop(name), findings
 
-    def _still_holds(self, earlier: Result, submission: Submission) -> bool:
+    def _prepare(self, team: Team) -> tuple[Work, Findings | None]:
+        name, choice = team.claim.hand_in.name, self.record.settings.attempt or "latest"
+        attempt = counted_attempt(team, choice, self.course.deadlines)
+        override = self.course.overrides.get(name)
+        try:
+            handed_in = read_work(team, attempt, choice)
+        except NotGradable as error:
+            handed_in = Submission(name, {})
+            if override is None:
+                unread = ungraded(name, self.assignment.name, self.rubric.seed, str(error))
+                return Work(team, attempt, handed_in, handed_in), Findings(unread)
+        graded, diffs = override.laid_over(handed_in) if override else (handed_in, {})
+        earlier = self.output.findings(name)
+        holds = earlier and self._still_holds(earlier, graded)
+        return Work(team, attempt, handed_in, graded, diffs), earlier if holds else None
+
+    def _still_holds(self, findings: Findings, submission: Submission) -> bool:
+        earlier = findings.unscored
         return (
             earlier.hashes == hashes_for(submission, self.assignment, self.rubric)
             and earlier.confinement == self.confinement
-            and (earlier.unreached is not None) == self.coverage
+            and (earlier.unreached is not None) == bool(self.record.settings.coverage)
             and earlier.submission == submission.name
         )
+
+    def _finish(self, marker: Marker) -> Overview:
+        output, record = self.output, self.record
+        grades = [self._grades[student] for student in self.course.students]
+        own = self.rubric.assignments[self.assignment.name]
+        attention = [*about_the_class(self.course), *marker.attention]
+        overview = Overview(
+            assignment=self.assignment.name,
+            system=self.course.download.system,
+            points=own.in_force,
+            rules={name: rule.text for name, rule in self.assignment.stated_rules(own).items()},
+            subtotals=dict(self.assignment.subtotals),
+            due=own.late.due,
+            grades=grades,
+            attention=sorted(attention, key=lambda each: each.about),
+            mistakes=self._mistakes.largest_first(),
+            moves=list(moves(record.grades, grades)) if record.grades else [],
+            has_doubts=any(team.claim.doubts for team in self.course.teams),
+        )
+        write_whole(output.report, class_page(overview).encode())
+        edited = output.save_edited_grades()
+        write_whole(output.grades, to_csv(overview))
+        output.forget_all_but(
+            {each.submission for each in grades}, {each.file_name for each in grades}
+        )
+        record.fingerprints[output.grades.name] = fingerprint(output.grades)
+        record.grades, record.made_for, record.is_finished = grades, marker.made_for, True
+        output.store_record(record)
+        return replace(overview, edited_copy=edited)

@@ -12,6 +12,7 @@ from grader.cli.bundle import bundle
 from grader.cli.check import check
 from grader.cli.doctor import doctor
 from grader.cli.explain import explain
+from grader.cli.export import export
 from grader.cli.init import init
 from grader.cli.pack import pack
 from grader.errors import GraderError
@@ -27,7 +28,7 @@ def grader() -> None:
     """Grade programming assignments: fair to every right solution, and each fault charged once."""
 
 
-for command in (check, explain, pack, batch, init, bundle, audit, doctor):
+for command in (check, explain, pack, batch, export, init, bundle, audit, doctor):
     grader.add_command(command)
 
 

@@ -1,15 +1,14 @@
 """grader batch"""
 
-from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from grader.cli import options
-from grader.errors import GraderError
 
-# Enough of a class to tell its assignment from, even if some handed in the wrong one.
-_SAMPLE = 25
+if TYPE_CHECKING:
+    from grader.course.attempts import Choice
 
 
 @click.command()
@@ -17,60 +16,76 @@ _SAMPLE = 25
 @click.option(
     "--out", type=options.PATH, metavar="DIR", required=True, help="Where to write the results."
 )
+@click.option("--roster", metavar="FILE", help="The class, as CSV. An LMS's gradebook will do.")
 @options.assignment
 @options.rubric
 @options.seed
+@click.option(
+    "--due",
+    metavar="TIME",
+    help='In place of the rubric\'s deadline: "2026-03-10 13:00 America/Chicago".',
+)
+@click.option(
+    "--attempt",
+    type=click.Choice(["latest", "on-time", "merged"]),
+    help="Which of several attempts counts. By default the latest.",
+)
 @options.jobs
 @options.coverage
 @click.option(
     "--unconfined", is_flag=True, help="Go on even if this machine cannot confine student code."
 )
+@click.option("--reset", is_flag=True, help="Forget the options of the last run into this folder.")
 def batch(
     source: Path,
     out: Path,
+    roster: str | None,
     assignment: str | None,
     rubric: Path | None,
     seed: int | None,
+    due: str | None,
+    attempt: "Choice | None",
     jobs: int | None,
     coverage: bool,
     unconfined: bool,
+    reset: bool,
 ) -> int:
-    """Grade a class: a folder with a sub-folder or an archive for each submission.
+    """Grade a class: an LMS's download, zipped or not, or a folder of submissions.
+
+    Run it again after any change. It keeps its options, and grades only what has changed.
 
     The exit status is 0 if all were graded, 1 if some need you, and 2 if grading could not start.
     """
-    from grader import catalog
+    from grader.batch.memory import Memory
     from grader.batch.output import OutputFolder
     from grader.batch.pool import default_jobs
-    from grader.batch.run import Batch, readable
+    from grader.batch.record import Settings
+    from grader.batch.start import start_batch
     from grader.cli.progress import progress_bar
-    from grader.intake.class_folder import read_class_folder
+    from grader.intake.entries import opened
     from grader.reports.console import show
     from grader.reports.summary import render_summary
     from grader.sandbox.sandbox import available_layers, missing_protection
+    from grader.text import printable
 
-    chosen = catalog.assignment_named(assignment) if assignment else None
-    in_force = catalog.rubric_in_force(rubric, seed)
-    folder = read_class_folder(source, out)
-    chosen = chosen or catalog.recognise(islice(readable(folder.hand_ins), _SAMPLE), source)
-    layers = available_layers()
-    if (missing := missing_protection(layers)) and not unconfined:
-        raise GraderError(
-            f"This machine lacks {' and '.join(missing)}, so student code could reach your files "
-            "or the network. Grade on a recent Linux (see `grader doctor`), or accept the risk "
-            "with --unconfined."
+    accepted = tuple(missing_protection(available_layers())) if unconfined else None
+    rubric_file = str(rubric) if rubric else None
+    given = Settings(rubric_file, roster, seed, due, attempt, coverage or None, accepted)
+    output = OutputFolder(out)
+    memory = Memory(output, given, reset)
+    with opened(source) as top:
+        work = start_batch(top, source, assignment, output, memory)
+        with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
+            overview = work.run(jobs or default_jobs(), advance)
+
+    show(render_summary(overview))
+    lines = [f"Kept from the last run: {' '.join(memory.kept())}"] * bool(memory.kept())
+    lines += memory.remarks
+    if overview.edited_copy:
+        lines.append(
+            f"grades.csv had been edited, and that copy is now {overview.edited_copy}. "
+            "Marks count only in adjustments.csv."
         )
-    output = OutputFolder(out, chosen.name)
-    work = Batch(chosen, in_force, output, tuple(layers), jobs or default_jobs(), coverage)
-
-    with progress_bar(f"Grading {chosen.name}", len(folder.hand_ins)) as advance:
-        rows = work.run(folder.hand_ins, advance)
-
-    show(render_summary(rows, folder.strays))
-    if output.last_run and output.last_run.hashes.rubric != in_force.digest(chosen.name):
-        used = rubric or "the built-in one"
-        click.echo(
-            f"\nThe rubric or seed differs from the last run's. All were regraded with {used}."
-        )
-    click.echo(f"\nGrades:   {output.grades}\nFeedback: {output.results}")
-    return 0 if all(row.status == "graded" for row in rows) else 1
+    lines += [f"Grades: {output.grades}", f"Report: {output.report}"]
+    click.echo(printable("\n".join(["", *lines])))
+    return 1 if overview.needs_instructor else 0

@@ -25,7 +25,7 @@ def explain(criterion: str, rubric: Path | None) -> int:
     known: dict[str, tuple[Rule, str]] = {}
     for assignment in catalog.built_in().values():
         own = in_force.assignments[assignment.name]
-        rules = assignment.rules(own.policies)
+        rules = assignment.stated_rules(own)
         for name, points in own.points.items():
             worth = "not graded in this course" if points is None else f"points: {total([points])}"
             known[name] = rules[name], worth + "; not in the self-check" * (name in own.hidden)

@@ -9,7 +9,8 @@ from grader import catalog
 from grader.errors import GraderError, NotGradable
 from grader.handing.starter import course_settings
 from grader.intake.submission import Submission, read_submission, submission_name
-from grader.judge.grading import Options, require_python, ungraded, with_judge
+from grader.judge.grading import Options, require_python, with_judge
+from grader.result.findings import ungraded
 from grader.result.model import Result
 from grader.result.scoring import narrowed, total
 from grader.rubric.model import Rubric
@@ -67,7 +68,7 @@ def shown_part(result: Result, only: tuple[str, ...] = ()) -> Result:
 def remarks_on(graded: Graded) -> list[str]:
     remarks = ["This is a self-check, not your official grade."]
     if hidden := total(each.max_score for each in graded.result.criteria if each.hidden):
-        remarks.append(f"The official grade has {hidden} more points, for hidden criteria.")
+        remarks.append(f"The official grade has {hidden} more points, hidden or marked by hand.")
     if graded.settings:
         remarks.append(f"The points and policies are those in {graded.settings}.")
     if sys.version_info[:2] > graded.rubric.python:

@@ -2,7 +2,7 @@
 
 from grader.handing.starter import filled_in
 from grader.handing.wheel import WHEEL_NAME, repacked
-from grader.handing.zips import zipped
+from grader.intake.packing import zipped
 from grader.judge.declarations import Assignment
 from grader.rubric.model import Rubric
 from grader.rubric.writing import to_yaml

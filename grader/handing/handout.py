@@ -12,7 +12,7 @@ _HIDDEN = " (Not in the self-check.)"
 def with_rubric(handout: str, assignment: Assignment, rubric: Rubric) -> str:
     """Rewrite each passage that stands between <!-- name --> and <!-- end -->."""
     own = rubric.assignments[assignment.name]
-    rules = assignment.rules(own.policies)
+    rules = assignment.stated_rules(own)
     rows = [
         f"| `{name}` | {total([points])} | {rules[name].text}{_HIDDEN * (name in own.hidden)} |"
         for name, points in own.points.items()

@@ -4,8 +4,8 @@ import re
 import unicodedata
 
 from grader.errors import GraderError
-from grader.handing.zips import zipped
 from grader.intake.archives import PACKED_MARK
+from grader.intake.packing import zipped
 from grader.intake.submission import Submission
 from grader.judge.declarations import Assignment
 

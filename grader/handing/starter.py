@@ -39,7 +39,9 @@ def filled_in(folder: str, assignment: Assignment, rubric: Rubric) -> dict[str, 
 
 def write_starter(folder: Path, assignment: Assignment, rubric: Rubric) -> None:
     files = files_under(shipped("student_template") / assignment.name)
-    files["HANDOUT.md"] = with_rubric(files["HANDOUT.md"].decode(), assignment, rubric).encode()
+    files["HANDOUT.md"] = with_rubric(
+        files["HANDOUT.md"].decode(), assignment, public(rubric)
+    ).encode()
     files |= {
         _PLACES[name]: data for name, data in filled_in("starter", assignment, rubric).items()
     }

@@ -5,7 +5,7 @@ from hashlib import sha256
 from importlib.metadata import metadata
 
 from grader import __version__
-from grader.handing.zips import zipped
+from grader.intake.packing import zipped
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public, to_yaml
 from grader.storage import PACKAGE, files_under, shipped

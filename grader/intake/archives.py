@@ -35,24 +35,21 @@ class Member(NamedTuple):
     passing_cost: int = 0
 
 
-def is_archive(name: str) -> bool:
-    return bool(_SUFFIX.search(name))
-
-
-def is_unsupported_archive(name: str) -> bool:
-    return bool(_UNSUPPORTED_SUFFIX.search(name))
+def is_packed(name: str) -> bool:
+    """Tell an archive by its name, even one of a kind that cannot be read."""
+    return bool(_SUFFIX.search(name) or _UNSUPPORTED_SUFFIX.search(name))
 
 
 def archive_stem(name: str) -> str:
-    return _UNSUPPORTED_SUFFIX.sub("", _SUFFIX.sub("", name)).removesuffix(".py")
+    return _UNSUPPORTED_SUFFIX.sub("", _SUFFIX.sub("", name))
 
 
 @contextmanager
 def members(name: str, stream: IO[bytes]) -> Iterator[Iterator[Member]]:
     """Open an archive by its content. Damage found while it is open is reported as such."""
-    if is_unsupported_archive(name):
+    if _UNSUPPORTED_SUFFIX.search(name):
         raise NotGradable("rar and 7z archives cannot be read. Please use zip or tar.")
-    try:
+    with damage_reported():
         is_zip = stream.read(2) == b"PK"
         stream.seek(0)
         if is_zip:
@@ -61,6 +58,12 @@ def members(name: str, stream: IO[bytes]) -> Iterator[Iterator[Member]]:
         else:
             with tarfile.open(fileobj=stream, tarinfo=_BoundedTarInfo) as tarred:
                 yield _tar_members(tarred)
+
+
+@contextmanager
+def damage_reported() -> Iterator[None]:
+    try:
+        yield
     except NotImplementedError:
         raise NotGradable("the zip uses a compression method other than deflate.") from None
     except _DAMAGE:

@@ -3,7 +3,7 @@
 import io
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import IO
@@ -11,9 +11,9 @@ from typing import IO
 from grader.errors import NotGradable
 from grader.intake.archives import (
     PACKED_MARK,
+    Member,
     archive_stem,
-    is_archive,
-    is_unsupported_archive,
+    is_packed,
     members,
 )
 from grader.storage import MB
@@ -31,8 +31,13 @@ MOST_DATA_BYTES = 8 * MB
 _LONGEST_PATH = 400
 _MOST_REPORTED = 20
 
-_LITTER = {"__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db"}
+LANGUAGES = {"python": ".py", "java": ".java"}
+_LITTER = {"desktop.ini", "__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db"}
 ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "scripts", "share"}
+
+
+def is_source(name: str) -> bool:
+    return name.lower().endswith(tuple(LANGUAGES.values()))
 
 
 def is_litter(name: str) -> bool:
@@ -54,15 +59,13 @@ class Collector:
 
     def finish(self) -> dict[str, bytes]:
         """Give the files. One that could not be read matters only if the work was in it."""
-        if self._unreadable and not any(name.endswith(".py") for name in self._files):
+        if self._unreadable and not any(map(is_source, self._files)):
             raise NotGradable(self._unreadable[0])
         # Beside the work itself, an archive that was packed from it is only an old copy.
         newer = {
             name: data for name, data in self._files.items() if name not in self._packed_earlier
         }
-        return dict(
-            sorted((newer if any(name.endswith(".py") for name in newer) else self._files).items())
-        )
+        return dict(sorted((newer if any(map(is_source, newer)) else self._files).items()))
 
     def skip(self, name: str, reason: str) -> None:
         if len(self.skipped) < _MOST_REPORTED:
@@ -86,12 +89,12 @@ class Collector:
         if self._count > MOST_FILES:
             raise _TooBig(f"it has more than {MOST_FILES:,} files.")
         self._spend(size)
-        if whole and not name.lower().endswith(".py"):
+        if whole and is_packed(name):
             with opener() as stream:
                 self._unpack(name, stream, "", depth + 1)
-        elif is_archive(name) or is_unsupported_archive(name):
+        elif is_packed(name):
             self._add_inner_archive(name, opener, depth + 1)
-        elif name.lower().endswith(".py"):
+        elif is_source(name):
             self._add_source(name, _read(opener, LARGEST_FILE))
         elif size <= LARGEST_FILE and self._data_bytes + size <= MOST_DATA_BYTES:
             data = _read(opener, LARGEST_FILE)
@@ -105,8 +108,9 @@ class Collector:
             return
         self._source_bytes += len(data)
         if self._source_bytes > MOST_SOURCE_BYTES:
-            raise _TooBig(f"it holds more than {MOST_SOURCE_BYTES // MB} MB of Python source.")
-        self._keep(name[: -len(".py")] + ".py", data)
+            raise _TooBig(f"it holds more than {MOST_SOURCE_BYTES // MB} MB of source.")
+        stem, _, suffix = name.rpartition(".")
+        self._keep(f"{stem}.{suffix.lower()}", data)
 
     def _spend(self, size: int) -> None:
         self._bytes += size
@@ -139,21 +143,22 @@ class Collector:
 
     def _unpack(self, archive: str, stream: IO[bytes], folder: str, depth: int) -> None:
         with members(archive, stream) as listed:
-            for member in listed:
-                self.count_entry()
-                self._spend(member.passing_cost)
-                name = member.name.replace("\\", "/")
-                if not _is_safe(name):
-                    self.skip(name, "its path leads out of the hand-in, or cannot be a file's")
-                elif is_litter(name) or member.kind == "folder" or name.endswith("/"):
-                    continue
-                elif member.kind == "file":
-                    self._bytes -= member.passing_cost
-                    self.add(
-                        folder + PurePosixPath(name).as_posix(), member.size, member.open, depth
-                    )
-                else:
-                    self.skip(name, "it is a link or a device, not an ordinary file")
+            self.add_members(listed, folder, depth)
+
+    def add_members(self, listed: Iterable[Member], folder: str = "", depth: int = 0) -> None:
+        for member in listed:
+            self.count_entry()
+            self._spend(member.passing_cost)
+            name = member.name.replace("\\", "/")
+            if not _is_safe(name):
+                self.skip(name, "its path leads out of the hand-in, or cannot be a file's")
+            elif is_litter(name) or member.kind == "folder" or name.endswith("/"):
+                continue
+            elif member.kind == "file":
+                self._bytes -= member.passing_cost
+                self.add(folder + PurePosixPath(name).as_posix(), member.size, member.open, depth)
+            else:
+                self.skip(name, "it is a link or a device, not an ordinary file")
 
 
 class _TooBig(NotGradable):

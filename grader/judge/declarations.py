@@ -10,6 +10,8 @@ from typing import Any, ClassVar, TypeVar
 from grader.errors import GraderFault
 from grader.judge.current import current_trial
 from grader.languages.facts import Call, Kind, Reference
+from grader.result.scoring import MANUAL_RULE
+from grader.rubric.model import AssignmentRubric
 from grader.workers.names import CONSTRUCTOR
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -103,6 +105,16 @@ class Assignment:
     rulings: Callable[[Any], Mapping[str, str]] = lambda policies: {}
     # The name of the archive to hand in, with {name} and perhaps {partner}.
     archive: str
+    # Parts of the work to add up apart, each with the beginnings of its criteria's names.
+    subtotals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def stated_rules(self, rubric: AssignmentRubric) -> dict[str, Rule]:
+        """Give each criterion's rule under a rubric, with those that a person marks."""
+        rules = dict(self.rules(rubric.policies))
+        for name, text in rubric.manual.items():
+            usual = rules[name].text if name in rules else MANUAL_RULE
+            rules[name] = Rule(text or usual, MANUAL_RULE)
+        return rules
 
 
 def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:

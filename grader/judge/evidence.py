@@ -10,8 +10,8 @@ from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.judge.trial import Trial
 from grader.languages.facts import Call
 from grader.languages.python.examples import write_example
+from grader.result.findings import Outcome
 from grader.result.model import CriterionStatus, Evidence, Location
-from grader.result.scoring import Outcome
 from grader.sandbox.problems import where_it_happened
 from grader.text import printable
 from grader.workers.names import TEXT

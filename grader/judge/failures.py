@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any
 
 from grader.languages.facts import Unavailable
+from grader.result.findings import Outcome
 from grader.result.model import Location
-from grader.result.scoring import Outcome
 from grader.sandbox.messages import Problem
 
 _ABSENT: Any = object()

@@ -1,4 +1,4 @@
-"""Grades one submission, from its files to its result."""
+"""Grades one submission, from its files to what the checks find."""
 
 import traceback
 from collections.abc import Callable
@@ -17,8 +17,9 @@ from grader.judge.ledger import Ledger
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.project import PythonProject
 from grader.languages.python.reach import unreached_lines
+from grader.result.findings import Findings, ungraded
 from grader.result.model import Hashes, Result, Unreached
-from grader.result.scoring import score_criterion, total
+from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
 from grader.storage import code_digest
@@ -32,23 +33,8 @@ Value = TypeVar("Value")
 _TRACING_SLOWDOWN = 4
 
 
-def ungraded(
-    name: str, assignment: str | None, seed: int, reason: str, log: str | None = None
-) -> Result:
-    return Result(
-        submission=printable(name),
-        assignment=assignment,
-        seed=seed,
-        status="ungraded",
-        reason=printable(reason),
-        grader_version=__version__,
-        hashes=Hashes(code_digest()),
-        log=log and printable(log),
-    )
-
-
 def hashes_for(submission: Submission, assignment: Assignment, rubric: Rubric) -> Hashes:
-    return Hashes(code_digest(), rubric.digest(assignment.name), submission.digest())
+    return Hashes(code_digest(), rubric.judging_digest(assignment.name), submission.digest())
 
 
 @dataclass(frozen=True)
@@ -70,10 +56,13 @@ class Judge:
     options: Options
 
     def grade(self, submission: Submission) -> Result:
-        """Give a result whatever happens. If the grader fails, that is no student's zero."""
+        return scored(self.examine(submission), self.rubric)
+
+    def examine(self, submission: Submission) -> Findings:
+        """Give findings whatever happens. If the grader fails, that is no student's zero."""
         log = None
         try:
-            return self._grade(submission)
+            return self._findings(submission)
         except NotGradable as error:
             reason = str(error)
         except Exception as error:
@@ -81,22 +70,48 @@ class Judge:
             if isinstance(error, OSError):
                 reason = f"The grading machine failed: {error.strerror or error}."
             log = traceback.format_exc()
-        return ungraded(submission.name, self.assignment.name, self.rubric.seed, reason, log)
+        return Findings(
+            ungraded(submission.name, self.assignment.name, self.rubric.seed, reason, log)
+        )
 
-    def _grade(self, submission: Submission) -> Result:
+    def _findings(self, submission: Submission) -> Findings:
         require_python(submission)
-        exam = self._examine(submission, self.sandbox, self.rubric, self.options.shrinks)
-        result = self._result(submission, exam)
-        if not self.options.coverage:
-            return result
+        exam = self._run_checks(submission, self.sandbox, self.rubric, self.options.shrinks)
+        project, ledger = exam.project, exam.ledger
+        notes = [*project.notes, *warnings_for(project, self.rubric.python), *ledger.notes]
+        unreached = None
         try:
-            return structs.replace(result, unreached=self._unreached(submission))
+            unreached = self._unreached(submission) if self.options.coverage else None
         except Exception as error:
             # The score stands, whatever becomes of this pass.
-            note = printable(f"Coverage could not be measured: {error}")
-            return structs.replace(result, notes=(*result.notes, note))
+            notes.append(f"Coverage could not be measured: {error}")
+        files = dict(project.homes)
+        if self.assignment.program and isinstance(project.program, str):
+            files["program"] = project.program
+        unscored = Result(
+            submission=printable(submission.name),
+            assignment=self.assignment.name,
+            language=project.language,
+            seed=self.rubric.seed,
+            status="graded",
+            notes=_distinct(notes),
+            flags=_distinct([*submission.skipped, *project.flags]),
+            files={name: printable(path) for name, path in files.items()},
+            unreached=unreached,
+            grader_version=__version__,
+            hashes=hashes_for(submission, self.assignment, self.rubric),
+            confinement=tuple(self.sandbox.layers),
+        )
+        checked = self.rubric.assignments[self.assignment.name].checked
+        rules = self.assignment.rules(exam.policies)
+        return Findings(
+            unscored,
+            outcomes={name: ledger.outcome(name) for name in checked},
+            rules={name: rules[name].text for name in checked},
+            judged_in_part=tuple(ledger.judged_in_part()),
+        )
 
-    def _examine(
+    def _run_checks(
         self, submission: Submission, sandbox: Sandbox, rubric: Rubric, shrinks: bool
     ) -> Examination:
         assignment = self.assignment
@@ -116,43 +131,10 @@ class Judge:
         limits = self.rubric.limits
         slower = structs.replace(limits, cpu_seconds=limits.cpu_seconds * _TRACING_SLOWDOWN)
         with Sandbox(self.rubric.seed, traces=True) as sandbox:
-            exam = self._examine(
+            exam = self._run_checks(
                 submission, sandbox, replace(self.rubric, limits=slower), shrinks=False
             )
         return unreached_lines(exam.project)
-
-    def _result(self, submission: Submission, exam: Examination) -> Result:
-        project, ledger = exam.project, exam.ledger
-        own = self.rubric.assignments[self.assignment.name]
-        rules = self.assignment.rules(own.policies)
-        criteria = [
-            score_criterion(name, ledger.outcome(name), worth, rules[name].text, name in own.hidden)
-            for name, worth in own.points.items()
-            if worth is not None
-        ]
-        notes = [*project.notes, *warnings_for(project, self.rubric.python), *ledger.notes]
-        shown = [each.id for each in criteria if not each.hidden]
-        if in_part := [name for name in ledger.judged_in_part() if name in shown]:
-            notes.append(f"Judged only on what the working parts can reach: {', '.join(in_part)}.")
-        files = dict(project.homes)
-        if self.assignment.program and isinstance(project.program, str):
-            files["program"] = project.program
-        return Result(
-            submission=printable(submission.name),
-            assignment=self.assignment.name,
-            language=project.language,
-            seed=self.rubric.seed,
-            status="review" if any(each.status == "review" for each in criteria) else "graded",
-            score=total(each.score for each in criteria),
-            max_score=total(each.max_score for each in criteria),
-            criteria=tuple(criteria),
-            notes=_distinct(notes),
-            flags=_distinct([*submission.skipped, *project.flags]),
-            files={name: printable(path) for name, path in files.items()},
-            grader_version=__version__,
-            hashes=hashes_for(submission, self.assignment, self.rubric),
-            confinement=tuple(self.sandbox.layers),
-        )
 
 
 def require_python(submission: Submission) -> None:
@@ -168,7 +150,7 @@ def with_judge(
     """Collect the checks and start the launcher, once for all the work."""
     from grader.judge.runner import with_checks
 
-    criteria = list(rubric.assignments[assignment.name].points)
+    criteria = list(rubric.assignments[assignment.name].checked)
     with Sandbox(rubric.seed) as sandbox:
         return with_checks(
             assignment,

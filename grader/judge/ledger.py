@@ -4,8 +4,8 @@ from collections import defaultdict
 from fractions import Fraction
 
 from grader.judge.failures import Failure
+from grader.result.findings import Outcome
 from grader.result.model import Evidence
-from grader.result.scoring import Outcome
 
 _PRECEDENCE = {"failed": 0, "blocked": 1, "review": 2, "partial": 3}
 

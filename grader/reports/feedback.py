@@ -1,13 +1,23 @@
 """What every report agrees on: which losses come first, and which share an explanation."""
 
+from collections.abc import Mapping
+from decimal import Decimal
+
 from grader.result.model import CriterionResult, Result
 
 
-def losses(result: Result) -> list[list[CriterionResult]]:
-    """Group the criteria that were lost for one cause, with the first thing to fix first."""
+def losses(
+    result: Result, marked: Mapping[str, Decimal | None] | None = None
+) -> list[list[CriterionResult]]:
+    """Group the criteria that were lost for one cause, with the first thing to fix first.
+
+    `marked` has the scores after people's marks, which can give a loss back or end a wait.
+    """
     groups: dict[object, list[CriterionResult]] = {}
     for each in sorted(result.criteria, key=_urgency):
-        if each.evidence:
+        score = marked.get(each.id) if marked else None
+        is_settled = score is not None and (each.score is None or score == each.max_score > 0)
+        if each.evidence and not is_settled:
             groups.setdefault((each.status, each.evidence, each.location), []).append(each)
     return list(groups.values())
 

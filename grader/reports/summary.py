@@ -1,14 +1,13 @@
 """A graded class, in a screenful."""
 
 from collections import Counter
-from collections.abc import Iterator
-from statistics import mean, median
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from grader.reports.gradebook import Row
+from grader.reports.overview import TOPICS, Overview
 from grader.text import counted, printable
 
 _MOST_ROWS = 40
@@ -16,48 +15,72 @@ _MOST_NAMED = 3
 _MOST_LOST = 5
 
 
-def render_summary(rows: list[Row], strays: list[str]) -> RenderableType:
-    return Group(*_parts(rows, strays))
+def render_summary(overview: Overview) -> RenderableType:
+    return Group(*_parts(overview))
 
 
-def _parts(rows: list[Row], strays: list[str]) -> Iterator[RenderableType]:
-    if len(rows) <= _MOST_ROWS:
-        yield _table(rows)
+def _parts(overview: Overview) -> Iterator[RenderableType]:
+    grades = overview.grades
+    if len(grades) <= _MOST_ROWS:
+        yield _table(overview)
         yield Text()
-    scores = [row.score for row in rows if row.status == "graded" and row.score is not None]
-    line = f"{len(scores)} of {counted(len(rows), 'submission')} graded."
-    if scores:
-        line += f" Median {median(scores):.4g}, mean {mean(scores):.1f},"
-        line += f" from {min(scores)} to {max(scores)}."
+    origin = f" from {overview.system}" * bool(overview.system)
+    line = f"{len(overview.finals)} of {counted(len(grades), 'student')} graded{origin}."
+    if spread := overview.spread:
+        line += " Median {median}, mean {mean}, from {lowest} to {highest}.".format(**spread)
     yield Text(line, style="bold")
-    losses = Counter(name for row in rows for name in row.lost).most_common(_MOST_LOST)
-    if common := [f"{name} ({times})" for name, times in losses if times > 1]:
+    losses = Counter(name for each in grades for name in overview.lost_by(each))
+    if common := [
+        f"{name} ({times})" for name, times in losses.most_common(_MOST_LOST) if times > 1
+    ]:
         yield Text(f"Lost most often: {', '.join(common)}.")
-    needs = [(row.submission, text) for row in rows for text in row.attention]
-    needs += [
-        (printable(name), "Not graded: a loose file, not a folder or an archive.")
-        for name in strays
+    if missing := [each.person.name or each.person.key for each in grades if not each.submission]:
+        yield Text(printable(f"Handed in nothing: {'; '.join(missing)}."))
+    for topic, title in TOPICS.items():
+        # A whole class may wait for one mark, and that is worth one line.
+        alike: dict[str, list[str]] = {}
+        for each in overview.about(topic):
+            alike.setdefault(each.text, []).append(each.about)
+        is_brief = topic == "review"
+        rows = [
+            (name, text)
+            for text, names in alike.items()
+            for name in (
+                [counted(len(names), "submission")] if is_brief and names[_MOST_NAMED:] else names
+            )
+        ]
+        yield from _section(title, "bold yellow", rows)
+    changes = [
+        (each.student, f"{each.before} -> {each.after}", each.cause) for each in overview.moves
     ]
-    if needs:
-        yield Text("\nFor you to look at", style="bold yellow")
+    yield from _section("Changed since the last run", "bold", changes)
+
+
+def _section(title: str, style: str, rows: Sequence[Sequence[str]]) -> Iterator[RenderableType]:
+    if rows:
+        yield Text(f"\n{title}", style=style)
         table = Table.grid(padding=(0, 2))
-        table.add_column(overflow="fold")
-        table.add_column(overflow="fold")
-        for name, text in needs:
-            table.add_row(Text(f"  {name}"), Text(text))
+        for _ in rows[0]:
+            table.add_column(overflow="fold")
+        for name, *rest in rows:
+            table.add_row(*(Text(printable(each)) for each in (f"  {name or 'All'}", *rest)))
         yield table
 
 
-def _table(rows: list[Row]) -> Table:
+def _table(overview: Overview) -> Table:
     table = Table(box=None, pad_edge=False, header_style="bold")
-    table.add_column("Submission", overflow="fold")
-    table.add_column("Score", justify="right", no_wrap=True)
+    table.add_column("Student", overflow="fold")
+    has_names = any(each.person.name and each.person.ids for each in overview.grades)
+    if has_names:
+        table.add_column("Name", overflow="fold")
+    table.add_column("Final", justify="right", no_wrap=True)
     table.add_column("Lost", overflow="fold")
-    for row in rows:
-        names = [name.partition(".")[2] for name in row.lost]
+    for grade in overview.grades:
+        names = [overview.short(name) for name in overview.lost_by(grade)]
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-        score = Text(str(row.score), style="green" if not row.lost else "")
-        if row.status != "graded":
-            score = Text(row.status, style="yellow")
-        table.add_row(Text(row.submission), score, Text(", ".join(names[:_MOST_NAMED]) + more))
+        late = [f"{grade.late_penalty} for lateness"] if grade.late_penalty else []
+        style = "yellow" if grade.final is None else "green" if not names + late else ""
+        who = [grade.person.key, *[grade.person.name] * has_names]
+        lost = ", ".join(late + names[:_MOST_NAMED]) + more
+        table.add_row(*map(Text, map(printable, who)), Text(grade.shown, style=style), Text(lost))
     return table

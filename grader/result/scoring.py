@@ -2,32 +2,62 @@
 
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from textwrap import indent
 
 from msgspec import structs
 
-from grader.result.model import CriterionResult, CriterionStatus, Evidence, Location, Result
+from grader.result.findings import Findings, Outcome
+from grader.result.model import CriterionResult, Evidence, Result
+from grader.rubric.model import Rubric
+
+MANUAL_RULE = "A person marks this."
+_FOR_A_PERSON = Outcome("review", evidence=Evidence("This waits for a person's mark."))
 
 
-@dataclass(frozen=True)
-class Outcome:
-    """What the checks found for one criterion, whatever it is worth."""
+def scored(findings: Findings, rubric: Rubric) -> Result:
+    """Give the result that the findings come to under a rubric. No code is run."""
+    result = findings.unscored
+    if result.reason or not result.assignment:
+        return result
+    own = rubric.assignments[result.assignment]
+    outcomes = findings.outcomes | dict.fromkeys(own.manual, _FOR_A_PERSON)
+    rules = findings.rules | {name: rule for name, rule in own.manual.items() if rule}
+    criteria = [
+        _criterion(name, outcomes[name], worth, rules.get(name, MANUAL_RULE), name in own.hidden)
+        for name, worth in own.in_force.items()
+    ]
+    shown = [each.id for each in criteria if each.status == "passed" and not each.hidden]
+    notes = result.notes
+    if in_part := ", ".join(name for name in findings.judged_in_part if name in shown):
+        notes += (f"Judged only on what the working parts can reach: {in_part}.",)
+    hashes = structs.replace(result.hashes, rubric=rubric.digest(result.assignment))
+    return _with_criteria(structs.replace(result, notes=notes, hashes=hashes), criteria)
 
-    status: CriterionStatus
-    credit: Fraction = Fraction(0)
-    evidence: Evidence | None = None
-    location: Location | None = None
-    stand_ins: tuple[str, ...] = ()
+
+def narrowed(result: Result, names: Collection[str]) -> Result:
+    """Keep only some criteria, with the sums and the status that those give."""
+    if result.status == "ungraded":
+        return result
+    return _with_criteria(result, [each for each in result.criteria if each.id in names])
 
 
-def score_criterion(
-    criterion: str, outcome: Outcome, points: Decimal, rule: str, hidden: bool
+def _with_criteria(result: Result, criteria: list[CriterionResult]) -> Result:
+    return structs.replace(
+        result,
+        criteria=tuple(criteria),
+        status="review" if any(each.status == "review" for each in criteria) else "graded",
+        score=total(each.score for each in criteria),
+        max_score=total(each.max_score for each in criteria),
+    )
+
+
+def _criterion(
+    name: str, outcome: Outcome, points: Decimal, rule: str, hidden: bool
 ) -> CriterionResult:
     return CriterionResult(
-        id=criterion,
+        id=name,
         status=outcome.status,
         score=None if outcome.status == "review" else _share(points, outcome.credit),
         max_score=total([points]),
@@ -37,20 +67,6 @@ def score_criterion(
         location=outcome.location,
         evidence=outcome.evidence,
         stand_ins=outcome.stand_ins,
-    )
-
-
-def narrowed(result: Result, names: Collection[str]) -> Result:
-    """Keep only some criteria, with the sums and the status that those give."""
-    if result.status == "ungraded":
-        return result
-    kept = tuple(each for each in result.criteria if each.id in names)
-    return structs.replace(
-        result,
-        criteria=kept,
-        status="review" if any(each.status == "review" for each in kept) else "graded",
-        score=total(each.score for each in kept),
-        max_score=total(each.max_score for each in kept),
     )
 
 

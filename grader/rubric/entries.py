@@ -26,8 +26,8 @@ class Entry:
     def refuse(self, cause: str) -> NoReturn:
         raise GraderError(f"{self.path}, line {self.line}: {cause}")
 
-    def entries(self, known: Collection[str], noun: str) -> dict[str, "Entry"]:
-        """Read a mapping, refusing any name that is unknown or repeated."""
+    def entries(self, known: Collection[str] | None, noun: str) -> dict[str, "Entry"]:
+        """Read a mapping, refusing any name that is repeated, or not among any that are known."""
         if self.node is None or self.node.tag.endswith(":null"):
             return {}
         if not isinstance(self.node, yaml.MappingNode):
@@ -36,7 +36,7 @@ class Entry:
         for key, value in self.node.value:
             name = key.value.strip().lower() if isinstance(key.value, str) else "?"
             entry = Entry(self.path, name, key.start_mark.line + 1, value)
-            if name not in known:
+            if known is not None and name not in known:
                 entry.refuse(f"no {noun} is called {name!r}. {suggest(name, known)}")
             if name in found:
                 entry.refuse(f"{name} is already given on line {found[name].line}.")

@@ -1,11 +1,15 @@
 """A rubric that has been read and found sound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
 from decimal import Decimal
 from hashlib import sha256
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+
+# What an adjustment names in place of a criterion, to add to the sum.
+TOTAL = "total"
 
 
 class Limits(Struct, frozen=True):
@@ -19,11 +23,32 @@ class Limits(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
+class LatePolicy:
+    due: datetime | None = None
+    grace_minutes: int = 0
+    # In per cent, of what `of` names.
+    per_day: Decimal = Decimal(10)
+    cap: Decimal = Decimal(100)
+    of: Literal["max_score", "score"] = "max_score"
+    # For a download whose times name no zone. By default they are in the deadline's.
+    download_zone: tzinfo | None = None
+
+
+@dataclass(frozen=True)
 class AssignmentRubric:
     policies: Any
     # Every criterion of the assignment, in its order. One that is switched off has no points.
     points: dict[str, Decimal | None]
     hidden: tuple[str, ...]
+    # Those that the checks judge. A person may be asked to mark one all the same.
+    checked: tuple[str, ...]
+    # The criteria that only a person marks, each with its rule.
+    manual: dict[str, str]
+    late: LatePolicy
+
+    @property
+    def in_force(self) -> dict[str, Decimal]:
+        return {name: worth for name, worth in self.points.items() if worth is not None}
 
 
 @dataclass(frozen=True)
@@ -37,7 +62,23 @@ class Rubric:
     def python_name(self) -> str:
         return ".".join(map(str, self.python))
 
+    def judging_digest(self, assignment: str) -> str:
+        """Hash what the checks depend on. While that stays, no code need be run again."""
+        return _digest(self.seed, self.python, self.limits, self.assignments[assignment].policies)
+
     def digest(self, assignment: str) -> str:
-        """Hash what bears on one assignment's grades, so that a new comment changes nothing."""
-        settings = self.seed, self.python, self.limits, self.assignments[assignment]
-        return sha256(repr(settings).encode()).hexdigest()
+        """Hash what bears on one assignment's results, so that a new comment changes nothing."""
+        own = self.assignments[assignment]
+        return _digest(self.judging_digest(assignment), own.points, own.hidden, own.manual)
+
+    def with_seed(self, seed: int) -> "Rubric":
+        return replace(self, seed=seed)
+
+    def with_due(self, assignment: str, due: datetime) -> "Rubric":
+        own = self.assignments[assignment]
+        moved = replace(own, late=replace(own.late, due=due))
+        return replace(self, assignments={**self.assignments, assignment: moved})
+
+
+def _digest(*settings: object) -> str:
+    return sha256(repr(settings).encode()).hexdigest()

@@ -4,14 +4,17 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 from grader.rubric.entries import Entry, read_entries
-from grader.rubric.model import AssignmentRubric, Limits, Rubric
+from grader.rubric.late import read_late_policy
+from grader.rubric.model import TOTAL, AssignmentRubric, Limits, Rubric
 from grader.storage import shipped
+from grader.text import read_number
 
 FORMAT = 1
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")
+_PARTS = ("policies", "criteria", "manual", "late")
 _OFF = ("off", "false", "no")
 
 
@@ -48,16 +51,31 @@ def _record(kind: type, layers: list[Entry], noun: str) -> Any:
 
 
 def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
-    parts = [layer.entries(("policies", "criteria"), "section") for layer in layers]
+    parts = [layer.entries(_PARTS, "section") for layer in layers]
     lists = _every(parts, "criteria")
-    known = [key.value for key, _ in getattr(lists[0].node, "value", [])]
-    given = lists[-1].entries(known, "criterion")
-    settings = {name: _criterion(entry) for name, entry in given.items()}
-    points = {name: settings[name][0] if name in settings else None for name in known}
-    hidden = tuple(name for name in known if name in settings and settings[name][1])
+    checked = tuple(lists[0].entries(None, "criterion"))
+    given = lists[-1].entries(checked, "criterion")
+    by_hand = {}
+    for section in _every(parts, "manual")[-1:]:
+        by_hand = section.entries(None, "criterion")
+    for name, entry in by_hand.items():
+        if name == TOTAL or not re.fullmatch(r"\w[\w.-]*", name):
+            entry.refuse(f"a criterion cannot be called {name!r}. Try one such as design.")
+    settings = {name: _criterion(entry, ("points", "hidden")) for name, entry in given.items()}
+    settings |= {
+        name: _criterion(entry, ("points", "hidden", "rule")) for name, entry in by_hand.items()
+    }
+    points = dict.fromkeys(checked) | {name: each.points for name, each in settings.items()}
     if not any(points.values()):
         lists[-1].refuse("no criterion here has any points.")
-    return AssignmentRubric(_record(policies, _every(parts, "policies"), "policy"), points, hidden)
+    return AssignmentRubric(
+        policies=_record(policies, _every(parts, "policies"), "policy"),
+        points=points,
+        hidden=tuple(name for name in points if name in settings and settings[name].hidden),
+        checked=checked,
+        manual={name: settings[name].rule for name in by_hand},
+        late=read_late_policy(_every(parts, "late")),
+    )
 
 
 def _version(entry: Entry) -> tuple[int, int]:
@@ -67,24 +85,33 @@ def _version(entry: Entry) -> tuple[int, int]:
     return 3, int(found[1])
 
 
-def _criterion(entry: Entry) -> tuple[Decimal | None, bool]:
+class _Criterion(NamedTuple):
+    points: Decimal | None
+    hidden: bool = False
+    rule: str = ""
+
+
+def _criterion(entry: Entry, settings: tuple[str, ...]) -> _Criterion:
     """Read `7`, `off` or `{points: 7, hidden: true}`."""
     if not entry.is_mapping:
-        return _points(entry), False
-    fields = entry.entries(("points", "hidden"), "setting of a criterion")
+        return _Criterion(_points(entry))
+    fields = entry.entries(settings, "setting of a criterion")
     if "points" not in fields:
         entry.refuse(f"{entry.name} needs its points.")
-    return _points(fields["points"]), "hidden" in fields and fields["hidden"].value(bool)
+    return _Criterion(
+        _points(fields["points"]),
+        "hidden" in fields and fields["hidden"].value(bool),
+        fields["rule"].text() if "rule" in fields else "",
+    )
 
 
 def _points(entry: Entry) -> Decimal | None:
     text = entry.text()
     if text.lower() in _OFF:
         return None
-    # A comma before three digits could as well mark thousands, so that one is not guessed at.
-    if not re.fullmatch(r"[-+]?(\d{1,6}(\.\d{0,6}|,\d{1,2})?|\.\d{1,6})", text):
+    points = read_number(text)
+    if points is None:
         entry.refuse(f"{entry.name} cannot be {text!r}. Give points, such as 2.5, or `off`.")
-    points = Decimal(text.replace(",", "."))
     if points < 0:
         entry.refuse(f"{entry.name} has negative points ({text}). Give 0 or more, or `off`.")
     return abs(points)

@@ -10,8 +10,12 @@ from grader.rubric.reading import FORMAT
 
 
 def public(rubric: Rubric) -> Rubric:
-    """Give what students may see: everything but the seed."""
-    return replace(rubric, seed=0 if rubric.seed else 1)
+    """Give the rubric for students: another seed, and a self-check that waits for no person."""
+    assignments = {
+        name: replace(each, hidden=tuple(dict.fromkeys([*each.hidden, *each.manual])))
+        for name, each in rubric.assignments.items()
+    }
+    return replace(rubric, seed=0 if rubric.seed else 1, assignments=assignments)
 
 
 def to_yaml(rubric: Rubric) -> str:
@@ -20,19 +24,23 @@ def to_yaml(rubric: Rubric) -> str:
         "seed": rubric.seed,
         "python": rubric.python_name,
         "limits": msgspec.structs.asdict(rubric.limits),
-        "assignments": {
-            name: {"policies": asdict(each.policies), "criteria": _criteria(each)}
-            for name, each in rubric.assignments.items()
-        },
+        "assignments": {name: _assignment(each) for name, each in rubric.assignments.items()},
     }
     return yaml.safe_dump(document, sort_keys=False)
 
 
-def _criteria(rubric: AssignmentRubric) -> dict[str, object]:
-    written = {
-        name: "off" if worth is None else f"{worth:f}" for name, worth in rubric.points.items()
-    }
+def _assignment(rubric: AssignmentRubric) -> dict[str, object]:
+    """Leave out the late policy, which only `batch` applies."""
     return {
-        name: {"points": points, "hidden": True} if name in rubric.hidden else points
-        for name, points in written.items()
+        "policies": asdict(rubric.policies),
+        "criteria": {name: _criterion(rubric, name) for name in rubric.checked},
+        "manual": {name: _criterion(rubric, name, rule) for name, rule in rubric.manual.items()},
     }
+
+
+def _criterion(rubric: AssignmentRubric, name: str, rule: str = "") -> object:
+    worth = rubric.points[name]
+    points = "off" if worth is None else f"{worth:f}"
+    settings = {"hidden": name in rubric.hidden, "rule": rule}
+    given = {setting: value for setting, value in settings.items() if value}
+    return {"points": points, **given} if given else points

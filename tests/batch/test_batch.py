@@ -47,7 +47,7 @@ def test_a_class_is_graded_and_one_bad_submission_costs_nobody_else(grader, tmp_
         "jigsaw.piece.getters",
     ]
     assert "damaged" in json.loads((tmp_path / "out/results/broken.json").read_text())["reason"]
-    for words in ("[red]zoë", "3 of 5 submissions graded", "notes.txt", "no Python file"):
+    for words in ("[red]zoë", "3 of 5 students graded", "notes.txt", "no Python file"):
         assert words in done.stdout
     assert (tmp_path / "out").stat().st_mode & 0o077 == 0
 
@@ -79,7 +79,8 @@ def test_a_second_run_grades_only_what_changed(grader, tmp_path):
     grader(*BATCH)
     assert (tmp_path / "out/results/same.json").stat().st_mtime_ns == kept
     assert grades(tmp_path)["changed"]["final"] == "84"
-    assert "differs from the last run's" in grader(*BATCH, "--seed", "2").stdout
+    grader(*BATCH, "--seed", "2")
+    assert json.loads((tmp_path / "out/results/same.json").read_text())["seed"] == 2
 
 
 def test_somebody_elses_folder_is_not_written_into(grader, tmp_path):
@@ -159,7 +160,7 @@ def test_a_result_that_cannot_be_written_whole_is_not_written(grader, tmp_path):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (3000, 3000)),
     )
     assert full.returncode == 2
-    assert full.stderr == "grader: out/results/only.json: File too large.\n"
+    assert full.stderr == "grader: out/cache/only.json: File too large.\n"
     assert list((tmp_path / "out/results").iterdir()) == []
     assert grader(*BATCH).returncode == 0
     assert grades(tmp_path)["only"]["final"] == "100"

@@ -22,8 +22,9 @@ from grader.judge.grading import with_judge
 assignment = dataclasses.replace(catalog.assignment_named("jigsaw"), checks=pathlib.Path.cwd())
 assignment = dataclasses.replace(assignment, rules=lambda _: {"mine": Rule("Do.", "")})
 rubric = catalog.rubric_in_force()
-rubric.assignments["jigsaw"].points.clear()
-rubric.assignments["jigsaw"].points["mine"] = decimal.Decimal(1)
+own = rubric.assignments["jigsaw"]
+own = dataclasses.replace(own, points={"mine": decimal.Decimal(1)}, checked=("mine",))
+rubric.assignments["jigsaw"] = own
 submission = read_submission(pathlib.Path(sys.argv[1]))
 result = with_judge(assignment, rubric, lambda judge: judge.grade(submission))
 print(result.status, result.score, result.log, [each.message for each in result.criteria])

@@ -9,10 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from grader.errors import GraderError
-from grader.judge.grading import ungraded
 from grader.reports import classroom50, github, gradescope, junit
 from grader.reports.difference import marked
 from grader.reports.feedback import losses
+from grader.result.findings import ungraded
 from tests.corpus import jigsaw
 from tests.corpus.cases import body_of, case, remove, swap
 

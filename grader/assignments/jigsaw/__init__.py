@@ -25,4 +25,8 @@ ASSIGNMENT = Assignment(
     rules=rules,
     rulings=rulings,
     archive="JigsawPuzzle_{name}_{partner}",
+    subtotals={
+        "main + solver": ("jigsaw.main", "jigsaw.solver"),
+        "creator + checker": ("jigsaw.creator", "jigsaw.checker"),
+    },
 )

@@ -1,0 +1,89 @@
+"""A second run keeps the first one's rubric and options, unless it is given others."""
+
+import os
+from pathlib import Path
+
+from msgspec import structs
+
+from grader import catalog
+from grader.batch.output import OutputFolder
+from grader.batch.record import Settings
+from grader.errors import GraderError
+from grader.rubric.model import Rubric
+from grader.storage import write_whole
+from grader.times import BadTime, read_deadline
+
+_FILES = {"rubric": "rubric.yaml", "roster": "roster.csv"}
+
+
+class Memory:
+    def __init__(self, output: OutputFolder, given: Settings, reset: bool) -> None:
+        self._output = output
+        self._given = given
+        self.remarks: list[str] = []
+        files = {name: getattr(given, name) for name in _FILES}
+        self._paths = {name: Path(path) for name, path in files.items() if path}
+        changes = {name: each for name, each in structs.asdict(given).items() if each is not None}
+        changes |= {name: self._from_output(path) for name, path in self._paths.items()}
+        self._earlier = output.last_run.settings if output.last_run and not reset else Settings()
+        self.settings = structs.replace(self._earlier, **changes)
+        for name in _FILES:
+            if name not in self._paths and (path := getattr(self.settings, name)):
+                self._paths[name] = self._recall(name, path)
+
+    @property
+    def files(self) -> list[Path]:
+        return list(self._paths.values())
+
+    @property
+    def roster(self) -> Path | None:
+        return self._paths.get("roster")
+
+    def rubric(self, assignment: str) -> tuple[Rubric, dict[str, str]]:
+        """Give the rubric in force, and what its file states of what the options can replace."""
+        rubric = catalog.rubric_in_force(self._paths.get("rubric"))
+        stated = {"seed": str(rubric.seed), "due": str(rubric.assignments[assignment].late.due)}
+        before = self._output.last_run.stated if self._output.last_run else stated
+        for name in stated:
+            if before.get(name) != stated[name] and getattr(self._given, name) is None:
+                self.settings = structs.replace(self.settings, **{name: None})
+        if self.settings.seed is not None:
+            rubric = rubric.with_seed(self.settings.seed)
+        if self.settings.due is not None:
+            try:
+                rubric = rubric.with_due(assignment, read_deadline(self.settings.due))
+            except BadTime as error:
+                raise GraderError(f"--due {error}") from None
+        return rubric, stated
+
+    def kept(self) -> list[str]:
+        """List the options that come from the last run, as they would be typed."""
+        values = structs.asdict(self.settings) | self._paths
+        return [
+            f"--{name}" + ("" if name in ("coverage", "unconfined") else f" {value}")
+            for name, value in values.items()
+            if value not in (None, False, ()) and getattr(self._given, name) is None
+        ]
+
+    def keep_copies(self) -> None:
+        for name, path in self._paths.items():
+            write_whole(self._output.cache / _FILES[name], path.read_bytes())
+
+    def _from_output(self, path: Path) -> str:
+        try:
+            return os.path.relpath(path.resolve(), self._output.path.resolve())
+        except ValueError:
+            # On Windows, no relative path leads to another drive.
+            return str(path.resolve())
+
+    def _recall(self, name: str, stored: str) -> Path:
+        path = Path(os.path.normpath(self._output.path.resolve() / stored))
+        copy = self._output.cache / _FILES[name]
+        if path.is_relative_to(Path.cwd()):
+            path = path.relative_to(Path.cwd())
+        if path.exists():
+            return path
+        if not copy.exists():
+            raise GraderError(f"{path}: the last run's {name} is gone. Give --{name} or --reset.")
+        self.remarks.append(f"{path} is gone, so the last run's copy of it was used.")
+        return copy

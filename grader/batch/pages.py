@@ -1,0 +1,39 @@
+"""Writes a team's pages and sources, unless nothing in them has changed."""
+
+import shutil
+from hashlib import sha256
+
+import msgspec
+
+from grader.batch.marking import Work
+from grader.batch.output import OutputFolder
+from grader.course.grades import Grade
+from grader.judge.declarations import Assignment
+from grader.reports.html import student_page
+from grader.reports.listing import work_files
+from grader.result.model import Result
+from grader.storage import write_tree, write_whole
+
+
+def write_pages(
+    output: OutputFolder,
+    assignment: Assignment,
+    grades: list[Grade],
+    result: Result | None,
+    work: Work | None,
+) -> None:
+    # A grade holds hashes of the work and of the grader, so this covers all that a page shows.
+    stamp = sha256(msgspec.json.encode([grades, result])).hexdigest()
+    ending = f"<!-- {stamp} -->\n".encode()
+    pages = {output.pages / f"{grade.file_name}.html": grade for grade in grades}
+    is_current = all(path.exists() and path.read_bytes().endswith(ending) for path in pages)
+    if work and result and not (is_current and (output.sources / work.graded.name).exists()):
+        folder = output.sources / work.graded.name
+        shutil.rmtree(folder, ignore_errors=True)
+        sources = work_files(work.handed_in.files, result)
+        write_tree(folder, {name: text.encode() for name, text in sources.items()})
+    if not is_current:
+        sources = work_files(work.graded.files, result) if work and result else {}
+        for path, grade in pages.items():
+            page = student_page(assignment.name, dict(assignment.subtotals), grade, result, sources)
+            write_whole(path, page.encode() + ending)

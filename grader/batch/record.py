@@ -1,0 +1,38 @@
+"""`run.json`: what an output folder remembers of its last run."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from grader.course.attempts import Choice
+from grader.course.grades import Grade
+
+FORMAT = 1
+
+
+class Settings(Struct, frozen=True):
+    """The options of `batch`. Files are named from the output folder."""
+
+    rubric: str | None = None
+    roster: str | None = None
+    seed: int | None = None
+    due: str | None = None
+    attempt: Choice | None = None
+    coverage: bool | None = None
+    # The protection whose lack the instructor has accepted.
+    unconfined: tuple[str, ...] | None = None
+
+
+class Record(Struct, kw_only=True):
+    program: Literal["puzzle-grader"]
+    format: int = FORMAT
+    assignment: str
+    settings: Settings = Settings()
+    # The rubric's own seed and deadline. A change to one of them outranks a remembered option.
+    stated: dict[str, str] = {}
+    is_finished: bool = False
+    # A hash of each file that the run read from the instructor, and of grades.csv.
+    fingerprints: dict[str, str] = {}
+    # For each mark and override, a hash of the work that it was made for.
+    made_for: dict[str, str] = {}
+    grades: list[Grade] = []

@@ -1,0 +1,81 @@
+"""Reads and checks all that a batch is given. Until that is done, nothing is written."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from msgspec import structs
+
+from grader import catalog
+from grader.batch.download import read_download
+from grader.batch.memory import Memory
+from grader.batch.output import OutputFolder
+from grader.batch.record import Record
+from grader.batch.run import Batch
+from grader.course.course import Course, fingerprint, instructors_files
+from grader.course.hand_ins import Download
+from grader.course.roster_file import read_roster
+from grader.errors import GraderError, NotGradable
+from grader.intake.entries import Entry
+from grader.intake.submission import Submission
+from grader.judge.declarations import Assignment
+from grader.sandbox.sandbox import available_layers, missing_protection
+
+# Enough of a class to tell its assignment from, even if some handed in the wrong one.
+_SAMPLE = 25
+
+
+def start_batch(
+    top: Entry, source: Path, named: str | None, output: OutputFolder, memory: Memory
+) -> Batch:
+    output.refuse_if_foreign([source, *memory.files])
+    download = read_download(top, source, [output.path, *memory.files])
+    assignment = _assignment(named, download, source, output)
+    rubric, stated = memory.rubric(assignment.name)
+    roster = read_roster(memory.roster) if memory.roster else None
+    own = rubric.assignments[assignment.name]
+    course = Course(download, roster, own, assignment.archive, output.path)
+    layers = available_layers()
+    missing = missing_protection(layers)
+    if not set(missing) <= set(memory.settings.unconfined or ()):
+        raise GraderError(
+            f"This machine lacks {' and '.join(missing)}, so student code could reach your files "
+            "or the network. Grade on a recent Linux (see `grader doctor`), or accept the risk "
+            "with --unconfined."
+        )
+    earlier = output.last_run or Record(program="puzzle-grader", assignment=assignment.name)
+    fingerprints = {each.name: fingerprint(each) for each in instructors_files(output.path)}
+    if known := earlier.fingerprints.get(output.grades.name):
+        fingerprints[output.grades.name] = known
+    record = structs.replace(
+        earlier,
+        settings=memory.settings,
+        stated=stated,
+        is_finished=False,
+        fingerprints=fingerprints,
+    )
+    output.begin(record)
+    memory.keep_copies()
+    return Batch(course, assignment, rubric, output, record, tuple(layers))
+
+
+def _assignment(
+    named: str | None, download: Download, source: Path, output: OutputFolder
+) -> Assignment:
+    earlier = output.last_run.assignment if output.last_run else None
+    if named:
+        chosen = catalog.assignment_named(named)
+    else:
+        chosen = catalog.recognise(islice(_readable(download), _SAMPLE), source, earlier)
+    if earlier and earlier != chosen.name:
+        raise GraderError(
+            f"{output.path}: this folder holds results for {earlier}. Choose another."
+        )
+    return chosen
+
+
+def _readable(download: Download) -> Iterator[Submission]:
+    for hand_in in download.hand_ins:
+        with suppress(NotGradable):
+            yield hand_in.read(hand_in.attempts[-1])

@@ -1,0 +1,1 @@
+"""A class: who is in it, whose work is whose, and what is laid over the results."""

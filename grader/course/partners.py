@@ -1,0 +1,64 @@
+"""Reads who worked together from a name such as JigsawPuzzle_name_partner."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+
+from grader.course.hand_ins import HandIn
+from grader.course.people import Person
+from grader.course.roster import Roster
+from grader.errors import NotGradable
+from grader.intake.archives import archive_stem, is_packed
+
+# What a browser, an LMS or a student adds, and what people write for having no partner.
+_ADDED = re.compile(r"\s*\(\d+\)$|-(\d{1,2}|main|master)$")
+_NOBODY = re.compile(
+    r"(?i)\d{1,2}|v\d+|final|fixed|late|copy|backup|old|new|test|none|solo|alone|nopartner|"
+    r"yourname|(partners?|their)(name)?"
+)
+
+
+def short(name: str) -> Person:
+    return Person(ids={"short": name})
+
+
+def stated_names(hand_in: HandIn, pattern: str, roster: Roster) -> list[str]:
+    """Give the one or two names on the work, by the assignment's pattern for its archive."""
+    if "{partner}" not in pattern:
+        return []
+    start = pattern.partition("{")[0].casefold()
+    for title in _titles(hand_in):
+        if title.casefold().startswith(start):
+            rest = _ADDED.sub("", unicodedata.normalize("NFC", title)[len(start) :])
+            return _split([each for each in rest.split("_") if _is_name(each, roster)], roster)
+    return []
+
+
+def _is_name(word: str, roster: Roster) -> bool:
+    if _NOBODY.fullmatch(word):
+        return word.isalpha() and roster.find(short(word)).student is not None
+    return bool(word)
+
+
+def _titles(hand_in: HandIn) -> Iterator[str]:
+    """List the names of the archives and folders, of the latest attempt first."""
+    for attempt in reversed(hand_in.attempts):
+        for name, entry in attempt.parts:
+            if entry.is_folder or is_packed(name):
+                yield archive_stem(name)
+        with suppress(NotGradable):
+            folders = (path.split("/")[:-1] for path in hand_in.read(attempt).files)
+            yield from dict.fromkeys(name for names in folders for name in names)
+
+
+def _split(words: list[str], roster: Roster) -> list[str]:
+    """Part the two names, either of which may hold underscores itself."""
+    whole = "_".join(words)
+    if len(words) < 2 or roster.find(short(whole)).student:
+        return [whole] if words else []
+    ways = [["_".join(words[:cut]), "_".join(words[cut:])] for cut in range(1, len(words))]
+    even = ways[len(words) // 2 - 1]
+    return max(
+        [even, *ways], key=lambda names: sum(bool(roster.find(short(n)).student) for n in names)
+    )

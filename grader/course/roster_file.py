@@ -1,0 +1,138 @@
+"""Reads a roster: a list of the instructor's own, or the gradebook that an LMS gives out."""
+
+import re
+from pathlib import Path
+
+from grader.course.people import IdKind, Person, id_key
+from grader.course.roster import Roster, Student
+from grader.errors import GraderError
+from grader.tables import Row, Table, heading_key, read_table
+from grader.times import time_in
+
+# In the order in which one is chosen to stand for the student.
+_IDS: dict[IdKind, tuple[str, ...]] = {
+    "login": ("username", "user", "login", "login id", "SIS login id", "net id", "unix id"),
+    "number": (
+        *("SIS user id", "student id", "SID", "id number", "student number", "student no"),
+        *("OrgDefinedId", "user id", "id"),
+    ),
+    "email": ("email", "email address", "mail", "student email"),
+    "github": ("github", "github username", "github login", "github user", "github id"),
+}
+_COLUMNS = {
+    "name": ("name", "full name", "student name", "display name", "sortable name"),
+    "given": ("first name", "given name", "first", "forename"),
+    "family": ("last name", "surname", "family name", "last"),
+    "student": ("student", "identifier"),
+    "section": ("section", "sections", "section name", "lab section", "child course id"),
+    "group": ("group", "group name", "groups"),
+    "team": ("team", "team name", "pair"),
+    "partner": ("partner", "partner name", "partner id", "partner username", "partners"),
+    "handed_in": ("last modified (submission)",),
+}
+_NAMING = [*_IDS.values(), *(_COLUMNS[each] for each in ("name", "given", "family", "student"))]
+_KNOWN = {heading_key(name) for names in _NAMING for name in names}
+_PARTICIPANT = re.compile(r"[^\W\d][^\d]*?\s?(\d+)")
+
+
+def read_roster(path: Path) -> Roster:
+    return roster_in(read_people_table(path))
+
+
+def read_people_table(path: Path) -> Table:
+    wanted = "a column that names each student, such as username, id, email or name"
+    return read_table(path, _weigh_header, wanted)
+
+
+def _weigh_header(cells: list[str]) -> int:
+    return sum(heading_key(each) in _KNOWN for each in cells) + bool(worksheet_columns(cells))
+
+
+def worksheet_columns(titles: list[str]) -> tuple[int, int] | None:
+    """Find a Moodle worksheet's `Grade` and `Last modified (grade)`, in whichever language."""
+    keys = [heading_key(each) for each in titles]
+    for index, title in reversed(list(enumerate(titles))):
+        of_what = re.fullmatch(r".+\((.+)\)", title)
+        if of_what and heading_key(of_what[1]) in keys:
+            return keys.index(heading_key(of_what[1])), index
+    return None
+
+
+def is_canvas(table: Table) -> bool:
+    keys = [heading_key(each) for each in table.titles]
+    has_canvas_start = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
+    return has_canvas_start and "section" in keys
+
+
+def roster_in(table: Table) -> Roster:
+    columns = {role: table.column(*names) for role, names in _COLUMNS.items()}
+    ids = _id_columns(table, columns)
+    # Under its header Canvas has rows that are no students, such as Points Possible.
+    rows = table.rows
+    if is_canvas(table):
+        rows = [row for row in rows if any(row[column] for column in ids.values())]
+    students: dict[str, Student] = {}
+    for row in rows:
+        table.refuse_overflow(row)
+        student = _student(row, columns, ids)
+        if not student.key:
+            row.refuse("this row names no student.")
+        key = student.key if student.key.isdigit() else id_key(student.key)
+        first = students.setdefault(key, student)
+        if first is not student:
+            _merge(first, student, row)
+    if not students:
+        raise GraderError(f"{table.header.path}: it lists no students.")
+    return Roster(students.values())
+
+
+def _id_columns(table: Table, columns: dict[str, int | None]) -> dict[IdKind, int | None]:
+    """Find the ids, and settle whether the column `student` holds ids or names."""
+    ids = {kind: table.column(*names) for kind, names in _IDS.items()}
+    vague = columns["student"]
+    cells = [row[vague] for row in table.rows]
+    if is_canvas(table):
+        columns["name"] = vague
+        return {"canvas": table.column("id"), **ids, "number": table.column("SIS user id")}
+    if worksheet_columns(table.titles) or all(each.startswith("Participant ") for each in cells):
+        first = 0 if vague is None else vague
+        if all(_PARTICIPANT.fullmatch(row[first]) for row in table.rows):
+            if vague is None and columns["name"] is None:
+                columns["name"] = first + 1
+            return {"moodle": first, **ids, "number": table.column("id number")}
+    if vague is not None and not any(" " in each or "," in each for each in cells):
+        return {"label": vague, **ids}
+    if columns["name"] is None:
+        columns["name"] = vague
+    return ids
+
+
+def _student(row: Row, columns: dict[str, int | None], ids: dict[IdKind, int | None]) -> Student:
+    cell = {role: row[column] for role, column in columns.items()}
+    # Brightspace puts # before each id.
+    found = {kind: row[column].removeprefix("#") for kind, column in ids.items()}
+    if participant := _PARTICIPANT.fullmatch(found.get("moodle", "")):
+        found["moodle"] = participant[1]
+    for value in found.values():
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", value):
+            row.refuse(f"a spreadsheet has rounded the id {value}. Download the file again.")
+    name = " ".join((cell["name"] or f"{cell['given']} {cell['family']}").split())
+    return Student(
+        Person(name, {kind: value for kind, value in found.items() if value}),
+        section=cell["section"],
+        # Moodle's name for having none.
+        group="" if cell["group"] in ("Default group", "-") else cell["group"],
+        team=cell["team"].strip("-"),
+        partner=cell["partner"].strip("-"),
+        handed_in=time_in(cell["handed_in"]) if cell["handed_in"] else None,
+        row=row,
+    )
+
+
+def _merge(first: Student, again: Student, row: Row) -> None:
+    """A student in two sections is listed twice. Two students under one id are a mistake."""
+    assert first.row is not None
+    if first.person != again.person or not first.person.ids:
+        row.refuse(f"{again.key} is on line {first.row.line} too. Give each student their own id.")
+    if again.section not in first.section.split(" and "):
+        first.section = " and ".join(filter(None, [first.section, again.section]))

@@ -1,0 +1,115 @@
+"""The class report and each student's page. Each is one file that asks for nothing else."""
+
+from base64 import b64encode
+from decimal import Decimal
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from grader.course.grades import Grade
+from grader.reports.feedback import losses, title_of
+from grader.reports.listing import listings
+from grader.reports.overview import TOPICS, Overview
+from grader.result.model import Result
+from grader.text import counted, printable
+from grader.times import written
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_HERE = Path(__file__).parent
+_BINS = 10
+
+
+class _Bin(NamedTuple):
+    low: str
+    high: str
+    students: int
+
+
+class _Rate(NamedTuple):
+    criterion: str
+    passed: int
+    judged: int
+
+
+def class_page(overview: Overview) -> str:
+    script = (_HERE / "grid.js").read_text(encoding="utf-8")
+    pages = {each.submission or each.person.key: each for each in reversed(overview.grades)}
+    return _render(
+        "class.html",
+        overview=overview,
+        topics={title: overview.about(topic) for topic, title in TOPICS.items()},
+        bins=_histogram(overview),
+        rates=[_rate(overview, name) for name in overview.points],
+        sections=sorted({part for each in overview.grades for part in _sections(each)}),
+        sections_of=_sections,
+        pages=pages,
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+    )
+
+
+def student_page(
+    assignment: str,
+    subtotals: dict[str, tuple[str, ...]],
+    grade: Grade,
+    result: Result | None,
+    sources: dict[str, str],
+) -> str:
+    groups = losses(result, grade.scores) if result else []
+    files = list(
+        listings(sources, [each[0] for each in groups], (result and result.unreached) or ())
+    )
+    return _render(
+        "student.html",
+        assignment=assignment,
+        subtotals=subtotals,
+        grade=grade,
+        result=result,
+        criteria={each.id: each for each in result.criteria} if result else {},
+        groups=groups,
+        explained={each.id: group[0].id for group in groups for each in group},
+        listings=files,
+        file_numbers={each.path: number for number, each in enumerate(files, start=1)},
+    )
+
+
+def _sections(grade: Grade) -> list[str]:
+    """Canvas lists a student's sections with "and" between them."""
+    return [each for each in grade.section.split(" and ") if each]
+
+
+def _histogram(overview: Overview) -> list[_Bin]:
+    width = sum(overview.points.values(), Decimal(0)) / _BINS
+    places = [min(_BINS - 1, int(final / width)) for final in overview.finals]
+    edges = [f"{float(width * place):.4g}" for place in range(_BINS + 1)]
+    return [_Bin(edges[place], edges[place + 1], places.count(place)) for place in range(_BINS)]
+
+
+def _rate(overview: Overview, criterion: str) -> _Rate:
+    scores = [each.scores[criterion] for each in overview.grades]
+    return _Rate(
+        criterion, scores.count(overview.points[criterion]), len(scores) - scores.count(None)
+    )
+
+
+def _render(template: str, **values: Any) -> str:
+    return printable(_environment().get_template(template).render(**values))
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(_HERE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {"counted": counted, "written": written, "title_of": title_of}
+    return environment

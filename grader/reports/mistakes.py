@@ -1,0 +1,57 @@
+"""Groups a class by the mistake that was recognised, or else by the smallest failing example."""
+
+from dataclasses import dataclass, field
+
+from grader.course.grades import Grade
+from grader.reports.feedback import losses
+from grader.result.model import CriterionResult, Evidence, Result
+
+
+@dataclass
+class Mistake:
+    title: str
+    # The shortest in the group, and whose it is.
+    evidence: Evidence
+    shown_for: str
+    criteria: set[str] = field(default_factory=set)
+    # From each student's file name to their name.
+    students: dict[str, str] = field(default_factory=dict)
+
+
+class Mistakes:
+    def __init__(self) -> None:
+        self._groups: dict[tuple[str | None, ...], Mistake] = {}
+
+    def add(self, result: Result, grades: list[Grade]) -> None:
+        for first, *others in losses(result, grades[0].scores):
+            if first.status == "review" or first.evidence is None:
+                continue
+            key, title = _identity(first, first.evidence)
+            new = Mistake(title, first.evidence, result.submission)
+            group = self._groups.setdefault(key, new)
+            if _size(new) < _size(group):
+                group.evidence, group.shown_for = new.evidence, new.shown_for
+            group.criteria.update(each.id for each in (first, *others))
+            group.students |= {
+                each.file_name: each.person.name or each.person.key for each in grades
+            }
+
+    def largest_first(self) -> list[Mistake]:
+        return sorted(
+            self._groups.values(),
+            key=lambda each: (-len(each.students), each.title, sorted(each.criteria), _size(each)),
+        )
+
+
+def _identity(first: CriterionResult, evidence: Evidence) -> tuple[tuple[str | None, ...], str]:
+    if evidence.unwritten:
+        return (first.id, "unwritten"), "This part is not written."
+    if first.status == "blocked" and evidence.trace:
+        return ("blocked",), "A file does not parse, compile or load."
+    if evidence.hint:
+        return (evidence.hint,), evidence.hint
+    return (first.id, evidence.summary, evidence.expected), evidence.summary
+
+
+def _size(mistake: Mistake) -> tuple[int, str]:
+    return sum(len(text) for _, text in mistake.evidence.parts()), mistake.shown_for

@@ -1,0 +1,45 @@
+"""What the checks found in a submission, before the rubric puts points on it."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from grader import __version__
+from grader.result.model import CriterionStatus, Evidence, Hashes, Location, Result
+from grader.storage import code_digest
+from grader.text import printable
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the checks found for one criterion, whatever it is worth."""
+
+    status: CriterionStatus
+    credit: Fraction = Fraction(0)
+    evidence: Evidence | None = None
+    location: Location | None = None
+    stand_ins: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Findings:
+    # The result, less its criteria and sums.
+    unscored: Result
+    # For every criterion that has checks, even one that the rubric leaves out.
+    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    rules: dict[str, str] = field(default_factory=dict)
+    judged_in_part: tuple[str, ...] = ()
+
+
+def ungraded(
+    name: str, assignment: str | None, seed: int, reason: str, log: str | None = None
+) -> Result:
+    return Result(
+        submission=printable(name),
+        assignment=assignment,
+        seed=seed,
+        status="ungraded",
+        reason=printable(reason),
+        grader_version=__version__,
+        hashes=Hashes(code_digest()),
+        log=log and printable(log),
+    )
