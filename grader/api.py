@@ -20,7 +20,7 @@ from grader.judge.criteria import (
     stand_in_for,
     stand_ins_allowed,
 )
-from grader.judge.declarations import Assignment, Required, Rule, also_named
+from grader.judge.declarations import Assignment, Long, Required, Rule, also_named
 from grader.judge.dialogue import Program, RecordedCall, run_program, without_escapes
 from grader.judge.exploring import explore
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview, PassOver
@@ -43,12 +43,14 @@ from grader.judge.prompts import (
 )
 from grader.judge.properties import for_all
 from grader.judge.statistics import uneven_counts
+from grader.judge.wording import wording
 
 __all__ = [
     "Assignment",
     "Blocked",
     "CallFailed",
     "Failure",
+    "Long",
     "NeedsReview",
     "PassOver",
     "Program",
@@ -89,5 +91,6 @@ __all__ = [
     "unrecorded",
     "was_refused",
     "without_escapes",
+    "wording",
     "yes_and_no",
 ]

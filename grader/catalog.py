@@ -1,21 +1,20 @@
 """The assignments that the grader knows, and which of them a hand-in is for."""
 
 import pkgutil
-import re
 from collections.abc import Collection, Iterable
 from functools import cache
 from importlib import import_module
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from grader import assignments
 from grader.errors import GraderError, suggest
 from grader.intake.collector import is_source
 from grader.intake.submission import Submission
 from grader.judge.declarations import Assignment
+from grader.languages.telling import names_in
 from grader.rubric.model import Rubric
 from grader.rubric.reading import read_rubric
 from grader.storage import shipped
-from grader.text import decode
 from grader.workers.names import plain
 
 
@@ -50,8 +49,7 @@ def recognise(
         names = set()
         for path, data in submission.files.items():
             if is_source(path):
-                names.add(plain(PurePosixPath(path).stem))
-                names.update(map(plain, re.findall(r"\bclass\s+(\w+)", decode(data))))
+                names |= names_in(path, data)
         for name, assignment in built_in().items():
             wanted = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
             votes[name] += len(names.intersection(map(plain, wanted)))

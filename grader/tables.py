@@ -98,7 +98,8 @@ def read_table(path: Path, weigh_header: Callable[[list[str]], int], wanted: str
     if data.startswith(_WORKBOOK_STARTS):
         raise GraderError(f"{path}: this is a workbook or an archive. Save the sheet as CSV.")
     text = decode(data).replace("\0", "").rstrip("\x1a")
-    lines = text.split("\n")
+    # A table that was pasted from a chat or a wiki may still have its fence.
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
     candidates = [
         (weigh_header(cells), len(cells), -number, separator)
         for number in [n for n, line in enumerate(lines) if line.strip()][:_MOST_TITLE_ROWS]

@@ -61,6 +61,8 @@ def read_number(text: str) -> Decimal | None:
     # A comma before three digits could as well mark thousands, so that one is not guessed at.
     if re.fullmatch(r"[-+]?([0-9]{1,6}(\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20})", text):
         return Decimal(text.replace(",", "."))
+    if re.fullmatch(r"[-+]?[0-9]([.,][0-9]{1,20})?[eE][-+]?0?[0-5]", text):
+        return Decimal(f"{Decimal(text.replace(',', '.')):f}")
     return None
 
 

@@ -97,7 +97,7 @@ class Batch:
         return (
             earlier.hashes == hashes_for(submission, self.assignment, self.rubric)
             and earlier.confinement == self.confinement
-            and (earlier.unreached is not None) == bool(self.record.settings.coverage)
+            and findings.with_coverage == bool(self.record.settings.coverage)
             and earlier.submission == submission.name
         )
 

@@ -9,7 +9,8 @@ from grader import catalog
 from grader.errors import GraderError, NotGradable
 from grader.handing.starter import course_settings
 from grader.intake.submission import Submission, read_submission, submission_name
-from grader.judge.grading import Options, require_python, with_judge
+from grader.judge.grading import Options, with_judge
+from grader.languages.telling import require_source
 from grader.result.findings import ungraded
 from grader.result.model import Result
 from grader.result.scoring import narrowed, total
@@ -39,7 +40,7 @@ def grade_path(
     rubric = catalog.rubric_in_force(rubric_file or settings, seed)
     try:
         submission = read_submission(path)
-        require_python(submission)
+        require_source(submission)
     except NotGradable as error:
         result = ungraded(
             submission_name(path), chosen.name if chosen else None, rubric.seed, str(error)
@@ -71,7 +72,7 @@ def remarks_on(graded: Graded) -> list[str]:
         remarks.append(f"The official grade has {hidden} more points, hidden or marked by hand.")
     if graded.settings:
         remarks.append(f"The points and policies are those in {graded.settings}.")
-    if sys.version_info[:2] > graded.rubric.python:
+    if graded.result.language == "python" and sys.version_info[:2] > graded.rubric.python:
         mine, theirs = sysconfig.get_python_version(), graded.rubric.python_name
         remarks.append(
             f"You have Python {mine}, but it is graded with {theirs}: use nothing newer."

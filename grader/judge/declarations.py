@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import wraps
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
 
 from grader.errors import GraderFault
 from grader.judge.current import current_trial
@@ -17,6 +17,8 @@ from grader.workers.names import CONSTRUCTOR
 Method = TypeVar("Method", bound=Callable[..., Any])
 # A declared class, or one of its methods.
 Member = Callable[..., Any]
+# A whole number of 64 bits. A plain `int` has 32 in Java.
+Long = Annotated[int, "long"]
 
 
 class Required(Reference):
@@ -40,7 +42,9 @@ class Required(Reference):
         declared = [
             _declare(name, each) for name, each in methods.items() if each is not Required.__init__
         ]
-        cls.declaration = {"name": cls.__name__, "kind": kind, "methods": declared}
+        ancestors = [vars(each).get("declaration", {}) for each in cls.__mro__[1:]]
+        bases = [each["name"] for each in ancestors if each.get("kind") == "interface"]
+        cls.declaration = {"name": cls.__name__, "kind": kind, "bases": bases, "methods": declared}
         for name, function in methods.items():
             setattr(cls, name, _remote(cls.__name__, name, function))
 
@@ -119,12 +123,28 @@ class Assignment:
 
 def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:
     signature = inspect.signature(function)
+    parameters = list(signature.parameters.values())[1:]
     return {
         "name": name,
         "also": getattr(function, "also_named", ()),
-        "parameters": list(signature.parameters)[1:],
-        "returns": inspect.formatannotation(signature.return_annotation),
+        "parameters": [each.name for each in parameters],
+        "variadic": any(each.kind is each.VAR_POSITIONAL for each in parameters),
+        "types": [_type_name(each.annotation) for each in parameters],
+        "returns": _type_name(signature.return_annotation),
     }
+
+
+def _type_name(annotation: Any) -> str:
+    """Name a type in terms that fit any language."""
+    if annotation == Long:
+        return "long"
+    if get_origin(annotation) is list:
+        return f"list[{_type_name(get_args(annotation)[0])}]"
+    if annotation is None or isinstance(annotation, str):
+        return str(annotation)
+    kind = get_origin(annotation) or annotation
+    is_declared = isinstance(kind, type) and issubclass(kind, Required)
+    return kind.__name__ if is_declared or kind in (int, float, bool, str, dict) else "Any"
 
 
 def _remote(owner: str, method: str, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -9,7 +9,6 @@ from grader.judge.declarations import member_name
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.judge.trial import Trial
 from grader.languages.facts import Call
-from grader.languages.python.examples import write_example
 from grader.result.findings import Outcome
 from grader.result.model import CriterionStatus, Evidence, Location
 from grader.sandbox.problems import where_it_happened
@@ -35,21 +34,24 @@ def explain(error: AssertionError, trial: Trial) -> Failure:
             and not trial.used_stand_ins
             and (is_crash or _prints(trial.calls[-1]))
         )
-        example = write_example(trial.calls, project, runnable=True) if can_be_seen else None
-        steps = None if can_be_seen else write_example(trial.calls, project, runnable=False)
+        example = project.write_example(trial.calls, runnable=True) if can_be_seen else None
+        steps = None if can_be_seen else project.write_example(trial.calls, runnable=False)
+    hint, trapped_at = _trap(failure, trial)
     evidence = Evidence(
         summary=_tidy(failure.summary) or "",
         # Lines to paste are of no use with their middle cut out.
         example=example and printable(example),
         steps=_tidy(steps),
         transcript=_tidy(trial.program.transcript() or None if trial.program else None),
-        expected=_tidy(failure.expected),
-        seen=_tidy(failure.seen),
-        trace=_tidy(_trace(failure, trial) or None),
-        hint=_tidy(failure.hint),
+        expected=_tidy(failure.expected and project.as_literal(failure.expected)),
+        seen=_tidy(failure.seen and project.as_literal(failure.seen)),
+        trace=_tidy(_trace(failure, trial, trapped_at) or None),
+        hint=_tidy(hint or failure.hint),
         unwritten=failure.unwritten,
     )
-    outcome = Outcome(_status(failure), failure.credit, evidence, _location(failure, trial))
+    outcome = Outcome(
+        _status(failure), failure.credit, evidence, trapped_at or _location(failure, trial)
+    )
     failure.outcome = replace(outcome, stand_ins=tuple(sorted(trial.used_stand_ins)))
     return failure
 
@@ -74,7 +76,16 @@ def _prints(call: Call) -> bool:
     return call.shows_result or bool(call.arguments)
 
 
-def _trace(failure: Failure, trial: Trial) -> str:
+def _trap(failure: Failure, trial: Trial) -> tuple[str | None, Location | None]:
+    problem = failure.problem if isinstance(failure, CallFailed) else None
+    for trap in () if isinstance(failure, Blocked) else trial.traps.values():
+        project = trial.exam.project
+        if trap.file in project.sources and (hint := project.hint_for(trap, problem)):
+            return hint, Location(trap.file, trap.line)
+    return None, None
+
+
+def _trace(failure: Failure, trial: Trial, trapped_at: Location | None) -> str:
     """Quote the student's lines that led to an exception, or the line that blocks a class."""
     sources = trial.exam.project.sources
     places = []
@@ -85,6 +96,8 @@ def _trace(failure: Failure, trial: Trial) -> str:
         isinstance(failure, Blocked) and isinstance(failure.at, Location) and not failure.unwritten
     ):
         places = [(failure.at.file, failure.at.line, "")]
+    if trapped_at and (trapped_at.file, trapped_at.line) not in [each[:2] for each in places]:
+        places.insert(0, (trapped_at.file, trapped_at.line, ""))
     lines = []
     for file, line, function in places:
         for code in sources.get(file, "").split("\n")[line - 1 : line]:

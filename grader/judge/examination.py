@@ -8,7 +8,7 @@ from grader.errors import NotGradable
 from grader.judge.declarations import Assignment
 from grader.judge.ledger import Ledger
 from grader.languages.facts import ClassInfo, Unavailable
-from grader.languages.python.project import PythonProject
+from grader.languages.project import Project
 from grader.result.model import Location
 from grader.rubric.model import Limits
 
@@ -16,7 +16,7 @@ from grader.rubric.model import Limits
 @dataclass
 class Examination:
     assignment: Assignment
-    project: PythonProject
+    project: Project
     seed: int
     limits: Limits
     policies: Any

@@ -10,6 +10,15 @@ from grader.result.model import Location
 from grader.sandbox.messages import Problem
 
 _ABSENT: Any = object()
+# What a Java programmer throws where Python has one of its own exceptions.
+_IN_JAVA = {
+    "NotImplementedError": ("UnsupportedOperationException",),
+    "ValueError": ("IllegalArgumentException",),
+    "IndexError": ("IndexOutOfBoundsException", "NoSuchElementException", "EmptyStackException"),
+    "KeyError": ("NoSuchElementException",),
+    "RuntimeError": ("RuntimeException",),
+    "ZeroDivisionError": ("ArithmeticException",),
+}
 
 
 class Failure(AssertionError):
@@ -56,7 +65,8 @@ class CallFailed(Failure):
 
     def raised(self, name: str) -> bool:
         """Tell whether it raised an exception of this class, or of one derived from it."""
-        return self.problem.kind == "raised" and name in self.problem.types
+        names = {name, *_IN_JAVA.get(name, ())}
+        return self.problem.kind == "raised" and not names.isdisjoint(self.problem.types)
 
     @property
     def exit_status(self) -> int | None:

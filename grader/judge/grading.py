@@ -1,8 +1,8 @@
 """Grades one submission, from its files to what the checks find."""
 
 import traceback
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,9 +14,9 @@ from grader.intake.submission import Submission
 from grader.judge.declarations import Assignment
 from grader.judge.examination import Examination
 from grader.judge.ledger import Ledger
-from grader.languages.python.portability import warnings_for
-from grader.languages.python.project import PythonProject
-from grader.languages.python.reach import unreached_lines
+from grader.judge.wording import speaking
+from grader.languages.project import Project
+from grader.languages.telling import project_type
 from grader.result.findings import Findings, ungraded
 from grader.result.model import Hashes, Result, Unreached
 from grader.result.scoring import scored
@@ -75,13 +75,16 @@ class Judge:
         )
 
     def _findings(self, submission: Submission) -> Findings:
-        require_python(submission)
-        exam = self._run_checks(submission, self.sandbox, self.rubric, self.options.shrinks)
-        project, ledger = exam.project, exam.ledger
-        notes = [*project.notes, *warnings_for(project, self.rubric.python), *ledger.notes]
+        kind = project_type(submission, [each.__name__ for each in self.assignment.classes])
+        with speaking(kind.language):
+            with self._project(kind, submission, self.sandbox, self.rubric) as project:
+                exam = self._run_checks(project, self.rubric, self.options.shrinks)
+            rules = self.assignment.rules(exam.policies)
+        ledger = exam.ledger
+        notes = [*project.notes, *ledger.notes]
         unreached = None
         try:
-            unreached = self._unreached(submission) if self.options.coverage else None
+            unreached = self._unreached(kind, submission) if self.options.coverage else None
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
@@ -103,45 +106,43 @@ class Judge:
             confinement=tuple(self.sandbox.layers),
         )
         checked = self.rubric.assignments[self.assignment.name].checked
-        rules = self.assignment.rules(exam.policies)
         return Findings(
             unscored,
             outcomes={name: ledger.outcome(name) for name in checked},
             rules={name: rules[name].text for name in checked},
             judged_in_part=tuple(ledger.judged_in_part()),
+            with_coverage=self.options.coverage,
         )
 
-    def _run_checks(
-        self, submission: Submission, sandbox: Sandbox, rubric: Rubric, shrinks: bool
-    ) -> Examination:
-        assignment = self.assignment
-        declarations = [each.declaration for each in assignment.classes]
-        policies = rubric.assignments[assignment.name].policies
-        with closing(PythonProject(submission, declarations, sandbox, rubric)) as project:
-            project.prepare(assignment.program)
-            exam = Examination(
-                assignment, project, rubric.seed, rubric.limits, policies, Ledger(), shrinks
-            )
-            self.checks.run(exam)
-            # A worker reports what it traced when it is reset.
-            project.fresh_worker({})
+    @contextmanager
+    def _project(
+        self, kind: type[Project], submission: Submission, sandbox: Sandbox, rubric: Rubric
+    ) -> Iterator[Project]:
+        declarations = [each.declaration for each in self.assignment.classes]
+        with closing(kind(submission, declarations, sandbox, rubric)) as project:
+            project.prepare(self.assignment.program)
+            yield project
+
+    def _run_checks(self, project: Project, rubric: Rubric, shrinks: bool) -> Examination:
+        policies = rubric.assignments[self.assignment.name].policies
+        exam = Examination(
+            self.assignment, project, rubric.seed, rubric.limits, policies, Ledger(), shrinks
+        )
+        self.checks.run(exam)
         return exam
 
-    def _unreached(self, submission: Submission) -> tuple[Unreached, ...]:
+    def _unreached(self, kind: type[Project], submission: Submission) -> tuple[Unreached, ...]:
+        if not kind.measures_coverage:
+            raise NotGradable(f"there is no measure of it for {kind.language.title()}.")
         limits = self.rubric.limits
         slower = structs.replace(limits, cpu_seconds=limits.cpu_seconds * _TRACING_SLOWDOWN)
-        with Sandbox(self.rubric.seed, traces=True) as sandbox:
-            exam = self._run_checks(
-                submission, sandbox, replace(self.rubric, limits=slower), shrinks=False
-            )
-        return unreached_lines(exam.project)
-
-
-def require_python(submission: Submission) -> None:
-    if not any(name.endswith(".py") for name in submission.files):
-        has_java = any(name.endswith(".java") for name in submission.files)
-        found = "Java, which this version does not grade" if has_java else "no Python file"
-        raise NotGradable(" ".join([f"{submission.name} holds {found}.", *submission.skipped[:1]]))
+        rubric = replace(self.rubric, limits=slower)
+        with (
+            Sandbox(rubric.seed, traces=True) as sandbox,
+            self._project(kind, submission, sandbox, rubric) as project,
+        ):
+            self._run_checks(project, rubric, shrinks=False)
+            return project.unreached()
 
 
 def with_judge(

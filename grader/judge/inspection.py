@@ -8,7 +8,6 @@ from grader.judge.current import current_trial
 from grader.judge.declarations import Required
 from grader.judge.failures import Blocked
 from grader.languages.facts import ClassInfo, Definition, LayoutFault, Reference, Unavailable
-from grader.languages.python import style
 from grader.sandbox.messages import Problem
 from grader.sandbox.problems import what_it_did
 from grader.workers.names import plain
@@ -90,9 +89,9 @@ def describe(declared: type[Required]) -> ClassInfo:
 
 def definitions() -> list[Definition]:
     """List the classes and methods in the files that hold the required classes."""
-    return list(style.definitions(current_trial().exam.project))
+    return list(current_trial().exam.project.definitions())
 
 
 def layout_faults() -> list[LayoutFault]:
     """List the layout faults in the files that hold the required classes."""
-    return list(style.layout_faults(current_trial().exam.project))
+    return list(current_trial().exam.project.layout_faults())

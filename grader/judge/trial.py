@@ -10,8 +10,7 @@ from grader.judge.failures import Blocked, CallFailed, Failure
 from grader.judge.objects import Objects
 from grader.judge.stand_ins import Models, StandIns
 from grader.languages.facts import Call, Unavailable
-from grader.languages.python.examples import spelling
-from grader.sandbox.messages import Message, Problem
+from grader.sandbox.messages import Message, Problem, Trap
 from grader.sandbox.problems import what_it_did
 from grader.sandbox.worker import Worker
 from grader.workers.names import CONSTRUCTOR, TEXT
@@ -49,6 +48,7 @@ class Trial:
         # Whether the calls alone would bring the objects to where they are.
         self.is_replayable = True
         self.program: Program | None = None
+        self.traps: dict[str, Trap] = {}
         self._worker: Worker | None = None
         self._setup: dict[str, Any] = {}
         self._restarts = 0
@@ -68,6 +68,7 @@ class Trial:
         self.objects = Objects(assignment.classes)
         self.models = StandIns(models, self.objects, self.used_stand_ins, active)
         self.calls, self.program, self.is_replayable = [], None, True
+        self.traps = {}
         content = {"stand_ins": sorted(active), "stalled": sorted(self.exam.stalled), **setup}
         content["seed"] = int.from_bytes(seed[:8], "big")
         self._worker = self.exam.project.fresh_worker(content, for_program="watched" in setup)
@@ -76,7 +77,7 @@ class Trial:
     def next_example(self) -> None:
         if self._worker and self._worker.end:
             self.restart(**self._setup)
-        self.calls = []
+        self.calls, self.traps = [], {}
 
     def finish(self) -> None:
         if self.program:
@@ -138,10 +139,12 @@ class Trial:
         owner, _, method = member.partition(".")
         if method == CONSTRUCTOR:
             return f"The constructor of {owner}"
-        return f"{owner}.{spelling(owner, method, self.exam.project.classes)}"
+        return f"{owner}.{self.exam.project.spelling(owner, method)}"
 
     def listen(self, message: Message) -> None:
         """Keep the stand-ins up to date, and answer any call that was diverted to one."""
+        for trap in message.traps:
+            self.traps.setdefault(trap.kind, trap)
         if message.problem is None or not message.problem.spoils_worker:
             self.models.catch_up(message.deferred)
         if message.kind == "callback":

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from grader.result.model import Location
 from grader.sandbox.messages import Description, MethodInfo
 
-Kind = Literal["class", "interface", "exception", "helper"]
+Kind = Literal["class", "interface", "exception", "helper", "module"]
 
 
 @dataclass(frozen=True)

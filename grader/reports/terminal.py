@@ -44,7 +44,7 @@ class SelfCheck:
             yield _scores(result)
             for group in groups:
                 yield Text()
-                yield from _explanation(group, options)
+                yield from _explanation(group, result.language or "", options)
             yield from _section("Notes", _notes(result))
         if result.unreached is not None:
             lines = [line for each in result.unreached for line in _unreached(each)]
@@ -85,7 +85,9 @@ def _scores(result: Result) -> Table:
     return table
 
 
-def _explanation(criteria: list[CriterionResult], options: ConsoleOptions) -> RenderResult:
+def _explanation(
+    criteria: list[CriterionResult], language: str, options: ConsoleOptions
+) -> RenderResult:
     first = criteria[0]
     assert first.evidence is not None
     heading = Text(title_of(criteria), style=f"bold {STATUS_STYLES[first.status]}")
@@ -106,9 +108,12 @@ def _explanation(criteria: list[CriterionResult], options: ConsoleOptions) -> Re
     yield table
     if first.evidence.example:
         # Python minds indentation and line breaks, so lines to paste stand whole at the margin.
-        yield Text(
-            "  To see it, save these lines in a file in this folder, and run it:", style="dim"
+        place = (
+            "as Example.java beside your classes"
+            if language == "java"
+            else "in a file in this folder"
         )
+        yield Text(f"  To see it, save these lines {place}, and run it:", style="dim")
         yield Segment(first.evidence.example + "\n", Style(color="cyan"))
 
 

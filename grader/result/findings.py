@@ -28,6 +28,7 @@ class Findings:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     rules: dict[str, str] = field(default_factory=dict)
     judged_in_part: tuple[str, ...] = ()
+    with_coverage: bool = False
 
 
 def ungraded(

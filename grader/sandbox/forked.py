@@ -14,7 +14,7 @@ import pexpect
 from pexpect.fdpexpect import fdspawn
 
 from grader.errors import GraderFault
-from grader.sandbox.process import clean_environment, interpreter_command
+from grader.sandbox.process import Runtime, clean_environment, interpreter_command
 from grader.sandbox.scratch import Scratch
 
 _CHUNK_BYTES = 65536
@@ -43,7 +43,9 @@ class ForkingLauncher:
         self.layers: list[str] = greeting["layers"]
         self.user: int | None = greeting["user"]
 
-    def start(self, scratch: Scratch, memory_bytes: int) -> "ForkedProcess":
+    def start(
+        self, scratch: Scratch, memory_bytes: int, runtime: Runtime | None
+    ) -> "ForkedProcess":
         channel, theirs = socket.socketpair()
         terminal, their_terminal = os.openpty()
         # With no echo and no rewriting of line ends, the screen is exactly what was printed.
@@ -52,7 +54,8 @@ class ForkingLauncher:
         modes[_LOCAL_FLAGS] &= ~termios.ECHO
         termios.tcsetattr(their_terminal, termios.TCSANOW, modes)
         limits = {"memory_bytes": memory_bytes, "file_bytes": scratch.limit}
-        request = json.dumps({"scratch": str(scratch.path), **limits}).encode()
+        program = runtime._asdict() if runtime else {}
+        request = json.dumps({"scratch": str(scratch.path), **limits, **program}).encode()
         with theirs:
             socket.send_fds(self._control, [request], [theirs.fileno(), their_terminal])
         os.close(their_terminal)

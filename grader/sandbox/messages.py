@@ -32,6 +32,21 @@ class Problem(Struct, frozen=True):
         return self.kind not in ("raised", "exited", "missing", "input", "abandoned")
 
 
+class Trap(Struct, frozen=True):
+    """A place where one of the language's own traps has sprung."""
+
+    kind: str
+    file: str
+    line: int
+
+
+class CompileError(Struct, frozen=True):
+    file: str
+    line: int
+    text: str
+    code: str
+
+
 class Deferred(NamedTuple):
     """Calls to a stand-in that needed no answer, and so waited for the next message."""
 
@@ -110,6 +125,8 @@ class Message(Struct):
     classes: dict[str, Description] | None = None
     surveys: dict[str, Any] | None = None
     arcs: dict[str, list[tuple[int, int]]] | None = None
+    errors: tuple[CompileError, ...] = ()
+    traps: tuple[Trap, ...] = ()
     code: str = ""
     subject: int = 0
     owner: str = ""

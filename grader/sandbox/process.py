@@ -4,7 +4,15 @@ import os
 import sys
 from hashlib import sha256
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
+
+
+class Runtime(NamedTuple):
+    """A worker that is a program of its own. Its last argument will be "terminal" or "pipes"."""
+
+    command: list[str]
+    readable: list[str]
+    memory_bytes: int
 
 
 class Process(Protocol):

@@ -2,12 +2,14 @@
 
 import os
 import tempfile
+from collections.abc import Callable
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from grader.errors import GraderError, suggest
 from grader.rubric.model import Limits
+from grader.sandbox.process import Runtime
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.worker import Worker
 from grader.storage import MB
@@ -16,6 +18,8 @@ from grader.workers.cleaning import remove_tree
 if TYPE_CHECKING:
     from grader.sandbox.forked import ForkingLauncher
     from grader.sandbox.spawned import SpawningLauncher
+
+Resident = TypeVar("Resident")
 
 LAYERS = {
     "limits": "memory, file size and open files are capped by the kernel",
@@ -37,6 +41,7 @@ class Sandbox:
         """`traces` runs the workers under coverage.py."""
         coverage_home = str(distribution("coverage").locate_file("")) if traces else ""
         disabled = _disabled_features()
+        self._residents: dict[object, Any] = {}
         self._temporary = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         try:
             self._launcher = _start_launcher(self._temporary, seed, disabled, coverage_home)
@@ -52,15 +57,37 @@ class Sandbox:
         return self
 
     def __exit__(self, *_details: object) -> None:
-        self._launcher.close()
-        remove_tree(self._temporary)
+        try:
+            for resident in self._residents.values():
+                resident.close()
+        finally:
+            self._launcher.close()
+            remove_tree(self._temporary)
+
+    def resident(self, kind: "Callable[[Sandbox], Resident]") -> Resident:
+        """Give the one of its kind that lasts as long as the sandbox, such as a warm compiler."""
+        if kind not in self._residents:
+            self._residents[kind] = kind(self)
+        return cast(Resident, self._residents[kind])
+
+    def share(self, name: str, data: bytes) -> Path:
+        """Put a file where workers can be allowed to read it."""
+        path = self._temporary / name
+        path.write_bytes(data)
+        path.chmod(0o644)
+        return path
 
     def make_scratch(self, files: dict[str, bytes], limits: Limits) -> Scratch:
         return Scratch(self._temporary, files, limits.scratch_mb * MB, self._launcher.user)
 
-    def start_worker(self, scratch: Scratch, limits: Limits) -> Worker:
+    def start_worker(
+        self, scratch: Scratch, limits: Limits, runtime: Runtime | None = None
+    ) -> Worker:
         scratch.tidy()
-        return Worker(self._launcher.start(scratch, limits.memory_mb * MB), scratch, limits)
+        memory_bytes = runtime.memory_bytes if runtime else limits.memory_mb * MB
+        return Worker(
+            self._launcher.start(scratch, memory_bytes, runtime), scratch, limits, memory_bytes
+        )
 
 
 def _start_launcher(

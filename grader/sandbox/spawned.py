@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from typing import IO, cast
 
-from grader.sandbox.process import clean_environment, interpreter_command
+from grader.sandbox.process import Runtime, clean_environment, interpreter_command
 from grader.sandbox.scratch import Scratch
 
 _CHUNK_BYTES = 65536
@@ -21,10 +21,13 @@ class SpawningLauncher:
         self.layers: list[str] = []
         self.user: int | None = None
 
-    def start(self, scratch: Scratch, memory_bytes: int) -> "SpawnedProcess":
+    def start(
+        self, scratch: Scratch, memory_bytes: int, runtime: Runtime | None
+    ) -> "SpawnedProcess":
         folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch.path))
+        python = interpreter_command("grader.workers.spawned", self._coverage_home)
         child = subprocess.Popen(
-            interpreter_command("grader.workers.spawned", self._coverage_home),
+            [*runtime.command, "pipes"] if runtime else python,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

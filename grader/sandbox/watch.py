@@ -6,6 +6,8 @@ loaded machine changes no verdict.
 
 import sys
 import time
+from contextlib import suppress
+from pathlib import Path
 
 from grader.sandbox.messages import ProblemKind
 from grader.sandbox.scratch import Scratch
@@ -48,7 +50,8 @@ class Watch:
             return "crashed"
         if self._first_cpu is None:
             self._first_cpu = cpu
-        if was_silent and status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
+        is_asleep = status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+        if was_silent and is_asleep and not (threads > 1 and self._has_busy_thread(cpu)):
             self._asleep += INTERVAL_SECONDS
         elif was_silent and sys.platform == "win32" and cpu == self._last_cpu:
             # Windows calls every process running, so a sleeper looks like one that is kept waiting.
@@ -63,3 +66,13 @@ class Watch:
             "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, _SHORTEST_STALL_SECONDS),
         }
         return next((kind for kind, breached in breaches.items() if breached), None)
+
+    def _has_busy_thread(self, cpu: float) -> bool:
+        """A process's status is that of its first thread, which in a JVM only waits."""
+        if cpu > self._last_cpu:
+            return True
+        with suppress(OSError):
+            tasks = Path(f"/proc/{self._pid}/task").iterdir()
+            states = ((each / "stat").read_bytes().rpartition(b") ")[2][:1] for each in tasks)
+            return any(each in (b"R", b"D") for each in states)
+        return False

@@ -34,7 +34,10 @@ def parse_message(line: bytes) -> Message | None:
 
 
 class Worker:
-    def __init__(self, process: Process, scratch: Scratch, limits: Limits) -> None:
+    def __init__(
+        self, process: Process, scratch: Scratch, limits: Limits, memory_bytes: int
+    ) -> None:
+        self._memory_bytes = memory_bytes
         self._process = process
         self._scratch = scratch
         self._limits = limits
@@ -100,7 +103,7 @@ class Worker:
                 self.end = Problem("crashed" if status < 0 else "exited", status=status)
 
     def _watch(self, seconds: float) -> Watch:
-        return Watch(self._process.pid, seconds, self._limits.memory_mb * MB, self._scratch)
+        return Watch(self._process.pid, seconds, self._memory_bytes, self._scratch)
 
     def _send(self, message: dict[str, Any]) -> None:
         if self.end is None:

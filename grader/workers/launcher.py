@@ -84,7 +84,10 @@ def _become_worker(
         os.environ.update(HOME=request["scratch"], TMPDIR=request["scratch"])
         try:
             os.chdir(request["scratch"])
-            confinement.apply(request["scratch"], request["memory_bytes"], request["file_bytes"])
+            limits = request["memory_bytes"], request["file_bytes"]
+            confinement.apply(request["scratch"], *limits, request.get("readable"))
+            if "command" in request:
+                os.execv(request["command"][0], [*request["command"], "terminal"])
         except OSError:
             # Running unconfined would be a silent risk, so the judge is told instead.
             channel.ticket = channel.receive()["ticket"]

@@ -1,4 +1,4 @@
-"""Matching a student's spelling of a name with the assignment's."""
+"""Matching a student's spelling of a name with the assignment's, in any language."""
 
 import re
 from functools import lru_cache
@@ -33,3 +33,11 @@ def as_written(attribute: str, owner: type) -> str:
         if attribute.startswith(prefix + "__"):
             return attribute[len(prefix) :]
     return attribute
+
+
+def says_something(documentation: str) -> bool:
+    """Tell documentation of two words or more."""
+    words = documentation.split()
+    # Some scripts, Chinese among them, put no blanks between words.
+    unspaced = any(re.search("[\u0e00-\u0eff\u3040-\u9fff]{3}", word) for word in words)
+    return unspaced or sum(any(map(str.isalnum, word)) for word in words) >= 2

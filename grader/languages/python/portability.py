@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Iterator
 from pathlib import PurePosixPath
+from typing import TYPE_CHECKING
 
-from grader.languages.python.project import PythonProject
+if TYPE_CHECKING:
+    from grader.languages.python.project import PythonProject
 
 
-def warnings_for(project: PythonProject, python: tuple[int, int]) -> Iterator[str]:
+def warnings_for(project: "PythonProject", python: tuple[int, int]) -> Iterator[str]:
     own = {PurePosixPath(part).stem for path in project.sources for part in path.split("/")}
     for path in sorted(project.files_in_use()):
         survey = project.surveys[path]

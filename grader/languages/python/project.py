@@ -1,56 +1,41 @@
 """Gets a Python submission ready: finds its classes, and learns how far each file loads."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from grader.errors import NotGradable
-from grader.intake.submission import Submission
-from grader.languages.facts import ClassInfo, Unavailable
-from grader.languages.python.choosing import Chooser
-from grader.languages.python.surveys import ClassSurvey, FileSurvey
-from grader.languages.python.workers import DONE, OWN_WORK_SECONDS, Workers
-from grader.result.model import Location
-from grader.rubric.model import Rubric
+from grader.languages.choosing import Chooser
+from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
+from grader.languages.project import BLANK_SETUP, Project
+from grader.languages.python import style
+from grader.languages.python.examples import write_example
+from grader.languages.python.portability import warnings_for
+from grader.languages.python.reach import unreached_lines
+from grader.languages.surveys import ClassSurvey, FileSurvey
+from grader.languages.workers import DONE, OWN_WORK_SECONDS
+from grader.result.model import Location, Unreached
 from grader.sandbox.messages import Description, Message, Problem
 from grader.sandbox.problems import what_it_did, where_it_happened
-from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
 from grader.storage import MB
-from grader.text import decode
 from grader.workers.python.imports import ImportMap
 
 
-class PythonProject:
+class PythonProject(Project):
     language = "python"
+    measures_coverage = True
 
-    def __init__(
-        self,
-        submission: Submission,
-        declarations: list[dict[str, Any]],
-        sandbox: Sandbox,
-        rubric: Rubric,
-    ) -> None:
-        self.sources = {
-            path: decode(data) for path, data in submission.files.items() if path.endswith(".py")
-        }
-        self.surveys: dict[str, FileSurvey] = {}
-        self.classes: dict[str, ClassInfo | Unavailable] = {}
-        self.program: str | Unavailable = Unavailable("The assignment has no program.")
-        self.homes: dict[str, str] = {}
-        self.notes: list[str] = []
-        self.flags: list[str] = []
-        self.declarations = declarations
-        self._limits = rubric.limits
-        self._python = rubric.python
-        self.workers = Workers(submission.files, sandbox, rubric.limits)
+    def prepare(self, program_name: str | None) -> None:
+        self._limits = self._rubric.limits
         self._stops: dict[str, dict[str, Any]] = {}
         self._stop_places: dict[str, Location] = {}
         self._games: set[str] = set()
-
-    def prepare(self, program_name: str | None) -> None:
         self._compile()
-        self.chooser = Chooser(self.surveys, [each["name"] for each in self.declarations])
+        self.chooser = Chooser[ClassSurvey](
+            self.surveys, [each["name"] for each in self.declarations]
+        )
         chosen = {each["name"]: self._choose(each["name"]) for each in self.declarations}
         self.homes = {name: found[0] for name, found in chosen.items() if found}
         for path in dict.fromkeys(self.homes.values()):
@@ -68,18 +53,30 @@ class PythonProject:
         }
         for path in sorted(usable & set(self._stops) - self._games):
             self.notes.append(f"{self._stops[path]['reason']} The classes above it were graded.")
+        self.notes += warnings_for(self, self._rubric.python)
 
     def fresh_worker(self, setup: dict[str, Any], for_program: bool = False) -> Worker:
-        """Give a worker that has none of the student's modules loaded."""
         # A game below a class is skipped when the class is wanted, but it may be the program.
         stops = {
             path: stop
             for path, stop in self._stops.items()
             if not (for_program and path in self._games)
         }
-        blank = {"seed": 0, "counted": False, "snapshots": False}
-        lists = dict.fromkeys(("stand_ins", "stalled", "watched"), ())
-        return self.workers.reset({**blank, **lists, **setup, "stops": stops, "homes": self.homes})
+        return self.workers.reset({**BLANK_SETUP, **setup, "stops": stops, "homes": self.homes})
+
+    def write_example(self, calls: list[Call], runnable: bool) -> str:
+        return write_example(calls, self, runnable)
+
+    def definitions(self) -> Iterator[Definition]:
+        return style.definitions(self)
+
+    def layout_faults(self) -> Iterator[LayoutFault]:
+        return style.layout_faults(self)
+
+    def unreached(self) -> tuple[Unreached, ...]:
+        # A worker reports what it has traced when it is reset.
+        self.fresh_worker({})
+        return unreached_lines(self)
 
     def files_in_use(self) -> set[str]:
         """Give the files that were graded, and the student's files that those import."""
@@ -91,15 +88,16 @@ class PythonProject:
             used += [file for file in files if file and file not in used]
         return set(used)
 
-    def close(self) -> None:
-        self.workers.close()
-
     def _compile(self) -> None:
         sources = dict(self.sources)
         heard: list[Message] = []
         while True:
             worker = self.workers.live()
-            content = {"sources": sources, "folder": self.workers.folder, "python": self._python}
+            content = {
+                "sources": sources,
+                "folder": self.workers.folder,
+                "python": self._rubric.python,
+            }
             reply = worker.request("prepare", content, OWN_WORK_SECONDS, heard.append)
             if reply.surveys is not None:
                 break
@@ -131,9 +129,7 @@ class PythonProject:
 
     def _choose(self, name: str) -> tuple[str, ClassSurvey] | None:
         found = self.chooser.definitions(name)
-        if len(found) > 1:
-            others = ", ".join(path for path, _ in found[1:4])
-            self.notes.append(f"{name} was taken from {found[0][0]}, and not from {others}.")
+        self._note_choice(name, [path for path, _ in found])
         return found[0] if found else None
 
     def _try_loading(self, path: str) -> dict[str, Description]:
@@ -206,3 +202,6 @@ class PythonProject:
             self.program = Unavailable(self._stops[path]["reason"], self._stop_places[path])
         else:
             self.program = path
+
+
+PROJECT = PythonProject

@@ -2,12 +2,15 @@
 
 import tempfile
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from grader.languages.python.project import PythonProject
 from grader.result.model import Unreached
 
+if TYPE_CHECKING:
+    from grader.languages.python.project import PythonProject
 
-def unreached_lines(project: PythonProject) -> tuple[Unreached, ...]:
+
+def unreached_lines(project: "PythonProject") -> tuple[Unreached, ...]:
     import coverage
 
     found = []

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.languages.facts import ClassInfo, Definition, LayoutFault
-from grader.languages.python.project import PythonProject
 from grader.result.model import Location
+
+if TYPE_CHECKING:
+    from grader.languages.python.project import PythonProject
 
 _LONGEST_LINE = 100
 # Indentation, blanks, blank lines, one import or statement a line, line length, and tabs.
@@ -19,7 +21,7 @@ _BLANK_BEFORE_COLON = "E203 whitespace before ':'"
 _SPACED_SLICE = re.compile(r"\[[^{]{0,200} :[ \]]")
 
 
-def definitions(project: PythonProject) -> Iterator[Definition]:
+def definitions(project: "PythonProject") -> Iterator[Definition]:
     for path in _judged_files(project):
         for each in project.surveys[path].classes:
             info = project.classes.get(each.name)
@@ -30,7 +32,7 @@ def definitions(project: PythonProject) -> Iterator[Definition]:
                     yield Definition(f"{each.name}.{method.name}", place, method.documented)
 
 
-def layout_faults(project: PythonProject) -> Iterator[LayoutFault]:
+def layout_faults(project: "PythonProject") -> Iterator[LayoutFault]:
     import pycodestyle
 
     options = _options()
@@ -56,7 +58,7 @@ def _options() -> Any:
     return pycodestyle.StyleGuide(max_line_length=_LONGEST_LINE, ignore=ignored).options
 
 
-def _judged_files(project: PythonProject) -> list[str]:
+def _judged_files(project: "PythonProject") -> list[str]:
     def is_judged(name: str, path: str) -> bool:
         surveyed = project.chooser.definitions(name)[0][1]
         return project.surveys[path].error is None and not project.chooser.is_stub(surveyed)

@@ -34,11 +34,16 @@ class Confinement:
         if "user" in self.layers:
             self.user = privileges.NOBODY
 
-    def apply(self, scratch: str, memory_bytes: int, file_bytes: int) -> None:
-        """Confine this process for good."""
+    def apply(
+        self, scratch: str, memory_bytes: int, file_bytes: int, program: list[str] | None
+    ) -> None:
+        """Confine this process for good. `program` lists the files of one that it will become."""
         launcher = os.getppid()
+        readable = [*program, *landlock.system_paths()] if program else self._readable
         # The scratch folder is opened first: another user may not be able to reach it by name.
-        rules = landlock.make_rules(self._readable, scratch) if "landlock" in self.layers else None
+        rules = None
+        if "landlock" in self.layers:
+            rules = landlock.make_rules(readable, scratch, may_execute=bool(program))
         if "user" in self.layers:
             privileges.become_nobody(self._readable)
         if "privileges" in self.layers:
@@ -46,9 +51,10 @@ class Confinement:
             privileges.die_with(launcher)
         if rules is not None:
             landlock.enforce(rules)
-        _set_limits(memory_bytes, file_bytes)
+        # A JVM reserves far more addresses than it uses. Its heap has a limit of its own.
+        _set_limits(None if program else memory_bytes, file_bytes)
         if "seccomp" in self.layers:
-            seccomp.install()
+            seccomp.install(for_program=bool(program))
 
 
 def _works(layer: Callable[[], object]) -> bool:
@@ -64,14 +70,15 @@ def _works(layer: Callable[[], object]) -> bool:
     return os.waitpid(pid, 0)[1] == 0
 
 
-def _set_limits(memory_bytes: int, file_bytes: int) -> None:
+def _set_limits(memory_bytes: int | None, file_bytes: int) -> None:
     limits = {
-        resource.RLIMIT_AS: memory_bytes,
         resource.RLIMIT_FSIZE: file_bytes,
         resource.RLIMIT_NOFILE: _MOST_OPEN_FILES,
         resource.RLIMIT_CORE: 0,
     }
-    if sys.platform != "linux":
+    if memory_bytes:
+        limits[resource.RLIMIT_AS] = memory_bytes
+    if sys.platform != "linux" and memory_bytes:
         # Elsewhere this stops forks. On Linux it would stop threads too, and seccomp does the job.
         limits[resource.RLIMIT_NPROC] = 0
     for kind, limit in limits.items():

@@ -6,6 +6,7 @@ import struct
 import sys
 import sysconfig
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from . import kernel
@@ -14,12 +15,12 @@ from . import kernel
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION = _PATH_BENEATH = 1
 
-_WRITE_FILE, _READ_FILE, _READ_DIR = 1 << 1, 1 << 2, 1 << 3
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
 _REFER, _TRUNCATE = 1 << 13, 1 << 14
 _READ = _READ_FILE | _READ_DIR
 _WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _REFER | _TRUNCATE
-_FILE_RIGHTS = _READ_FILE | _WRITE_FILE | _TRUNCATE
+_FILE_RIGHTS = _EXECUTE | _READ_FILE | _WRITE_FILE | _TRUNCATE
 # How many file rights each version of Landlock knows. Later ones are asked for the same as 5.
 _RIGHTS_KNOWN = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
 _TCP = _SOCKETS_AND_SIGNALS = 0b11
@@ -33,18 +34,25 @@ def runtime_paths() -> list[str]:
     library = Path(os.__file__).parent
     paths = [path for path in library.iterdir() if not path.name.endswith("-packages")]
     paths += [path for path in library.parent.glob("lib*.so*") if sys.base_prefix != "/usr"]
+    paths += map(Path, sys.path[1:])
+    own = {str(path) for path in paths if path != library and path.exists()}
+    return sorted(own.union(system_paths()))
+
+
+@cache
+def system_paths() -> list[str]:
+    paths = list(map(Path, _SYSTEM_FILES))
     for folder in map(Path, _LIBRARY_FOLDERS):
         # Some systems keep Python itself, with its site-packages, among the shared libraries.
         paths += folder.glob("*.so*") if any(folder.glob("python3*")) else [folder]
-    paths += map(Path, (*_SYSTEM_FILES, *sys.path[1:]))
-    return sorted({str(path) for path in paths if path != library and path.exists()})
+    return [str(path) for path in paths if path.exists()]
 
 
 def restrict(readable: list[str], scratch: str) -> None:
     enforce(make_rules(readable, scratch))
 
 
-def make_rules(readable: list[str], scratch: str) -> int:
+def make_rules(readable: list[str], scratch: str, may_execute: bool = False) -> int:
     version = kernel.call("syscall", _CREATE_RULESET, 0, 0, _ASK_VERSION)
     handled = (1 << _RIGHTS_KNOWN[min(version, 5)]) - 1
     network, scopes = _TCP if version >= 4 else 0, _SOCKETS_AND_SIGNALS if version >= 6 else 0
@@ -52,7 +60,7 @@ def make_rules(readable: list[str], scratch: str) -> int:
     rules = kernel.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
     for path in readable:
         with suppress(FileNotFoundError):
-            _allow(rules, path, _READ)
+            _allow(rules, path, _READ | _EXECUTE * may_execute)
     # Imports list the library's folder. That shows the names of installed packages, and no more.
     _allow(rules, str(Path(os.__file__).parent), _READ_DIR)
     for path in (scratch, os.devnull):

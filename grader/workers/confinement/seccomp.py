@@ -12,7 +12,7 @@ import struct
 import termios
 
 from . import kernel
-from .syscalls import ALLOWED, ARCHITECTURES, RESTRICTED
+from .syscalls import ALLOWED, ARCHITECTURES, FOR_A_PROGRAM, RESTRICTED
 
 _PR_SET_SECCOMP, _MODE_FILTER = 22, 2
 _LOAD, _IF_EQUAL, _IF_BITS, _RETURN = 0x20, 0x15, 0x45, 0x06
@@ -38,7 +38,7 @@ def _only(argument: int, values: list[int], test: int = _IF_EQUAL) -> bytes:
     return _instruction(_LOAD, argument) + tests + _REFUSE
 
 
-def install() -> None:
+def install(for_program: bool = False) -> None:
     audit_code, column = ARCHITECTURES[os.uname().machine]
     # Other requests can type into a terminal, or have the kernel signal another process.
     terminal = [termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIOCLEX]
@@ -53,7 +53,10 @@ def install() -> None:
         "tgkill": _only(_FIRST_ARGUMENT, [os.getpid()]),
         "prlimit64": _only(_FIRST_ARGUMENT, [0]),
     }
-    allowed = [numbers[column] for numbers in ALLOWED.values()]
+    allowed = [
+        numbers[column]
+        for numbers in (ALLOWED | FOR_A_PROGRAM if for_program else ALLOWED).values()
+    ]
     program = b"".join(
         [
             _instruction(_LOAD, _ARCHITECTURE),

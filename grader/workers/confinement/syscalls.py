@@ -101,6 +101,18 @@ ALLOWED: dict[str, tuple[int, int | None]] = {
     "sysinfo": (99, 179),
 }
 
+# For a worker that becomes another program, such as a JVM. It can then replace itself again, but
+# not add a process. A pair of sockets leads nowhere, and Java's file classes need one to load.
+FOR_A_PROGRAM: dict[str, tuple[int, int | None]] = {
+    "execve": (59, 221),
+    "arch_prctl": (158, None),
+    "set_tid_address": (218, 96),
+    "getcpu": (309, 168),
+    "statfs": (137, 43),
+    "fstatfs": (138, 44),
+    "socketpair": (53, 199),
+}
+
 # Allowed only with certain arguments.
 RESTRICTED = {
     "clone": (56, 220),

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..names import CONSTRUCTOR
+from ..names import CONSTRUCTOR, says_something
 from .channel import Message
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -105,10 +105,7 @@ def _last_name(node: ast.expr) -> str:
 
 
 def _is_documented(node: Function | ast.ClassDef) -> bool:
-    words = (ast.get_docstring(node, clean=False) or "").split()
-    # Some scripts, Chinese among them, put no blanks between words.
-    unspaced = any(re.search("[\u0e00-\u0eff\u3040-\u9fff]{3}", word) for word in words)
-    return unspaced or sum(any(map(str.isalnum, word)) for word in words) >= 2
+    return says_something(ast.get_docstring(node, clean=False) or "")
 
 
 def _working_statements(node: Function | ast.ClassDef) -> list[ast.stmt]:

@@ -6,7 +6,7 @@ from msgspec import Struct
 class MethodSurvey(Struct, frozen=True):
     name: str
     line: int
-    documented: bool
+    documented: bool = False
 
 
 class ClassSurvey(Struct, frozen=True):

@@ -7,6 +7,7 @@ from grader.errors import NotGradable
 from grader.rubric.model import Limits
 from grader.sandbox.messages import Problem
 from grader.sandbox.problems import what_it_did
+from grader.sandbox.process import Runtime
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
 
@@ -23,20 +24,22 @@ class Workers:
         self._limits = limits
         self._scratch = sandbox.make_scratch(files, limits)
         self._worker: Worker | None = None
+        # What to start in place of the Python worker.
+        self.runtime: Runtime | None = None
         self._installed: dict[str, Any] = {}
         self.folder = f"{self._scratch.path}/"
 
     def live(self) -> Worker:
         if self._worker is None or self._worker.end:
-            self._worker = self._sandbox.start_worker(self._scratch, self._limits)
+            self._worker = self._sandbox.start_worker(self._scratch, self._limits, self.runtime)
             if self._installed:
-                self.install(self._installed)
+                self._worker.request("install", self._installed, OWN_WORK_SECONDS)
         return self._worker
 
     def install(self, project: dict[str, Any]) -> None:
         """Give the compiled submission to this worker, and to every later one."""
-        self._installed = project
-        self.live().request("install", project, OWN_WORK_SECONDS)
+        worker, self._installed = self.live(), project
+        worker.request("install", project, OWN_WORK_SECONDS)
 
     def reset(self, setup: dict[str, Any]) -> Worker:
         """Give a worker that has none of the student's modules loaded."""

@@ -1,9 +1,11 @@
 """Chooses, as a person would, the file that holds each class and the file that is the program."""
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePosixPath
+from typing import Generic, TypeVar, cast
 
-from grader.languages.python.surveys import ClassSurvey, FileSurvey
+from grader.languages.surveys import ClassSurvey, FileSurvey
 from grader.workers.names import plain
 
 _SET_ASIDE = {
@@ -13,16 +15,19 @@ _SET_ASIDE = {
 }
 
 
-class Chooser:
-    def __init__(self, surveys: dict[str, FileSurvey], declared: list[str]) -> None:
+Class = TypeVar("Class", bound=ClassSurvey)
+
+
+class Chooser(Generic[Class]):
+    def __init__(self, surveys: Mapping[str, FileSurvey], declared: list[str]) -> None:
         self._surveys = surveys
         self._declared = [plain(name) for name in declared]
 
-    def definitions(self, name: str) -> list[tuple[str, ClassSurvey]]:
+    def definitions(self, name: str) -> list[tuple[str, Class]]:
         """List the files that define a class, the likeliest first."""
         # Of two definitions in one file the later wins, as it does in Python.
         found = {
-            path: each
+            path: cast(Class, each)
             for path, survey in self._surveys.items()
             for each in survey.classes
             if plain(each.name) == plain(name)

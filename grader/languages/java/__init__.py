@@ -1,0 +1,1 @@
+"""Java: the JDK, a compiler that stays warm, and what the judge reads in Java source."""

@@ -1,0 +1,128 @@
+"""Finds a JDK, and compiles the Java worker with it once, into the user's cache."""
+
+import os
+import re
+import shutil
+import stat
+import subprocess
+import tempfile
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from grader.errors import GraderFault, NotGradable
+from grader.intake.packing import zipped
+from grader.sandbox.process import Runtime
+from grader.sandbox.sandbox import Sandbox
+from grader.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole
+
+OLDEST = 17
+_HOW_TO_INSTALL = (
+    f"Install a JDK, version {OLDEST} or later (on Debian or Ubuntu: apt install "
+    "default-jdk-headless), and put it on the path or in JAVA_HOME."
+)
+_SOURCES = PACKAGE / "workers" / "java"
+# What a JVM takes beside its heap.
+_OVERHEAD_MB = 160
+_OPTIONS = (
+    # Quick to start, small, and with no look at the machine that confinement would refuse.
+    *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xss4m"),
+    *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UseContainerSupport", "-XX:ActiveProcessorCount=1"),
+    *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
+    # An exception keeps its frames however often it is thrown.
+    "-XX:-OmitStackTraceInFastThrow",
+    *("-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC"),
+    *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
+)
+
+
+@dataclass(frozen=True)
+class Jdk:
+    home: Path
+    version: int
+
+    def tool(self, name: str) -> str:
+        return shutil.which(name, path=self.home / "bin") or ""
+
+
+@cache
+def find_jdk() -> Jdk:
+    stated = [Path(home) for home in [os.environ.get("JAVA_HOME")] if home]
+    on_path = [_home_of(found) for name in ("javac", "java") if (found := shutil.which(name))]
+    lack = "No JDK was found."
+    for home in filter(None, [*stated, *on_path]):
+        jdk = Jdk(home.resolve(), _version_of(home))
+        if jdk.tool("javac") and jdk.tool("java") and jdk.version >= OLDEST:
+            return jdk
+        if jdk.tool("java"):
+            lack = "The Java on this machine is a JRE, with no compiler."
+        if jdk.tool("javac"):
+            lack = f"The JDK on this machine is older than {OLDEST}."
+    raise NotGradable(f"{lack} {_HOW_TO_INSTALL}")
+
+
+class Jvm:
+    """Says how to start the Java worker, or the compiler, in one sandbox."""
+
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._jdk = find_jdk()
+        home = self._jdk.home
+        is_open = all(each.stat().st_mode & stat.S_IXOTH for each in (home, *home.parents))
+        if "user" in sandbox.layers and not is_open:
+            raise NotGradable(
+                f"Student code runs as nobody, who cannot read the JDK in {home}. "
+                "Set JAVA_HOME to one that every user can read."
+            )
+        self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
+        # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
+        linked = [each for part in ("lib", "conf") for each in (home / part).rglob("*")]
+        paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
+        self._readable = [str(each) for each in paths if each.exists()]
+
+    def runtime(self, package: str, heap_mb: int) -> Runtime:
+        opened = [
+            f"--add-opens=java.base/java.{each}=ALL-UNNAMED" for each in ("io", "lang", "util")
+        ]
+        command = [self._jdk.tool("java"), *_OPTIONS, *opened, f"-Xmx{heap_mb}m"]
+        command += ["-cp", str(self._jar), f"puzzle_grader.{package}.Main"]
+        return Runtime(command, self._readable, (heap_mb + _OVERHEAD_MB) * MB)
+
+
+def _home_of(tool: str) -> Path | None:
+    """On macOS and under a version manager, the command only passes the call on."""
+    home = Path(tool).resolve().parents[1]
+    if (home / "release").is_file():
+        return home
+    option = "-J" * Path(tool).stem.endswith("c") + "-XshowSettings:properties"
+    with suppress(OSError, subprocess.SubprocessError):
+        done = subprocess.run([tool, option, "-version"], capture_output=True, timeout=60)
+        if found := re.search(rb"java\.home = (.+)", done.stderr):
+            return Path(os.fsdecode(found[1].strip()))
+    return None
+
+
+def _version_of(home: Path) -> int:
+    with suppress(OSError):
+        if found := re.search(rb'JAVA_VERSION="(\d+)', (home / "release").read_bytes()):
+            return int(found[1])
+    return 0
+
+
+def _worker_jar(jdk: Jdk) -> bytes:
+    sources = files_under(_SOURCES)
+    path = cache_folder() / "java" / f"{jdk.version}-{digest(sources)[:20]}.jar"
+    with suppress(OSError):
+        return path.read_bytes()
+    with tempfile.TemporaryDirectory() as classes:
+        options = ["-proc:none", "-XDstringConcat=inline", "-encoding", "UTF-8", "-d", classes]
+        command = [jdk.tool("javac"), "-J-XX:TieredStopAtLevel=1", *options, *sources]
+        done = subprocess.run(command, cwd=_SOURCES, capture_output=True, text=True)
+        if done.returncode:
+            raise GraderFault(f"the Java worker did not compile:\n{done.stderr}")
+        jar = zipped(files_under(Path(classes)))
+    # The cache only saves time, so a home that cannot be written is no obstacle.
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_whole(path, jar)
+    return jar

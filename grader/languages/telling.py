@@ -1,0 +1,39 @@
+"""Tells which language a submission is in."""
+
+import re
+from collections.abc import Collection
+from importlib import import_module
+from pathlib import PurePosixPath
+
+from grader.errors import NotGradable
+from grader.intake.collector import LANGUAGES
+from grader.intake.submission import Submission
+from grader.languages.project import Project
+from grader.workers.names import plain
+
+
+def require_source(submission: Submission) -> None:
+    if not any(name.endswith(tuple(LANGUAGES.values())) for name in submission.files):
+        wanted = " or ".join(each.title() for each in LANGUAGES)
+        reason = f"{submission.name} holds no {wanted} file."
+        raise NotGradable(" ".join([reason, *submission.skipped[:1]]))
+
+
+def names_in(path: str, data: bytes) -> set[str]:
+    """Give the file's name, and those of the classes that it defines."""
+    defined = re.findall(rb"\b(?:class|interface|record)\s+(\w+)", data.replace(b"\0", b""))
+    return {plain(PurePosixPath(path).stem), *(plain(each.decode()) for each in defined)}
+
+
+def project_type(submission: Submission, required: Collection[str]) -> type[Project]:
+    """Choose the language in which more of the required classes is written."""
+    require_source(submission)
+    wanted = set(map(plain, required))
+
+    def weight(language: str) -> tuple[int, int]:
+        own = [each for each in submission.files.items() if each[0].endswith(LANGUAGES[language])]
+        return sum(len(data) for path, data in own if names_in(path, data) & wanted), len(own)
+
+    module = import_module(f"grader.languages.{max(LANGUAGES, key=weight)}.project")
+    found: type[Project] = module.PROJECT
+    return found

@@ -1,0 +1,81 @@
+package puzzle_grader.compiler;
+
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.CompoundAssignmentTree;
+import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MemberSelectTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.tree.VariableTree;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Finds the statements of one method that only print, or make text to print. They are not work. */
+final class DebugPrinting {
+    private static final Pattern PRINT = Pattern.compile("(System\\.)?(out|err)\\.(print\\w*|format)|IO\\.print\\w*");
+
+    private final Set<String> locals = new HashSet<>();
+    /** The local texts that go nowhere but to the screen. */
+    private final Set<String> printed = new HashSet<>();
+
+    DebugPrinting(MethodTree method) {
+        List<ExpressionStatementTree> statements = Source.all(ExpressionStatementTree.class, method);
+        for (VariableTree local : Source.all(VariableTree.class, method)) {
+            String name = local.getName().toString();
+            locals.add(name);
+            if (String.valueOf(local.getType()).matches("String(Builder|Buffer)?")) {
+                long inPrints = uses(name, statements.stream().filter(DebugPrinting::prints).toList());
+                long inOwn = uses(name, statements.stream().filter(each -> name.equals(target(each))).toList());
+                if (inPrints > 0 && inPrints + inOwn == uses(name, List.of(method))) {
+                    printed.add(name);
+                }
+            }
+        }
+    }
+
+    boolean isOnlyPrinted(VariableTree local) {
+        return printed.contains(local.getName().toString());
+    }
+
+    boolean makesText(ExpressionStatementTree statement) {
+        return prints(statement) || printed.contains(target(statement));
+    }
+
+    /** Tells a loop that makes text and changes nothing but its method's own variables. */
+    boolean onlyPrints(Tree loop) {
+        List<ExpressionStatementTree> statements = Source.all(ExpressionStatementTree.class, loop);
+        return statements.stream().anyMatch(this::makesText)
+                && statements.stream().allMatch(each -> makesText(each)
+                        || (!(each.getExpression() instanceof MethodInvocationTree) && locals.contains(target(each))));
+    }
+
+    private static boolean prints(ExpressionStatementTree statement) {
+        return statement.getExpression() instanceof MethodInvocationTree call
+                && PRINT.matcher(call.getMethodSelect().toString()).matches();
+    }
+
+    /** Names the variable that a statement assigns to, or starts its chain of calls from. */
+    private static String target(ExpressionStatementTree statement) {
+        ExpressionTree part = statement.getExpression();
+        while (part instanceof MethodInvocationTree call && call.getMethodSelect() instanceof MemberSelectTree select) {
+            part = select.getExpression();
+        }
+        part = part instanceof AssignmentTree whole ? whole.getVariable()
+                : part instanceof CompoundAssignmentTree whole ? whole.getVariable()
+                : part instanceof UnaryTree whole ? whole.getExpression() : part;
+        return part instanceof IdentifierTree name ? name.getName().toString() : "";
+    }
+
+    private static long uses(String name, List<? extends Tree> trees) {
+        return trees.stream()
+                .flatMap(tree -> Source.all(IdentifierTree.class, tree).stream())
+                .filter(each -> each.getName().contentEquals(name))
+                .count();
+    }
+}

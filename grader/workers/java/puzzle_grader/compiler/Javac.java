@@ -1,0 +1,153 @@
+package puzzle_grader.compiler;
+
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.util.JavacTask;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+import puzzle_grader.protocol.Message;
+
+/** The JDK's compiler, working from memory to memory. */
+final class Javac {
+    // Joining strings the old way spares each worker the tens of milliseconds that linking takes.
+    private static final List<String> OPTIONS =
+            List.of("-proc:none", "-g", "-Xlint:none", "-nowarn", "-implicit:none", "-XDstringConcat=inline");
+
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager library = compiler.getStandardFileManager(null, null, null);
+
+    Javac() throws IOException {
+        library.setLocation(StandardLocation.CLASS_PATH, List.of(new File(System.getProperty("java.class.path"))));
+        library.setLocation(StandardLocation.SOURCE_PATH, List.of());
+    }
+
+    Task task(Map<String, String> sources, boolean seesHooks) {
+        return new Task(sources, seesHooks);
+    }
+
+    /** One run of the compiler. */
+    final class Task {
+        private final List<Message> errors = new ArrayList<>();
+        private final List<Input> inputs = new ArrayList<>();
+        private final Message classes = new Message();
+        private final Message files = new Message();
+        private final JavacTask task;
+
+        private Task(Map<String, String> sources, boolean seesHooks) {
+            sources.forEach((path, text) -> inputs.add(new Input(inputs.size(), path, text)));
+            task = (JavacTask) compiler.getTask(
+                    Writer.nullWriter(), new Manager(seesHooks), this::report, OPTIONS, null, inputs);
+        }
+
+        List<Source> parse() throws IOException {
+            List<Source> parsed = new ArrayList<>();
+            for (CompilationUnitTree unit : task.parse()) {
+                Input input = inputs.get(parsed.size());
+                parsed.add(new Source(input.path, input.text, unit, task));
+            }
+            return parsed;
+        }
+
+        void analyze() throws IOException {
+            task.analyze();
+        }
+
+        /** Gives the bytes of each class, and the file that it came from. */
+        Message generate() throws IOException {
+            task.generate();
+            return new Message().with("classes", classes).with("files", files);
+        }
+
+        List<Message> errors() {
+            return errors;
+        }
+
+        List<Message> errorsIn(String path) {
+            return errors.stream().filter(error -> error.text("file").equals(path)).toList();
+        }
+
+        private void report(Diagnostic<? extends JavaFileObject> diagnostic) {
+            if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
+                errors.add(new Message()
+                        .with("file", diagnostic.getSource() instanceof Input input ? input.path : "")
+                        .with("line", Math.max(1, diagnostic.getLineNumber()))
+                        .with("text", diagnostic.getMessage(Locale.ROOT))
+                        .with("code", diagnostic.getCode()));
+            }
+        }
+
+        private final class Manager extends ForwardingJavaFileManager<JavaFileManager> {
+            private final boolean seesHooks;
+
+            Manager(boolean seesHooks) {
+                super(library);
+                this.seesHooks = seesHooks;
+            }
+
+            @Override
+            public Iterable<JavaFileObject> list(
+                    Location location, String name, java.util.Set<JavaFileObject.Kind> kinds, boolean recurse)
+                    throws IOException {
+                boolean isHidden = location == StandardLocation.CLASS_PATH && !seesHooks;
+                return isHidden ? List.of() : super.list(location, name, kinds, recurse);
+            }
+
+            @Override
+            public JavaFileObject getJavaFileForOutput(
+                    Location location, String name, JavaFileObject.Kind kind, FileObject source) {
+                files.put(name, source instanceof Input input ? input.path : "");
+                return new SimpleJavaFileObject(URI.create("memory:/output"), kind) {
+                    @Override
+                    public OutputStream openOutputStream() {
+                        return new ByteArrayOutputStream() {
+                            @Override
+                            public void close() {
+                                classes.put(name, Base64.getEncoder().encodeToString(toByteArray()));
+                            }
+                        };
+                    }
+                };
+            }
+        }
+    }
+
+    private static final class Input extends SimpleJavaFileObject {
+        final String path;
+        final String text;
+
+        Input(int number, String path, String text) {
+            super(URI.create("memory:/" + number + "/" + path.replaceAll(".*/|[^\\w.]", "")), Kind.SOURCE);
+            this.path = path;
+            this.text = text;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return text;
+        }
+
+        /** A public class may be in a file of any name, since an LMS renames files. */
+        @Override
+        public boolean isNameCompatible(String name, Kind kind) {
+            return !name.contains("-");
+        }
+    }
+}

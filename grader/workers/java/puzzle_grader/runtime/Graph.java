@@ -1,0 +1,151 @@
+package puzzle_grader.runtime;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import puzzle_grader.protocol.Message;
+
+/** The graph of objects behind a value, read by reflection. The JDK's classes show only their items. */
+final class Graph {
+    private static final int MOST_VALUES = 100_000;
+
+    private final Session session;
+    private final Map<Class<?>, Map<String, Field>> layouts = new HashMap<>();
+    private final Map<Class<?>, List<String>> lineages = new HashMap<>();
+    private final Map<Object, Object> seen = new IdentityHashMap<>();
+    private final List<Object> queue = new ArrayList<>();
+
+    Graph(Session session) {
+        this.session = session;
+    }
+
+    static boolean isConstant(Field field) {
+        boolean isValue = field.getType().isPrimitive() || field.getType() == String.class;
+        return field.isSynthetic() || (isValue && Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers()));
+    }
+
+    static boolean hasOwnFields(Class<?> type) {
+        for (Field field : type.getDeclaredFields()) {
+            if (!Modifier.isStatic(field.getModifiers())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Describes each object that can be reached from the root, the root first. */
+    List<Object> from(Object root) {
+        List<Object> described = new ArrayList<>();
+        int room = MOST_VALUES;
+        link(root);
+        for (int index = 0; index < queue.size(); index++) {
+            Object value = queue.get(index);
+            Class<?> type = value == root && value instanceof Class<?> itself ? itself : value.getClass();
+            Message fields = new Message();
+            List<String> open = new ArrayList<>();
+            for (Map.Entry<String, Object> field : (room > 0 ? fieldsOf(value) : Map.<String, Object>of()).entrySet()) {
+                fields.put(field.getKey(), link(field.getValue()));
+                if ((layoutOf(type).get(field.getKey()).getModifiers() & (Modifier.PRIVATE | Modifier.STATIC)) == 0) {
+                    open.add(field.getKey());
+                }
+            }
+            List<Object> items = new ArrayList<>();
+            for (Object item : contents(value)) {
+                if (items.size() < room) {
+                    items.add(link(item));
+                }
+            }
+            room -= items.size() + fields.size() + 1;
+            List<String> lineage = lineages.computeIfAbsent(type, Project::lineage);
+            described.add(List.of(session.values.number(value), kindOf(value), lineage, fields, open, items));
+        }
+        return described;
+    }
+
+    /** Gives an object's own fields, and then the data that it shares with its class. */
+    Map<String, Object> fieldsOf(Object value) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        boolean isClass = value instanceof Class;
+        for (Map.Entry<String, Field> each : layoutOf(isClass && value == queueRoot(value) ? (Class<?>) value : value.getClass()).entrySet()) {
+            try {
+                if (!isClass || Modifier.isStatic(each.getValue().getModifiers())) {
+                    fields.put(each.getKey(), each.getValue().get(value));
+                }
+            } catch (IllegalAccessException refused) {
+                throw new IllegalStateException(refused);
+            }
+        }
+        return fields;
+    }
+
+    void assign(Object subject, String name, Object data) throws IllegalAccessException {
+        Field field = layoutOf(subject instanceof Class<?> itself ? itself : subject.getClass()).get(name);
+        field.set(subject, session.values.decode(data, field.getGenericType()));
+    }
+
+    private Object queueRoot(Object otherwise) {
+        return queue.isEmpty() ? otherwise : queue.get(0);
+    }
+
+    private Map<String, Field> layoutOf(Class<?> type) {
+        if (!layouts.containsKey(type)) {
+            Map<String, Field> own = new LinkedHashMap<>();
+            Map<String, Field> shared = new LinkedHashMap<>();
+            for (Class<?> each = type; session.project.isStudents(each); each = each.getSuperclass()) {
+                for (Field field : each.getDeclaredFields()) {
+                    if (!isConstant(field)) {
+                        field.setAccessible(true);
+                        String name = (own.containsKey(field.getName()) ? "super." : "") + field.getName();
+                        (Modifier.isStatic(field.getModifiers()) ? shared : own).put(name, field);
+                    }
+                }
+            }
+            shared.forEach(own::putIfAbsent);
+            layouts.put(type, own);
+        }
+        return layouts.get(type);
+    }
+
+    private Object link(Object value) {
+        if (Values.isPlain(value)) {
+            return Values.plain(value);
+        }
+        if (seen.put(value, value) == null) {
+            queue.add(value);
+        }
+        return List.of(session.values.number(value));
+    }
+
+    private static Collection<?> contents(Object value) {
+        if (kindOf(value).equals("object")) {
+            return List.of();
+        }
+        return value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> items ? items : Values.itemsOf(value);
+    }
+
+    /** A student's own class is a container only if it extends one of the JDK's whole ones. */
+    private static String kindOf(Object value) {
+        Class<?> base = value.getClass();
+        while (base.getClassLoader() != null && !base.isArray()) {
+            base = base.getSuperclass();
+        }
+        if (base.isArray()) {
+            return "array";
+        }
+        if (Modifier.isAbstract(base.getModifiers()) || base == Object.class) {
+            return "object";
+        }
+        return value instanceof Queue ? "deque"
+                : value instanceof List ? "array"
+                : value instanceof Set ? "set"
+                : value instanceof Map ? "map" : "object";
+    }
+}

@@ -1,0 +1,160 @@
+package puzzle_grader.runtime;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.reflect.Field;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+
+/** What student code calls in place of the JDK's own, to be quick, harmless and repeatable. */
+public final class Library {
+    private static final Set<String> SCREEN_COMMANDS =
+            Set.of("clear", "cls", "color", "title", "pause", "chcp", "tput", "reset");
+
+    private static SplittableRandom entropy;
+
+    private Library() {}
+
+    /** Starts every source of randomness from the seed. */
+    static void renew(Number seed) throws ReflectiveOperationException {
+        entropy = new SplittableRandom(seed.longValue());
+        Locale.setDefault(Locale.US);
+        Class<?> holder = Class.forName("java.lang.Math$RandomNumberGeneratorHolder");
+        ((Random) open(holder, "randomNumberGenerator").get(null)).setSeed(entropy.nextLong());
+        open(Collections.class, "r").set(null, new Random(entropy.nextLong()));
+        ThreadLocalRandom.current();
+        open(Thread.class, "threadLocalRandomSeed").setLong(Thread.currentThread(), entropy.nextLong());
+    }
+
+    public static long seed(long fromTheClock) {
+        return entropy.nextLong();
+    }
+
+    @SuppressWarnings("serial")
+    public static SecureRandom secureRandom() {
+        SplittableRandom source = entropy.split();
+        return new SecureRandom(null, null) {
+            @Override
+            public void nextBytes(byte[] bytes) {
+                source.nextBytes(bytes);
+            }
+
+            @Override
+            public byte[] generateSeed(int length) {
+                byte[] bytes = new byte[length];
+                nextBytes(bytes);
+                return bytes;
+            }
+
+            @Override
+            public void setSeed(long ignored) {}
+
+            @Override
+            public void setSeed(byte[] ignored) {}
+        };
+    }
+
+    public static void exit(int status) {
+        throw Hooks.guard.interrupt("exited", status & 0xFF);
+    }
+
+    public static void exit(Runtime runtime, int status) {
+        exit(status);
+    }
+
+    public static void halt(Runtime runtime, int status) {
+        exit(status);
+    }
+
+    public static void sleep(long milliseconds) throws InterruptedException {
+        Hooks.guard.sleep(milliseconds / 1e3);
+    }
+
+    public static void sleep(long milliseconds, int nanoseconds) throws InterruptedException {
+        sleep(milliseconds);
+    }
+
+    public static void sleep(Duration duration) throws InterruptedException {
+        sleep(duration.toMillis());
+    }
+
+    public static void sleep(TimeUnit unit, long amount) throws InterruptedException {
+        sleep(Math.max(0, unit.toMillis(amount)));
+    }
+
+    public static IntStream range(int start, int end) {
+        Hooks.slots(end - start);
+        return IntStream.range(start, end);
+    }
+
+    public static IntStream rangeClosed(int start, int end) {
+        Hooks.slots(end - start);
+        return IntStream.rangeClosed(start, end);
+    }
+
+    public static TextConsole console() {
+        return new TextConsole();
+    }
+
+    public static Process start(ProcessBuilder builder) throws IOException {
+        return onlyTouchesScreen(builder.command()) ? new Finished() : builder.start();
+    }
+
+    public static Process exec(Runtime runtime, String command, Object... surroundings) throws IOException {
+        return exec(runtime, command.trim().split("\\s+"));
+    }
+
+    public static Process exec(Runtime runtime, String[] command, Object... surroundings) throws IOException {
+        return start(new ProcessBuilder(command));
+    }
+
+    private static boolean onlyTouchesScreen(List<String> command) {
+        return command.stream().limit(3).anyMatch(SCREEN_COMMANDS::contains);
+    }
+
+    private static Field open(Class<?> owner, String name) throws NoSuchFieldException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    private static final class Finished extends Process {
+        @Override
+        public OutputStream getOutputStream() {
+            return OutputStream.nullOutputStream();
+        }
+
+        @Override
+        public InputStream getInputStream() {
+            return InputStream.nullInputStream();
+        }
+
+        @Override
+        public InputStream getErrorStream() {
+            return InputStream.nullInputStream();
+        }
+
+        @Override
+        public int waitFor() {
+            return 0;
+        }
+
+        @Override
+        public int exitValue() {
+            return 0;
+        }
+
+        @Override
+        public void destroy() {}
+    }
+}
