@@ -74,7 +74,11 @@ public final class Channel {
     /** Reads the line that the judge has typed. With no terminal, it came in the message. */
     public byte[] typed(byte[] sent) {
         try {
-            return keyboard == null ? sent : keyboard.readNBytes(sent.length);
+            // Reading into a buffer, unlike asking for so many bytes, does not try to seek.
+            if (keyboard != null) {
+                keyboard.readNBytes(sent, 0, sent.length);
+            }
+            return sent;
         } catch (IOException gone) {
             throw leave();
         }

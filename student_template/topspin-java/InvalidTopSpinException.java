@@ -1,0 +1,3 @@
+// TODO: make this a runtime exception.
+public class InvalidTopSpinException {
+}
