@@ -1,16 +1,15 @@
-"""Everything that an assignment's checks are written with."""
+"""Everything that an assignment's checks are written with. docs/api.md describes each name."""
 
-from grader.judge.calling import (
+from grader.checking.calling import (
     call_in_turn,
     count_work,
     make_each,
     output_of,
-    repeat,
     restart,
     tally,
     unrecorded,
 )
-from grader.judge.criteria import (
+from grader.checking.criteria import (
     at_fault,
     charge,
     criterion,
@@ -18,31 +17,19 @@ from grader.judge.criteria import (
     note,
     policies,
     stand_in_for,
-    stand_ins_allowed,
 )
-from grader.judge.declarations import Assignment, Long, Required, Rule, also_named
-from grader.judge.dialogue import Program, RecordedCall, run_program, without_escapes
-from grader.judge.exploring import explore
+from grader.checking.dialogue import Program, RecordedCall, run_program
+from grader.checking.expecting import exits, expect_steady_work, raises
+from grader.checking.exploring import explore
+from grader.checking.inspection import Stored, describe, is_written, stored
+from grader.checking.modelling import call_sequences, expect_like_model
+from grader.checking.properties import for_all
+from grader.checking.screen import Screen
+from grader.checking.statistics import uneven_counts
+from grader.checking.style import expect_documented, expect_tidy_layout
+from grader.judge.assignment import Assignment, Rule
+from grader.judge.declarations import Long, Required, also_named
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview, PassOver
-from grader.judge.inspection import (
-    Stored,
-    assign,
-    definitions,
-    describe,
-    is_written,
-    layout_faults,
-    stored,
-)
-from grader.judge.prompts import (
-    answers_to_aside,
-    keys_for,
-    offered,
-    question,
-    was_refused,
-    yes_and_no,
-)
-from grader.judge.properties import for_all
-from grader.judge.statistics import uneven_counts
 from grader.judge.wording import wording
 
 __all__ = [
@@ -57,40 +44,36 @@ __all__ = [
     "RecordedCall",
     "Required",
     "Rule",
+    "Screen",
     "Stored",
     "also_named",
-    "answers_to_aside",
-    "assign",
     "at_fault",
     "call_in_turn",
+    "call_sequences",
     "charge",
     "count_work",
     "criterion",
-    "definitions",
     "describe",
+    "exits",
+    "expect_documented",
+    "expect_like_model",
+    "expect_steady_work",
+    "expect_tidy_layout",
     "explore",
     "for_all",
     "has_lost",
     "is_written",
-    "keys_for",
-    "layout_faults",
     "make_each",
     "note",
-    "offered",
     "output_of",
     "policies",
-    "question",
-    "repeat",
+    "raises",
     "restart",
     "run_program",
     "stand_in_for",
-    "stand_ins_allowed",
     "stored",
     "tally",
     "uneven_counts",
     "unrecorded",
-    "was_refused",
-    "without_escapes",
     "wording",
-    "yes_and_no",
 ]

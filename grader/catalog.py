@@ -1,67 +1,155 @@
-"""The assignments that the grader knows, and which of them a hand-in is for."""
+"""Finds assignments: those installed with the grader, and those in a folder of their own."""
 
+import importlib.util
 import pkgutil
+import sys
 from collections.abc import Collection, Iterable
 from functools import cache
-from importlib import import_module
 from pathlib import Path
 
 from grader import assignments
-from grader.errors import GraderError, suggest
+from grader.errors import CheckError, GraderError, suggest
 from grader.intake.collector import is_source
 from grader.intake.submission import Submission
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment, located
+from grader.judge.authoring import authors_error
+from grader.judge.declarations import Required
 from grader.languages.telling import names_in
 from grader.rubric.model import Rubric
-from grader.rubric.reading import read_rubric
-from grader.storage import shipped
+from grader.rubric.reading import assignment_names, read_rubric
+from grader.storage import PACKAGE, shipped, shown
 from grader.workers.names import plain
+
+RUBRIC, CHECKS = "rubric.yaml", "checks"
+# Where the grader in a starter or a bundle keeps the assignment that it was packed with.
+CARRIED = "data/assignment"
 
 
 @cache
-def built_in() -> dict[str, Assignment]:
-    names = [module.name for module in pkgutil.iter_modules(assignments.__path__)]
-    return {name: import_module(f"{assignments.__name__}.{name}").ASSIGNMENT for name in names}
+def installed() -> dict[str, Assignment]:
+    if (PACKAGE / CARRIED).is_dir():
+        carried = read_folder(PACKAGE / CARRIED)
+        return {carried.name: carried}
+    found = {}
+    for _, name, _ in pkgutil.iter_modules(assignments.__path__):
+        declared = importlib.import_module(f"{assignments.__name__}.{name}").ASSIGNMENT
+        found[name] = located(declared, name, PACKAGE / "assignments" / name, None)
+    return found
 
 
-def assignment_named(name: str) -> Assignment:
-    if name.lower() not in built_in():
-        raise GraderError(f"No assignment is called {name!r}. {suggest(name.lower(), built_in())}")
-    return built_in()[name.lower()]
+def find(named: str) -> Assignment:
+    """A name outranks a folder of that name, which may be a student's and must not be run."""
+    if named.lower() in installed():
+        if Path(named, CHECKS).is_dir():
+            advice = f"For the folder of that name, write ./{named}"
+            print(f"grader: using the installed {named}. {advice}", file=sys.stderr)
+        return installed()[named.lower()]
+    if not Path(named).is_dir():
+        advice = suggest(named.lower(), installed())
+        raise GraderError(f"No assignment is called {named!r}, and it is no folder. {advice}")
+    return read_folder(Path(named))
+
+
+def address_of(assignment: Assignment) -> str:
+    """Give what `find` takes to find it again, from any folder."""
+    return str(assignment.folder or assignment.name)
+
+
+def holding(path: Path) -> Assignment:
+    """Find the assignment whose checks a file or a folder belongs to."""
+    for each in (path, *path.parents):
+        if each.parent == PACKAGE / "assignments":
+            return installed()[each.name]
+        if each.name == CHECKS:
+            return read_folder(each.parent)
+    raise GraderError(f"{path}: checks belong in the folder {CHECKS} of an assignment.")
+
+
+def read_folder(folder: Path) -> Assignment:
+    start = folder / CHECKS / "__init__.py"
+    for needed in (folder / RUBRIC, start):
+        if not needed.is_file():
+            raise GraderError(
+                f"{folder}: an assignment's folder needs {needed.relative_to(folder).as_posix()}. "
+                "`grader new` writes one to start from."
+            )
+    names = assignment_names(folder / RUBRIC)
+    if len(names) != 1:
+        raise GraderError(f"{folder / RUBRIC}: `assignments` should hold exactly one, by its name.")
+    declared = _import_checks(start.resolve())
+    if not isinstance(declared, Assignment):
+        raise CheckError(f"{start}: it should set ASSIGNMENT = Assignment(classes=...).")
+    classes = declared.classes if isinstance(declared.classes, tuple | list) else [None]
+    if not all(isinstance(each, type) and issubclass(each, Required) for each in classes):
+        raise CheckError(f"{start}: `classes` should list classes that derive from Required.")
+    if strangers := [each.__name__ for each in declared.stand_ins if each not in classes]:
+        raise CheckError(f"{start}: {strangers[0]} has a stand-in, but is not among the classes.")
+    return located(declared, names[0], start.resolve().parent, folder.resolve())
+
+
+def _import_checks(start: Path) -> object:
+    """Import the package under the name that pytest will give it."""
+    if getattr(sys.modules.get(CHECKS), "__file__", None) != str(start):
+        for name in [name for name in sys.modules if name.partition(".")[0] == CHECKS]:
+            del sys.modules[name]
+        spec = importlib.util.spec_from_file_location(CHECKS, start)
+        assert spec and spec.loader
+        sys.modules[CHECKS] = importlib.util.module_from_spec(spec)
+        try:
+            spec.loader.exec_module(sys.modules[CHECKS])
+        except Exception as error:
+            del sys.modules[CHECKS]
+            unplaced = CheckError(f"{shown(start)}: {error}")
+            raise authors_error(error, start.parent) or unplaced from None
+    return getattr(sys.modules[CHECKS], "ASSIGNMENT", None)
 
 
 def template_of(assignment: Assignment, language: str) -> Path:
+    return _part_of(assignment, "template", "student_template", language)
+
+
+def reference_of(assignment: Assignment, language: str = "python") -> Path:
+    """A built-in assignment has one only in a clone of the repository."""
+    return _part_of(assignment, "reference", "reference", language)
+
+
+def _part_of(assignment: Assignment, in_folder: str, built_in: str, language: str) -> Path:
     suffix = "" if language == "python" else f"-{language}"
-    return shipped("student_template") / f"{assignment.name}{suffix}"
+    if assignment.folder:
+        return assignment.folder / f"{in_folder}{suffix}"
+    return shipped(built_in) / f"{assignment.name}{suffix}"
 
 
-def rubric_in_force(path: Path | None = None, seed: int | None = None) -> Rubric:
-    rubric = read_rubric(path, {name: each.policies for name, each in built_in().items()})
+def rubric_in_force(
+    assignment: Assignment | None = None, path: Path | None = None, seed: int | None = None
+) -> Rubric:
+    """Give the rubric of an assignment's folder, or else that of all the installed ones."""
+    own = [assignment] if assignment and assignment.folder else list(installed().values())
+    base = own[0].folder and shown(own[0].folder / RUBRIC)
+    rubric = read_rubric(path, {each.name: each.policies for each in own}, base)
     return rubric if seed is None else rubric.with_seed(seed)
 
 
 def recognise(
     submissions: Iterable[Submission], place: Path, usual: str | None = None
 ) -> Assignment:
-    """Choose the assignment whose classes the files and their names mention most."""
-    votes = dict.fromkeys(built_in(), 0)
+    """Choose the installed assignment whose classes the files and their names mention most."""
+    votes = dict.fromkeys(installed(), 0)
     for submission in submissions:
         names = set()
         for path, data in submission.files.items():
             if is_source(path):
                 names |= names_in(path, data)
-        for name, assignment in built_in().items():
+        for name, assignment in installed().items():
             wanted = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
             votes[name] += len(names.intersection(map(plain, wanted)))
-    leaders = [name for name, count in votes.items() if count == max(votes.values()) > 0]
-    if usual in votes and votes[usual] == max(votes.values()):
-        return built_in()[usual]
-    if len(leaders) != 1:
-        raise GraderError(
-            f"{place}: the files do not tell which assignment this is. "
-            f"Name it with --assignment ({', '.join(votes)})."
-        )
-    return built_in()[leaders[0]]
+    leaders = [name for name, count in votes.items() if count == max(votes.values())]
+    if usual in leaders or len(leaders) == 1:
+        return installed()[usual if usual in leaders else leaders[0]]
+    raise GraderError(
+        f"{place}: the files do not tell which assignment this is. "
+        f"Give --assignment its name ({', '.join(votes)}) or its folder."
+    )
 
 
 def criteria_called(words: str, known: Collection[str]) -> list[str]:

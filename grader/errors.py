@@ -12,8 +12,12 @@ class NotGradable(GraderError):
     """One submission cannot be judged, through no fault of its code."""
 
 
+class CheckError(NotGradable):
+    """A mistake of the assignment's author."""
+
+
 class GraderFault(Exception):
-    """A bug in the grader or in a check."""
+    """A bug in the grader."""
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from grader.errors import GraderError
 from grader.text import printable
 
 MB = 2**20
@@ -24,6 +25,12 @@ def shipped(name: str) -> Path:
     """Find a file that a wheel holds inside the package, and a checkout beside it."""
     packed = PACKAGE / "data" / name
     return packed if packed.exists() else PACKAGE.parent / name
+
+
+def shown(path: Path | str) -> Path:
+    """Name a file from the current folder, if it is below that."""
+    whole = Path(path)
+    return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
 
 
 def files_under(folder: Path) -> dict[str, bytes]:
@@ -62,6 +69,12 @@ def write_tree(folder: Path, files: dict[str, bytes]) -> None:
                 raise
 
 
+def write_new_folder(folder: Path, files: dict[str, bytes]) -> None:
+    if folder.exists() and any(each.name != ".git" for each in folder.iterdir()):
+        raise GraderError(f"{folder}: this folder is not empty. Choose a new one.")
+    write_tree(folder, files)
+
+
 class FileNames:
     """Gives out names that differ even on a file system that ignores letter case."""
 
@@ -88,4 +101,5 @@ def digest(files: dict[str, bytes]) -> str:
 def code_digest(folder: Path = PACKAGE) -> str:
     """Hash the code in a folder, by default the grader's own."""
     files = files_under(folder)
-    return digest({name: data for name, data in files.items() if not name.startswith("data/")})
+    is_data = "data/" if folder == PACKAGE else ()
+    return digest({name: data for name, data in files.items() if not name.startswith(is_data)})

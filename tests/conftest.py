@@ -12,6 +12,8 @@ from msgspec import structs
 
 from grader import catalog
 from grader.batch.pool import JudgePool
+from grader.errors import NotGradable
+from grader.languages.java.jdk import find_jdk
 from grader.result.scoring import scored
 from grader.sandbox.sandbox import available_layers, missing_protection
 from tests.week import Week
@@ -33,7 +35,9 @@ def examine():
 
         @cache
         def pool(assignment):
-            return stack.enter_context(JudgePool(assignment, catalog.rubric_in_force(), jobs=1))
+            return stack.enter_context(
+                JudgePool(catalog.find(assignment), catalog.rubric_in_force(), jobs=1)
+            )
 
         def examine(assignment, submission):
             key = assignment, submission.digest()
@@ -82,3 +86,12 @@ def confined():
     if missing := missing_protection(available_layers()):
         assert not os.environ.get("CI"), f"CI must have {missing}"
         pytest.skip(f"this machine lacks {' and '.join(missing)}")
+
+
+@pytest.fixture(scope="session")
+def jdk():
+    try:
+        return find_jdk()
+    except NotGradable as error:
+        assert not os.environ.get("CI"), "CI must have a JDK"
+        pytest.skip(str(error))

@@ -26,7 +26,7 @@ class Week:
         class Pool(run.JudgePool):
             def submit(self, submission):
                 examined.append(submission.name)
-                return iter([examine(self._assignment, submission)])
+                return iter([examine(self._assignment.name, submission)])
 
         monkeypatch.setattr(run, "JudgePool", Pool)
         monkeypatch.setenv("COLUMNS", "300")

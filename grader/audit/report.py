@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from grader.audit.run import Audit
+from grader.reports.terminal import unreached_lines
 from grader.text import counted, printable
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
@@ -25,6 +26,8 @@ def _parts(audit: Audit) -> Iterator[Text]:
         yield Text(f"Unfair: with {rewrite.name}, the solution loses {', '.join(rewrite.lost)}.")
     for criterion in audit.never_cost:
         yield Text(f"Never cost: no mutant failed {criterion}.")
+    for file in audit.unreached:
+        yield from (Text(f"Not reached: {printable(line)}") for line in unreached_lines(file))
     for name in audit.needlessly_accepted:
         yield Text(f"Needlessly accepted: {printable(name)}")
     yield Text(

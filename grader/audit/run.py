@@ -11,7 +11,7 @@ from grader.audit.rewrites import rewrites_of
 from grader.batch.pool import JudgePool
 from grader.errors import GraderError
 from grader.intake.submission import Submission
-from grader.result.model import Result
+from grader.result.model import Result, Unreached
 from grader.text import decode
 
 
@@ -37,6 +37,8 @@ class Audit(Struct, frozen=True):
     unfair: list[UnfairRewrite]
     # Entries of audit.yaml that name no survivor.
     needlessly_accepted: list[str]
+    # Lines of the solution that no check ran. They are shown, and fail no audit.
+    unreached: tuple[Unreached, ...]
 
     @property
     def is_clean(self) -> bool:
@@ -49,10 +51,16 @@ class Auditor:
         self._pool = pool
         self._is_whole = files is None
         (baseline,) = pool.grade([solution])
-        if not baseline.has_full_marks:
-            cause = baseline.reason or f"it loses {', '.join(_lost(baseline))}."
+        if baseline.reason:
+            raise GraderError(f"{baseline.log or ''}{baseline.reason}")
+        if baseline.language != "python":
             raise GraderError(
-                f"{solution.name}: an audit needs a solution with full marks, but {cause}"
+                f"{solution.name}: an audit mutates Python. The same checks judge every language, "
+                "so audit a Python solution."
+            )
+        if lost := ", ".join(_lost(baseline)):
+            raise GraderError(
+                f"{solution.name}: an audit needs a solution with full marks, but it loses {lost}."
             )
         self._criteria = [each.id for each in baseline.criteria]
         used = _files_in_use(solution, set((baseline.files or {}).values()))
@@ -68,12 +76,14 @@ class Auditor:
     def size(self) -> int:
         return len(self._mutants) + len(self._rewrites) + len(self._slips)
 
-    def run(self, accepted: set[str], on_result: Callable[[], None]) -> Audit:
+    def run(
+        self, accepted: set[str], unreached: tuple[Unreached, ...], on_result: Callable[[], None]
+    ) -> Audit:
         lost: dict[str, list[str]] = {}
         cost = set()
         for result in self._pool.grade(self._submissions()):
             if result.status == "ungraded":
-                raise GraderError(f"{result.log or ''}{result.submission}: {result.reason}")
+                raise GraderError(f"{result.log or ''}{self._about(result)}: {result.reason}")
             lost[result.submission] = _lost(result)
             if not result.submission.startswith("rewrite"):
                 cost |= {
@@ -102,10 +112,15 @@ class Auditor:
             never_cost=[name for name in self._criteria if name not in cost and self._is_whole],
             rewrites=len(self._rewrites),
             unfair=unfair,
+            unreached=unreached,
             needlessly_accepted=sorted(accepted - {each.name for each in alive})
             if self._is_whole
             else [],
         )
+
+    def _about(self, result: Result) -> str:
+        kind, _, number = result.submission.partition(" ")
+        return f"With {self._mutants[int(number)].name}" if kind == "mutant" else result.submission
 
     def _submissions(self) -> Iterator[Submission]:
         files = self._solution.files

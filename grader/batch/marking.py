@@ -15,11 +15,11 @@ from grader.course.overrides import OVERRIDES
 from grader.course.roster import Student
 from grader.course.teams import Team
 from grader.intake.submission import Submission
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment, judging_code_digest
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL, Rubric
-from grader.storage import FileNames, code_digest, digest
+from grader.storage import FileNames, digest
 from grader.text import counted, printable
 
 
@@ -74,7 +74,7 @@ class Marker:
             "lateness": _hash(late.per_cent, course.deadlines.policy.of),
             "points": _hash(self._points, self._rubric.assignments[self._assignment.name].manual),
             "settings": self._rubric.judging_digest(self._assignment.name),
-            "grader": code_digest(),
+            "grader": judging_code_digest(self._assignment),
         }
         if work:
             basis |= {"work": work.handed_in.digest(), "override": _hash(work.diffs)}

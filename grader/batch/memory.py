@@ -9,6 +9,7 @@ from grader import catalog
 from grader.batch.output import OutputFolder
 from grader.batch.record import Settings
 from grader.errors import GraderError
+from grader.judge.assignment import Assignment
 from grader.rubric.model import Rubric
 from grader.storage import write_whole
 from grader.times import BadTime, read_deadline
@@ -39,10 +40,24 @@ class Memory:
     def roster(self) -> Path | None:
         return self._paths.get("roster")
 
-    def rubric(self, assignment: str) -> tuple[Rubric, dict[str, str]]:
+    def assignment(self, named: str | None) -> Assignment | None:
+        """Find the assignment that is named, or else the folder that the last run was given."""
+        found = catalog.find(named) if named else None
+        if found is None and self.settings.assignment:
+            found = catalog.read_folder(self._output.named_from_here(self.settings.assignment))
+        folder = found and found.folder and self._from_output(found.folder)
+        self.settings = structs.replace(self.settings, assignment=folder)
+        if named:
+            self._given = structs.replace(self._given, assignment=named)
+        return found
+
+    def rubric(self, assignment: Assignment) -> tuple[Rubric, dict[str, str]]:
         """Give the rubric in force, and what its file states of what the options can replace."""
-        rubric = catalog.rubric_in_force(self._paths.get("rubric"))
-        stated = {"seed": str(rubric.seed), "due": str(rubric.assignments[assignment].late.due)}
+        rubric = catalog.rubric_in_force(assignment, self._paths.get("rubric"))
+        stated = {
+            "seed": str(rubric.seed),
+            "due": str(rubric.assignments[assignment.name].late.due),
+        }
         before = self._output.last_run.stated if self._output.last_run else stated
         for name in stated:
             if before.get(name) != stated[name] and getattr(self._given, name) is None:
@@ -51,7 +66,7 @@ class Memory:
             rubric = rubric.with_seed(self.settings.seed)
         if self.settings.due is not None:
             try:
-                rubric = rubric.with_due(assignment, read_deadline(self.settings.due))
+                rubric = rubric.with_due(assignment.name, read_deadline(self.settings.due))
             except BadTime as error:
                 raise GraderError(f"--due {error}") from None
         return rubric, stated
@@ -59,6 +74,8 @@ class Memory:
     def kept(self) -> list[str]:
         """List the options that come from the last run, as they would be typed."""
         values = structs.asdict(self.settings) | self._paths
+        if self.settings.assignment:
+            values["assignment"] = self._output.named_from_here(self.settings.assignment)
         return [
             f"--{name}" + ("" if name in ("coverage", "unconfined") else f" {value}")
             for name, value in values.items()
@@ -77,10 +94,8 @@ class Memory:
             return str(path.resolve())
 
     def _recall(self, name: str, stored: str) -> Path:
-        path = Path(os.path.normpath(self._output.path.resolve() / stored))
+        path = self._output.named_from_here(stored)
         copy = self._output.cache / _FILES[name]
-        if path.is_relative_to(Path.cwd()):
-            path = path.relative_to(Path.cwd())
         if path.exists():
             return path
         if not copy.exists():

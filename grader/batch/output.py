@@ -1,5 +1,6 @@
 """The folder that a batch writes."""
 
+import os
 import shutil
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -15,7 +16,7 @@ from grader.intake.collector import is_litter
 from grader.reports.as_json import from_json, to_json
 from grader.result.findings import Findings
 from grader.result.model import Result
-from grader.storage import write_whole
+from grader.storage import shown, write_whole
 
 _FINDINGS_ENCODER = msgspec.json.Encoder(enc_hook=str)
 _FINDINGS_DECODER = msgspec.json.Decoder(Findings, dec_hook=lambda _, text: Fraction(text))
@@ -35,6 +36,10 @@ class OutputFolder:
         if path.exists() and not path.is_dir():
             raise GraderError(f"{path}: this is a file, and the results need a folder.")
         self.last_run = self._read_record()
+
+    def named_from_here(self, stored: str) -> Path:
+        """Find a file that the record names from this folder."""
+        return shown(os.path.normpath(self.path.resolve() / stored))
 
     def refuse_if_foreign(self, named: Iterable[Path]) -> None:
         """A first run may find the instructor's files here, and those that the command names."""

@@ -14,7 +14,7 @@ _CAUSES = {
     "lateness": "the late penalty changed",
     "points": "the rubric's points changed",
     "settings": "the seed, a policy or a limit changed",
-    "grader": "the grader changed",
+    "grader": "the grader or the checks changed",
 }
 
 

@@ -8,7 +8,7 @@ import msgspec
 from grader.batch.marking import Work
 from grader.batch.output import OutputFolder
 from grader.course.grades import Grade
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment
 from grader.reports.html import student_page
 from grader.reports.listing import work_files
 from grader.result.model import Result

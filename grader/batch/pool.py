@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -12,9 +13,10 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any, cast
 
-from grader.catalog import assignment_named
+from grader import catalog
 from grader.errors import GraderError
 from grader.intake.submission import Submission
+from grader.judge.assignment import Assignment
 from grader.judge.grading import USUAL, Judge, Options, with_judge
 from grader.result.findings import Findings, ungraded
 from grader.result.model import Result
@@ -31,7 +33,7 @@ def default_jobs() -> int:
 
 class JudgePool:
     def __init__(
-        self, assignment: str, rubric: Rubric, jobs: int, options: Options = USUAL
+        self, assignment: Assignment, rubric: Rubric, jobs: int, options: Options = USUAL
     ) -> None:
         self._options = options
         self._assignment = assignment
@@ -78,7 +80,7 @@ class JudgePool:
         except (EOFError, OSError):
             self._dismiss(judge, at_once=True)
             reason = "The judge's process died. Run the same command again to retry."
-            return Findings(ungraded(name, self._assignment, self._rubric.seed, reason))
+            return Findings(ungraded(name, self._assignment.name, self._rubric.seed, reason))
         if isinstance(answer, GraderError):
             raise answer
         if answer.unscored.log:
@@ -91,9 +93,9 @@ class JudgePool:
     def _hire(self) -> Connection:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(
-            target=_serve, args=(theirs, self._assignment, self._rubric, self._options)
-        )
+        # The rubric holds the assignment's policies, so the judge unpickles it after finding that.
+        given = catalog.address_of(self._assignment), pickle.dumps(self._rubric), self._options
+        process = context.Process(target=_serve, args=(theirs, *given))
         # A new interpreter imports from the current folder first, and that may be a student's.
         here = Path.cwd()
         os.chdir(sys.prefix)
@@ -113,7 +115,7 @@ class JudgePool:
         judge.close()
 
 
-def _serve(connection: Connection, assignment: str, rubric: Rubric, options: Options) -> None:
+def _serve(connection: Connection, address: str, rubric: bytes, options: Options) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
@@ -122,7 +124,7 @@ def _serve(connection: Connection, assignment: str, rubric: Rubric, options: Opt
             connection.send(judge.examine(submission))
 
     try:
-        with_judge(assignment_named(assignment), rubric, work, options)
+        with_judge(catalog.find(address), pickle.loads(rubric), work, options)
     except (EOFError, ConnectionError):
         pass
     except GraderError as error:

@@ -21,6 +21,8 @@ class Settings(Struct, frozen=True):
     coverage: bool | None = None
     # The protection whose lack the instructor has accepted.
     unconfined: tuple[str, ...] | None = None
+    # The folder of an assignment that is not built in.
+    assignment: str | None = None
 
 
 class Record(Struct, kw_only=True):

@@ -16,7 +16,7 @@ from grader.course.roster import Student
 from grader.course.teams import Team
 from grader.errors import NotGradable
 from grader.intake.submission import Submission
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment, stated_rules
 from grader.judge.grading import Options, hashes_for
 from grader.reports.gradebook import to_csv
 from grader.reports.html import class_page
@@ -58,7 +58,7 @@ class Batch:
         """Only the work in the judges' hands is held in memory."""
         options = Options(coverage=bool(self.record.settings.coverage))
         in_hand: dict[str, Work] = {}
-        with JudgePool(self.assignment.name, self.rubric, jobs, options) as pool:
+        with JudgePool(self.assignment, self.rubric, jobs, options) as pool:
             for team in self.course.teams:
                 work, known = self._prepare(team)
                 if known:
@@ -110,7 +110,7 @@ class Batch:
             assignment=self.assignment.name,
             system=self.course.download.system,
             points=own.in_force,
-            rules={name: rule.text for name, rule in self.assignment.stated_rules(own).items()},
+            rules={name: rule.text for name, rule in stated_rules(self.assignment, own).items()},
             subtotals=dict(self.assignment.subtotals),
             due=own.late.due,
             grades=grades,

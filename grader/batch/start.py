@@ -19,7 +19,7 @@ from grader.course.roster_file import read_roster
 from grader.errors import GraderError, NotGradable
 from grader.intake.entries import Entry
 from grader.intake.submission import Submission
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment
 from grader.sandbox.sandbox import available_layers, missing_protection
 
 # Enough of a class to tell its assignment from, even if some handed in the wrong one.
@@ -30,9 +30,11 @@ def start_batch(
     top: Entry, source: Path, named: str | None, output: OutputFolder, memory: Memory
 ) -> Batch:
     output.refuse_if_foreign([source, *memory.files])
-    download = read_download(top, source, [output.path, *memory.files])
-    assignment = _assignment(named, download, source, output)
-    rubric, stated = memory.rubric(assignment.name)
+    given = memory.assignment(named)
+    own_folder = [given.folder] if given and given.folder else []
+    download = read_download(top, source, [output.path, *memory.files, *own_folder])
+    assignment = _assignment(given, download, source, output)
+    rubric, stated = memory.rubric(assignment)
     roster = read_roster(memory.roster) if memory.roster else None
     own = rubric.assignments[assignment.name]
     course = Course(download, roster, own, assignment.archive, output.path)
@@ -61,13 +63,10 @@ def start_batch(
 
 
 def _assignment(
-    named: str | None, download: Download, source: Path, output: OutputFolder
+    named: Assignment | None, download: Download, source: Path, output: OutputFolder
 ) -> Assignment:
     earlier = output.last_run.assignment if output.last_run else None
-    if named:
-        chosen = catalog.assignment_named(named)
-    else:
-        chosen = catalog.recognise(islice(_readable(download), _SAMPLE), source, earlier)
+    chosen = named or catalog.recognise(islice(_readable(download), _SAMPLE), source, earlier)
     if earlier and earlier != chosen.name:
         raise GraderError(
             f"{output.path}: this folder holds results for {earlier}. Choose another."

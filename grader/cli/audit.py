@@ -28,10 +28,13 @@ def audit(
 
     The exit status is 0 if the checks got everything right, 1 if not, and 2 if there was no audit.
     """
+    from dataclasses import replace
+
     from rich.console import Console
 
     from grader import catalog
     from grader.audit.accepted import read_accepted
+    from grader.audit.reach import unreached_in
     from grader.audit.report import render_audit
     from grader.audit.run import Auditor
     from grader.batch.pool import JudgePool, default_jobs
@@ -41,17 +44,17 @@ def audit(
     from grader.reports.as_json import to_json
 
     submission = read_submission(solution)
-    chosen = (
-        catalog.assignment_named(assignment)
-        if assignment
-        else catalog.recognise([submission], solution)
-    )
-    in_force = catalog.rubric_in_force(rubric, seed)
+    chosen = catalog.find(assignment) if assignment else catalog.recognise([submission], solution)
+    in_force = catalog.rubric_in_force(chosen, rubric, seed)
+    own = in_force.assignments[chosen.name]
+    # What only a person marks would wait for ever.
+    by_checks = replace(own, manual={}, points={name: own.points[name] for name in own.checked})
+    in_force = replace(in_force, assignments={chosen.name: by_checks})
     accepted = read_accepted(solution)
-    with JudgePool(chosen.name, in_force, jobs or default_jobs(), Options(shrinks=False)) as pool:
+    with JudgePool(chosen, in_force, jobs or default_jobs(), Options(shrinks=False)) as pool:
         auditor = Auditor(submission, pool, files)
         with progress_bar(f"Auditing {chosen.name}", auditor.size) as advance:
-            found = auditor.run(accepted, advance)
+            found = auditor.run(accepted, unreached_in(submission, chosen, in_force), advance)
     if output_format == "json":
         click.echo(to_json(found), nl=False)
     else:

@@ -21,9 +21,24 @@ def doctor() -> int:
     for name, effect in LAYERS.items():
         click.echo(f"  {'yes' if name in layers else 'no':3}  {name:10}  {effect}")
     click.echo(f"  yes  {'watch':10}  time, memory, output, threads and disk are watched")
+    click.echo(_about_java())
     if missing := missing_protection(layers):
         click.echo(f"\nWithout {' and '.join(missing)}, student code is not fully confined here.")
         click.echo("`grader check` of your own work runs. `grader batch` needs --unconfined.")
         return 1
     click.echo("\nStudent code is confined here.")
     return 0
+
+
+def _about_java() -> str:
+    from grader.errors import NotGradable
+    from grader.languages.java.compiler import Compiler
+    from grader.languages.java.jdk import find_jdk
+    from grader.sandbox.sandbox import Sandbox
+
+    try:
+        with Sandbox(seed=0) as sandbox:
+            sandbox.resident(Compiler).survey({"Empty.java": ""})
+    except NotGradable as error:
+        return f"  no   {'java':10}  only Java submissions need it. {error}"
+    return f"  yes  {'java':10}  JDK {find_jdk().version}, in {find_jdk().home}"

@@ -10,22 +10,29 @@ from grader.cli import options
 
 @click.command()
 @click.argument("criterion")
+@options.assignment
 @options.rubric
-def explain(criterion: str, rubric: Path | None) -> int:
+@click.option("--language", type=options.LANGUAGE, help="Whose terms to use.")
+def explain(
+    criterion: str, assignment: str | None, rubric: Path | None, language: str | None
+) -> int:
     """Give a criterion's rule, what is accepted, and its points.
 
     Part of a name, such as array.spin or game, gives all that it fits.
     """
     from grader import catalog
-    from grader.handing.starter import course_settings
-    from grader.judge.declarations import Rule
+    from grader.handing.starter import read_starter
+    from grader.judge.assignment import Rule, stated_rules
+    from grader.judge.wording import speaking
     from grader.result.scoring import total
 
-    in_force = catalog.rubric_in_force(rubric or course_settings(Path()))
+    starter = read_starter(Path(), assignment)
+    in_force = catalog.rubric_in_force(starter.assignment, rubric or starter.rubric)
     known: dict[str, tuple[Rule, str]] = {}
-    for assignment in catalog.built_in().values():
-        own = in_force.assignments[assignment.name]
-        rules = assignment.stated_rules(own)
+    for each in [starter.assignment] if starter.assignment else catalog.installed().values():
+        own = in_force.assignments[each.name]
+        with speaking(language or starter.language):
+            rules = stated_rules(each, own)
         for name, points in own.points.items():
             worth = "not graded in this course" if points is None else f"points: {total([points])}"
             known[name] = rules[name], worth + "; not in the self-check" * (name in own.hidden)
@@ -36,6 +43,7 @@ def explain(criterion: str, rubric: Path | None) -> int:
         lines = [
             fill(text, 80, initial_indent=f"  {label:10}", subsequent_indent=" " * 12)
             for label, text in parts
+            if text
         ]
         texts.append("\n".join([f"{name} ({worth})", *lines]))
     click.echo("\n\n".join(texts))

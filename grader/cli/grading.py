@@ -7,8 +7,9 @@ from pathlib import Path
 
 from grader import catalog
 from grader.errors import GraderError, NotGradable
-from grader.handing.starter import course_settings
+from grader.handing.starter import Starter, read_starter
 from grader.intake.submission import Submission, read_submission, submission_name
+from grader.judge.assignment import Assignment
 from grader.judge.grading import Options, with_judge
 from grader.languages.telling import require_source
 from grader.result.findings import ungraded
@@ -23,6 +24,7 @@ class Graded:
     rubric: Rubric
     settings: Path | None
     submission: Submission | None
+    assignment: Assignment | None
 
 
 def grade_path(
@@ -34,10 +36,13 @@ def grade_path(
     coverage: bool = False,
 ) -> Graded:
     """Only a self-check reads the starter's settings, which the student is free to edit."""
-    chosen = catalog.assignment_named(assignment) if assignment else None
     path.stat()
-    settings = course_settings(path) if is_self_check and not rubric_file else None
-    rubric = catalog.rubric_in_force(rubric_file or settings, seed)
+    if is_self_check and not (rubric_file and assignment):
+        starter = read_starter(path, assignment)
+    else:
+        starter = Starter(assignment=catalog.find(assignment) if assignment else None)
+    chosen, settings = starter.assignment, None if rubric_file else starter.rubric
+    rubric = catalog.rubric_in_force(chosen, rubric_file or settings, seed)
     try:
         submission = read_submission(path)
         require_source(submission)
@@ -45,12 +50,12 @@ def grade_path(
         result = ungraded(
             submission_name(path), chosen.name if chosen else None, rubric.seed, str(error)
         )
-        return Graded(result, rubric, settings, None)
+        return Graded(result, rubric, settings, None, chosen)
     chosen = chosen or catalog.recognise([submission], path)
     result = with_judge(
         chosen, rubric, lambda judge: judge.grade(submission), Options(coverage=coverage)
     )
-    return Graded(result, rubric, settings, submission)
+    return Graded(result, rubric, settings, submission, chosen)
 
 
 def shown_part(result: Result, only: tuple[str, ...] = ()) -> Result:

@@ -11,19 +11,16 @@ from grader.cli import options
 @click.argument("assignment")
 @click.argument("folder", type=options.PATH, metavar="DIR")
 @options.rubric
-@click.option(
-    "--language",
-    type=click.Choice(["python"]),
-    default="python",
-    expose_value=False,
-    help="Of the template.",
-)
-def init(assignment: str, folder: Path, rubric: Path | None) -> int:
-    """Write a starter repository for students: template, handout, self-check and CI files."""
+@click.option("--language", type=options.LANGUAGE, default="python", help="Of the template.")
+def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> int:
+    """Write a starter repository for students: template, handout, self-check and CI files.
+
+    ASSIGNMENT is a built-in one, or the folder of your own.
+    """
     from grader import catalog
     from grader.handing.starter import write_starter
 
-    chosen = catalog.assignment_named(assignment)
-    write_starter(folder, chosen, catalog.rubric_in_force(rubric))
+    chosen = catalog.find(assignment)
+    write_starter(folder, chosen, catalog.rubric_in_force(chosen, rubric), language)
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
     return 0

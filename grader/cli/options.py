@@ -7,12 +7,15 @@ from typing import Any
 import click
 
 PATH = click.Path(path_type=Path, readable=False)
+LANGUAGE = click.Choice(["python", "java"], case_sensitive=False)
 
 assignment = click.option(
-    "--assignment", metavar="NAME", help="Which assignment. By default the files tell."
+    "--assignment",
+    metavar="NAME|DIR",
+    help="A built-in one, or your own's folder. By default the files tell.",
 )
 rubric = click.option(
-    "--rubric", type=PATH, metavar="FILE", help="In place of the built-in rubric."
+    "--rubric", type=PATH, metavar="FILE", help="Laid over the assignment's own rubric."
 )
 seed = click.option("--seed", type=int, metavar="N", help="In place of the rubric's seed.")
 jobs = click.option(

@@ -17,7 +17,6 @@ from grader.errors import GraderError, NotGradable
 @click.option("--partner", help="Your partner's name, if the assignment has partners.")
 def pack(path: Path, assignment: str | None, name: str | None, partner: str | None) -> int:
     """Check the work in a folder, and write the zip to hand in there."""
-    from grader import catalog
     from grader.cli.grading import grade_path, shown_part
     from grader.handing.packing import archive_name, packed
     from grader.storage import write_whole
@@ -28,9 +27,9 @@ def pack(path: Path, assignment: str | None, name: str | None, partner: str | No
         raise GraderError(f"{path}: this is not a folder.{advice}")
     graded = grade_path(path, assignment, None)
     result = shown_part(graded.result)
-    if graded.submission is None or result.assignment is None:
+    if graded.submission is None or graded.assignment is None:
         raise NotGradable(f"Nothing was packed: {result.reason}")
-    chosen = catalog.assignment_named(result.assignment)
+    chosen = graded.assignment
     wants_partner = "{partner}" in chosen.archive and partner is None
     if name is None and sys.stdin.isatty():
         name = click.prompt("Your name")

@@ -34,6 +34,10 @@ def export_class(
         raise GraderError(f"{out}: the upload would replace this file. Choose another name.")
     if wishes.zero_missing and not record.settings.roster:
         raise GraderError("--zero-missing needs to know the class. Run `grader batch --roster`.")
+    own = record.settings.assignment
+    assignment = (
+        catalog.read_folder(output.named_from_here(own)) if own else catalog.find(record.assignment)
+    )
     table = read_people_table(gradebook)
     if not table.rows:
         raise GraderError(f"{gradebook}: it lists no students.")
@@ -49,7 +53,7 @@ def export_class(
     yield from _listed("Changed", upload.remarks)
     archive, unreached = _write_feedback(output, record, upload, system, takers[system])
     yield from _listed("No feedback in the zip", unreached)
-    trees = write_similarity_trees(output, catalog.assignment_named(record.assignment), record)
+    trees = write_similarity_trees(output, assignment, record)
     yield f"\nUpload:     {out}"
     yield f"Feedback:   {archive}"
     yield from (f"Similarity: {tree}" for tree in trees)

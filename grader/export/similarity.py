@@ -7,7 +7,7 @@ from grader import catalog
 from grader.batch.output import OutputFolder
 from grader.batch.record import Record
 from grader.intake.collector import LANGUAGES
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment
 from grader.storage import files_under, write_tree
 
 

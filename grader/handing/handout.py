@@ -2,17 +2,20 @@
 
 import re
 
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment, stated_rules
+from grader.judge.wording import speaking
 from grader.result.scoring import total
 from grader.rubric.model import Rubric
+from grader.text import decode
 
 _HIDDEN = " (Not in the self-check.)"
 
 
-def with_rubric(handout: str, assignment: Assignment, rubric: Rubric) -> str:
+def with_rubric(handout: bytes, assignment: Assignment, rubric: Rubric, language: str) -> bytes:
     """Rewrite each passage that stands between <!-- name --> and <!-- end -->."""
     own = rubric.assignments[assignment.name]
-    rules = assignment.stated_rules(own)
+    with speaking(language):
+        rules, own_passages = stated_rules(assignment, own), assignment.passages(own.policies)
     rows = [
         f"| `{name}` | {total([points])} | {rules[name].text}{_HIDDEN * (name in own.hidden)} |"
         for name, points in own.points.items()
@@ -21,12 +24,12 @@ def with_rubric(handout: str, assignment: Assignment, rubric: Rubric) -> str:
     table = ["", "| Criterion | Points | Holds when |", "|---|--:|---|", *rows]
     table += [f"| In all | {total(own.points.values())} | |", "", ""]
     passages = {
-        **assignment.rulings(own.policies),
+        **own_passages,
         "python": rubric.python_name,
         "points": "\n" + "\n".join(table),
     }
     return re.sub(
-        r"(?s)<!-- (\w+) -->.*?<!-- end -->",
+        rf"(?s)<!-- ({'|'.join(map(re.escape, passages))}) -->.*?<!-- end -->",
         lambda found: f"<!-- {found[1]} -->{passages[found[1]]}<!-- end -->",
-        handout,
-    )
+        decode(handout),
+    ).encode()

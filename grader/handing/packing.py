@@ -7,7 +7,7 @@ from grader.errors import GraderError
 from grader.intake.archives import PACKED_MARK
 from grader.intake.packing import zipped
 from grader.intake.submission import Submission
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment
 
 
 def archive_name(assignment: Assignment, name: str, partner: str | None) -> str:

@@ -1,16 +1,20 @@
-"""A student's starter repository."""
+"""A student's starter repository, and what a self-check reads from it."""
 
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+from grader import catalog
 from grader.errors import GraderError
 from grader.handing.handout import with_rubric
-from grader.handing.wheel import WHEEL_NAME, repacked
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public, to_yaml
-from grader.storage import files_under, shipped
+from grader.storage import cache_folder, code_digest, files_under, write_new_folder, write_whole
 
-COURSE_SETTINGS = ".grader/rubric.yaml"
+_RUBRIC, _ABOUT = ".grader/rubric.yaml", ".grader/starter.json"
 # Kept under plain names, since tools skip hidden files when they build a package.
 _PLACES = {
     "README.md": "README.md",
@@ -20,41 +24,73 @@ _PLACES = {
 }
 
 
-def filled_in(folder: str, assignment: Assignment, rubric: Rubric) -> dict[str, bytes]:
-    """Read shipped files, with each @FIELD@ in them filled in."""
-    fields = {
-        "ASSIGNMENT": assignment.name,
-        "WHEEL": WHEEL_NAME,
-        "PYTHON": rubric.python_name,
-        "NAMES": "--name YourName" + (" --partner TheirName" * ("{partner}" in assignment.archive)),
-    }
-    files = files_under(shipped(folder))
-    for field, value in fields.items():
-        files = {
-            name: data.replace(f"@{field}@".encode(), value.encode())
-            for name, data in files.items()
-        }
-    return files
+class _About(msgspec.Struct):
+    assignment: str
+    language: str
+    # For an assignment from a folder, a hash of its checks.
+    checks: str = ""
 
 
-def write_starter(folder: Path, assignment: Assignment, rubric: Rubric) -> None:
-    files = files_under(shipped("student_template") / assignment.name)
-    files["HANDOUT.md"] = with_rubric(
-        files["HANDOUT.md"].decode(), assignment, public(rubric)
-    ).encode()
-    files |= {
-        _PLACES[name]: data for name, data in filled_in("starter", assignment, rubric).items()
-    }
-    files[COURSE_SETTINGS] = to_yaml(public(rubric)).encode()
-    files[f".grader/{WHEEL_NAME}"] = repacked(rubric)
-    if folder.exists() and any(each.name != ".git" for each in folder.iterdir()):
-        raise GraderError(f"{folder}: this folder is not empty. Choose a new one.")
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+@dataclass(frozen=True)
+class Starter:
+    rubric: Path | None = None
+    assignment: Assignment | None = None
+    language: str = "python"
 
 
-def course_settings(submission: Path) -> Path | None:
-    """Find a starter's settings, in the student's folder or beside the archive made from it."""
-    settings = (submission if submission.is_dir() else submission.parent) / COURSE_SETTINGS
-    return settings if settings.is_file() else None
+def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language: str) -> None:
+    from grader.handing.scripts import filled_in
+    from grader.handing.wheel import repacked, wheel_name
+
+    template = catalog.template_of(assignment, language)
+    if not (files := files_under(template)):
+        raise GraderError(f"{template}: there is no {language.title()} template here.")
+    if handout := files.get("HANDOUT.md"):
+        files["HANDOUT.md"] = with_rubric(handout, assignment, public(rubric), language)
+    scripts = filled_in("starter", assignment, rubric, java=language == "java", handout=handout)
+    files = {_PLACES[name]: data for name, data in scripts.items()} | files
+    about = _About(
+        assignment.name, language, code_digest(assignment.checks) * bool(assignment.folder)
+    )
+    files[_RUBRIC] = to_yaml(public(rubric)).encode()
+    files[_ABOUT] = msgspec.json.encode(about) + b"\n"
+    files[f".grader/{wheel_name(assignment)}"] = repacked(assignment, rubric)
+    write_new_folder(folder, files)
+    if assignment.folder:
+        with suppress(OSError):
+            _note_of(about.checks).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_whole(_note_of(about.checks), bytes(assignment.folder))
+
+
+def read_starter(submission: Path, named: str | None) -> Starter:
+    """Read the settings in the student's folder, or beside the archive made from it.
+
+    No checks are ever taken from there: they would run unconfined, and the student can edit them.
+    """
+    top = submission if submission.is_dir() else submission.parent
+    rubric = top / _RUBRIC if (top / _RUBRIC).is_file() else None
+    chosen = catalog.find(named) if named else None
+    try:
+        about = msgspec.json.decode((top / _ABOUT).read_bytes(), type=_About)
+    except (OSError, msgspec.DecodeError):
+        return Starter(rubric, chosen)
+    if chosen and chosen.name != about.assignment:
+        return Starter(None, chosen, about.language)
+    return Starter(rubric, chosen or _assignment_of(about, top), about.language)
+
+
+def _assignment_of(about: _About, top: Path) -> Assignment:
+    installed = catalog.installed().get(about.assignment)
+    if installed and bool(installed.folder) == bool(about.checks):
+        return installed
+    # Whoever made the starter can try it with their own grader, which knows where the folder is.
+    with suppress(OSError, ValueError):
+        return catalog.read_folder(Path(_note_of(about.checks).read_text("utf-8")))
+    raise GraderError(
+        f"{top}: this starter is for {about.assignment}, whose checks this grader lacks. Install "
+        "the one in .grader/, as README.md says, or give --assignment the assignment's folder."
+    )
+
+
+def _note_of(checks: str) -> Path:
+    return cache_folder() / "starters" / f"{int(checks, 16):x}"

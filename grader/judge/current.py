@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
-from grader.errors import GraderFault
+from grader.errors import CheckError
 
 if TYPE_CHECKING:
     from grader.judge.trial import Trial
@@ -15,4 +15,4 @@ def current_trial() -> "Trial":
     try:
         return CURRENT.get()
     except LookupError:
-        raise GraderFault("a submission can only be used from inside a check") from None
+        raise CheckError("a submission can only be used from inside a check") from None

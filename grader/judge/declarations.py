@@ -1,17 +1,21 @@
 """How an assignment declares the classes that students must write."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
 from functools import wraps
-from pathlib import Path
-from typing import Annotated, Any, ClassVar, TypeVar, get_args, get_origin
+from typing import (
+    Annotated,
+    Any,
+    ClassVar,
+    NamedTuple,
+    TypeVar,
+    get_args,
+    get_origin,
+)
 
-from grader.errors import GraderFault
+from grader.errors import CheckError, suggest
 from grader.judge.current import current_trial
 from grader.languages.facts import Call, Kind, Reference
-from grader.result.scoring import MANUAL_RULE
-from grader.rubric.model import AssignmentRubric
 from grader.workers.names import CONSTRUCTOR
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -20,6 +24,22 @@ Member = Callable[..., Any]
 # A whole number of 64 bits. A plain `int` has 32 in Java.
 Long = Annotated[int, "long"]
 
+# The judge itself compares and hashes handles, and keeps these on each.
+_RESERVED = ("__eq__", "__ne__", "__hash__", "__bool__", "__repr__", "__iter__", "__getattr__")
+_TYPES: dict[str, type | tuple[type, ...]] = {
+    **{each.__name__: each for each in (int, bool, str, list, dict)},
+    "long": int,
+    "float": (int, float),
+}
+
+
+class Remote(NamedTuple):
+    """Which declared method a function calls."""
+
+    owner: str
+    method: str
+    shows_result: bool
+
 
 class Required(Reference):
     """A class that students write. Each instance is a handle to one of theirs, in a worker.
@@ -27,26 +47,37 @@ class Required(Reference):
     List the methods with `...` for a body. Calling one calls the student's, however they spelt it.
     """
 
-    declaration: ClassVar[dict[str, Any]]
+    _declaration: ClassVar[dict[str, Any]]
 
     def __init__(self) -> None:
         """Take no arguments, unless a constructor is declared."""
 
     def __init_subclass__(cls, kind: Kind = "class") -> None:
+        if kind not in get_args(Kind):
+            raise CheckError(f"kind cannot be {kind!r}. {suggest(kind, get_args(Kind))}")
         methods = {CONSTRUCTOR: Required.__init__} | {
             name: inspect.unwrap(function)
             for ancestor in reversed(cls.__mro__[: cls.__mro__.index(Required)])
             for name, function in vars(ancestor).items()
-            if inspect.isfunction(function)
+            if inspect.isfunction(function) or isinstance(function, staticmethod)
         }
-        declared = [
-            _declare(name, each) for name, each in methods.items() if each is not Required.__init__
-        ]
-        ancestors = [vars(each).get("declaration", {}) for each in cls.__mro__[1:]]
-        bases = [each["name"] for each in ancestors if each.get("kind") == "interface"]
-        cls.declaration = {"name": cls.__name__, "kind": kind, "bases": bases, "methods": declared}
+        declared = {
+            name: _declare(name, each, has_self=kind != "module" or name == CONSTRUCTOR)
+            for name, each in methods.items()
+        }
+        ancestors = [vars(each).get("_declaration", {}) for each in cls.__mro__[1:]]
+        cls._declaration = {
+            "name": cls.__name__,
+            "kind": kind,
+            "bases": [each["name"] for each in ancestors if each.get("kind") == "interface"],
+            "methods": [
+                declared[name] for name in methods if methods[name] is not Required.__init__
+            ],
+        }
         for name, function in methods.items():
-            setattr(cls, name, _remote(cls.__name__, name, function))
+            is_function = kind == "module" and name != CONSTRUCTOR
+            remote = _remote(cls.__name__, declared[name], function, is_function)
+            setattr(cls, name, staticmethod(remote) if is_function else remote)
 
     def __repr__(self) -> str:
         return f"<{self.class_name} object>"
@@ -63,67 +94,43 @@ def also_named(*names: str) -> Callable[[Method], Method]:
     """Accept other names for a declared method. Other letter cases need no mention."""
 
     def mark(method: Method) -> Method:
-        vars(method)["also_named"] = names
+        vars(inspect.unwrap(method))["also_named"] = names
         return method
 
     return mark
+
+
+def declaration_of(declared: type[Required]) -> dict[str, Any]:
+    return declared._declaration
+
+
+def remote_of(method: object) -> Remote:
+    found: Remote | None = getattr(method, "remote", None)
+    if found is None:
+        raise CheckError(f"{method!r} is not a declared class or method")
+    return found
 
 
 def member_name(member: Member) -> str:
     """Give "Class" or "Class.method"."""
     if isinstance(member, type) and issubclass(member, Required):
         return member.__name__
-    name: str | None = getattr(member, "member_name", None)
-    if name is None:
-        raise GraderFault(f"{member!r} is not a declared class or method")
-    return name
+    return "{}.{}".format(*remote_of(member))
 
 
-@dataclass(frozen=True)
-class Rule:
-    """What the handout asks for a criterion, in a sentence, and the freedom that it leaves."""
-
-    text: str
-    accepted: str
-
-
-@dataclass(frozen=True)
-class NoPolicies:
-    pass
-
-
-@dataclass(frozen=True, kw_only=True)
-class Assignment:
-    name: str
-    # The folder whose test_*.py files are the checks.
-    checks: Path
-    classes: tuple[type[Required], ...]
-    # What the file, or the class, that is run as the program is named after.
-    program: str | None = None
-    # For each class that others lean on, a plain class with the same methods.
-    stand_ins: Mapping[type[Required], Callable[..., object]] = field(default_factory=dict)
-    # A dataclass with a field for each of the rubric's policies.
-    policies: type = NoPolicies
-    # From the policies: each criterion's rule, and each marked passage of the handout.
-    rules: Callable[[Any], Mapping[str, Rule]]
-    rulings: Callable[[Any], Mapping[str, str]] = lambda policies: {}
-    # The name of the archive to hand in, with {name} and perhaps {partner}.
-    archive: str
-    # Parts of the work to add up apart, each with the beginnings of its criteria's names.
-    subtotals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-
-    def stated_rules(self, rubric: AssignmentRubric) -> dict[str, Rule]:
-        """Give each criterion's rule under a rubric, with those that a person marks."""
-        rules = dict(self.rules(rubric.policies))
-        for name, text in rubric.manual.items():
-            usual = rules[name].text if name in rules else MANUAL_RULE
-            rules[name] = Rule(text or usual, MANUAL_RULE)
-        return rules
-
-
-def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:
+def _declare(name: str, function: Callable[..., Any], has_self: bool) -> dict[str, Any]:
+    if name in _RESERVED:
+        raise CheckError(
+            f'{name} cannot be declared. Give it a plain name, and @also_named("{name}")'
+        )
     signature = inspect.signature(function)
-    parameters = list(signature.parameters.values())[1:]
+    parameters = list(signature.parameters.values())
+    if has_self != ([each.name for each in parameters[:1]] == ["self"]):
+        needs = (
+            "needs self first, unless its class" if has_self else "takes no self, since its class"
+        )
+        raise CheckError(f'{name} {needs} has kind="module"')
+    del parameters[:has_self]
     return {
         "name": name,
         "also": getattr(function, "also_named", ()),
@@ -136,26 +143,55 @@ def _declare(name: str, function: Callable[..., Any]) -> dict[str, Any]:
 
 def _type_name(annotation: Any) -> str:
     """Name a type in terms that fit any language."""
+    if isinstance(annotation, str):
+        # A class that is not defined yet, or any type under `from __future__ import annotations`.
+        is_plain = annotation.replace("list[", "").rstrip("]").isidentifier()
+        return annotation.replace("Long", "long") if is_plain else "Any"
     if annotation == Long:
         return "long"
     if get_origin(annotation) is list:
         return f"list[{_type_name(get_args(annotation)[0])}]"
-    if annotation is None or isinstance(annotation, str):
-        return str(annotation)
+    if annotation is None:
+        return "None"
     kind = get_origin(annotation) or annotation
     is_declared = isinstance(kind, type) and issubclass(kind, Required)
     return kind.__name__ if is_declared or kind in (int, float, bool, str, dict) else "Any"
 
 
-def _remote(owner: str, method: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    shows_result = function.__annotations__.get("return") is not None
+def _remote(
+    owner: str, declared: dict[str, Any], function: Callable[..., Any], is_function: bool
+) -> Callable[..., Any]:
+    method, returns = declared["name"], declared["returns"]
+    remote = Remote(owner, method, returns != "None" and method != CONSTRUCTOR)
+    count, kind = len(declared["parameters"]) + (not is_function), _TYPES.get(returns.split("[")[0])
 
     @wraps(function)
-    def call(handle: Required, *arguments: Any) -> Any:
+    def call(*given: Any, **named: Any) -> Any:
+        if named or (len(given) != count and not declared["variadic"]):
+            given = _by_position(function, given, named)
         trial = current_trial()
+        subject, arguments = (None, list(given)) if is_function else (given[0], list(given[1:]))
         if method == CONSTRUCTOR:
-            return trial.construct(owner, [handle], [list(arguments)])
-        return trial.call([Call(owner, method, handle, list(arguments), 1, shows_result)]).values[0]
+            return trial.construct(owner, [subject], [arguments], may_wait=False)
+        value = trial.call(
+            [Call(owner, method, subject, arguments, 1, remote.shows_result)]
+        ).values[0]
+        trial.last_answer = value
+        if kind and not isinstance(value, kind):
+            trial.misfit = f"{owner}.{method}", returns, value
+        return value
 
-    vars(call).update(member_name=f"{owner}.{method}", shows_result=shows_result)
+    vars(call)["remote"] = remote
     return call
+
+
+def _by_position(
+    function: Callable[..., Any], given: tuple[Any, ...], named: dict[str, Any]
+) -> tuple[Any, ...]:
+    """Students name their parameters as they like, so arguments reach them by position."""
+    try:
+        return inspect.signature(function).bind(*given, **named).args
+    except TypeError as error:
+        raise CheckError(
+            f"{function.__qualname__} is not declared to be called so: {error}"
+        ) from None

@@ -4,24 +4,32 @@ import traceback
 from dataclasses import replace
 from pathlib import Path
 
-from grader.errors import GraderFault
-from grader.judge.declarations import member_name
+import pytest
+
+from grader.errors import CheckError
+from grader.judge.asserts import failure_from_assert
+from grader.judge.authoring import PlacedError, authors_error
+from grader.judge.declarations import Required, member_name
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.judge.trial import Trial
 from grader.languages.facts import Call
 from grader.result.findings import Outcome
 from grader.result.model import CriterionStatus, Evidence, Location
 from grader.sandbox.problems import where_it_happened
+from grader.storage import PACKAGE
 from grader.text import printable
 from grader.workers.names import TEXT
+
+# All that can end a check and be somebody's fault. pytest.fail raises no ordinary exception.
+FAILURES = (Exception, pytest.fail.Exception)
 
 _MOST_LINES = 60
 _LONGEST_LINE = 1500
 
 
-def explain(error: AssertionError, trial: Trial) -> Failure:
-    """Give the error as a failure with its outcome. A plain assert's message is its summary."""
-    failure = error if isinstance(error, Failure) else _from_assert(error, trial)
+def explain(error: BaseException, trial: Trial) -> Failure:
+    """Give what a check raised as a failure with its outcome, unless it is no student's fault."""
+    failure = error if isinstance(error, Failure) else _as_failure(error, trial)
     if failure.outcome is not None:
         return failure
     failure.culprit = _culprit(failure, trial)
@@ -63,12 +71,30 @@ def belongs_elsewhere(failure: Failure, trial: Trial) -> bool:
     return failure.culprit.partition(".")[2] not in trial.about
 
 
-def _from_assert(error: AssertionError, trial: Trial) -> Failure:
-    """Only a check's own assert is a verdict. Any other is a bug in the grader."""
-    raised_in = Path(traceback.extract_tb(error.__traceback__)[-1].filename)
-    if not raised_in.is_relative_to(trial.exam.assignment.checks):
-        raise GraderFault(f"an assertion failed in {raised_in}") from error
-    return Failure(str(error) or "A check failed.")
+def _as_failure(error: BaseException, trial: Trial) -> Failure:
+    checks = trial.exam.assignment.checks
+    frames = traceback.extract_tb(error.__traceback__)
+    raised_in = Path(frames[-1].filename)
+    if isinstance(error, AssertionError) and raised_in.is_relative_to(checks):
+        return failure_from_assert(error, frames[-1], trial)
+    if isinstance(error, pytest.fail.Exception):
+        return Failure(str(error))
+    if trial.misfit and isinstance(error, TypeError | AttributeError):
+        member, declared, value = trial.misfit
+        summary = f"{trial.spelt(member)} returned the wrong kind of thing."
+        return Failure(summary, expected=declared, seen=repr(value), at=member)
+    if isinstance(error, AttributeError) and isinstance(error.obj, Required | type):
+        owner = getattr(error.obj, "__name__", type(error.obj).__name__)
+        mistake = CheckError(f"{owner} declares no method {error.name}")
+        error = mistake.with_traceback(error.__traceback__)
+    is_ours = raised_in.is_relative_to(PACKAGE) and not raised_in.is_relative_to(checks)
+    is_the_authors = isinstance(error, CheckError) or (trial.exam.assignment.folder and not is_ours)
+    placed = (
+        authors_error(error, checks)
+        if is_the_authors and not isinstance(error, PlacedError)
+        else None
+    )
+    raise placed or error
 
 
 def _prints(call: Call) -> bool:

@@ -2,31 +2,42 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Any
 
-from grader.errors import NotGradable
-from grader.judge.declarations import Assignment
+from grader.errors import CheckError, NotGradable
+from grader.judge.assignment import Assignment
 from grader.judge.ledger import Ledger
 from grader.languages.facts import ClassInfo, Unavailable
 from grader.languages.project import Project
 from grader.result.model import Location
-from grader.rubric.model import Limits
+from grader.rubric.model import Rubric
 
 
 @dataclass
 class Examination:
     assignment: Assignment
     project: Project
-    seed: int
-    limits: Limits
-    policies: Any
-    ledger: Ledger
+    rubric: Rubric
     # Whether anybody will read the examples.
     shrinks: bool
+    ledger: Ledger = field(default_factory=Ledger)
     # The methods that have once used up a limit. They do not get the whole of it again.
     stalled: set[str] = field(default_factory=set)
+    # The methods that have ever returned.
     returned: set[str] = field(default_factory=set)
     started: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        own = self.rubric.assignments[self.assignment.name]
+        self.seed, self.limits = self.rubric.seed, self.rubric.limits
+        self.policies, self.criteria = own.policies, own.checked
+
+    def restart_clock(self) -> None:
+        self.started = time.monotonic()
+
+    def class_named(self, name: str) -> ClassInfo | Unavailable:
+        if name not in self.project.classes:
+            raise CheckError(f"{name} is not among the classes of the Assignment")
+        return self.project.classes[name]
 
     def check_time(self) -> None:
         """Give up on code that is slow in every call, though never slow enough to be stopped."""

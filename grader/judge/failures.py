@@ -4,6 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+from grader.judge.wording import wording
 from grader.languages.facts import Unavailable
 from grader.result.findings import Outcome
 from grader.result.model import Location
@@ -19,6 +20,10 @@ _IN_JAVA = {
     "RuntimeError": ("RuntimeException",),
     "ZeroDivisionError": ("ArithmeticException",),
 }
+
+
+def exception_name(name: str) -> str:
+    return wording(name, java=" or ".join(_IN_JAVA.get(name, [name])))
 
 
 class Failure(AssertionError):

@@ -1,8 +1,8 @@
 """Grades one submission, from its files to what the checks find."""
 
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,9 +11,9 @@ from msgspec import structs
 from grader import __version__
 from grader.errors import NotGradable
 from grader.intake.submission import Submission
-from grader.judge.declarations import Assignment
+from grader.judge.assignment import Assignment, judging_code_digest, stated_rules
+from grader.judge.declarations import declaration_of
 from grader.judge.examination import Examination
-from grader.judge.ledger import Ledger
 from grader.judge.wording import speaking
 from grader.languages.project import Project
 from grader.languages.telling import project_type
@@ -22,11 +22,10 @@ from grader.result.model import Hashes, Result, Unreached
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
-from grader.storage import code_digest
 from grader.text import printable
 
 if TYPE_CHECKING:
-    from grader.judge.runner import Checks
+    from grader.judge.claims import Check
 
 Value = TypeVar("Value")
 
@@ -34,7 +33,9 @@ _TRACING_SLOWDOWN = 4
 
 
 def hashes_for(submission: Submission, assignment: Assignment, rubric: Rubric) -> Hashes:
-    return Hashes(code_digest(), rubric.judging_digest(assignment.name), submission.digest())
+    return Hashes(
+        judging_code_digest(assignment), rubric.judging_digest(assignment.name), submission.digest()
+    )
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ USUAL = Options()
 class Judge:
     assignment: Assignment
     rubric: Rubric
-    checks: "Checks"
+    checks: "list[Check]"
     sandbox: Sandbox
     options: Options
 
@@ -75,16 +76,16 @@ class Judge:
         )
 
     def _findings(self, submission: Submission) -> Findings:
-        kind = project_type(submission, [each.__name__ for each in self.assignment.classes])
-        with speaking(kind.language):
-            with self._project(kind, submission, self.sandbox, self.rubric) as project:
-                exam = self._run_checks(project, self.rubric, self.options.shrinks)
-            rules = self.assignment.rules(exam.policies)
+        own = self.rubric.assignments[self.assignment.name]
+        project = opened_project(self.assignment, submission, self.sandbox, self.rubric)
+        with closing(project), speaking(project.language):
+            exam = self._run_checks(project, self.rubric, self.options.shrinks)
+            rules = stated_rules(self.assignment, replace(own, manual={}))
         ledger = exam.ledger
         notes = [*project.notes, *ledger.notes]
         unreached = None
         try:
-            unreached = self._unreached(kind, submission) if self.options.coverage else None
+            unreached = self._unreached(project, submission) if self.options.coverage else None
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
@@ -105,57 +106,61 @@ class Judge:
             hashes=hashes_for(submission, self.assignment, self.rubric),
             confinement=tuple(self.sandbox.layers),
         )
-        checked = self.rubric.assignments[self.assignment.name].checked
         return Findings(
             unscored,
-            outcomes={name: ledger.outcome(name) for name in checked},
-            rules={name: rules[name].text for name in checked},
+            outcomes={name: ledger.outcome(name) for name in own.checked},
+            rules={name: rules[name].text for name in own.checked},
             judged_in_part=tuple(ledger.judged_in_part()),
             with_coverage=self.options.coverage,
         )
 
-    @contextmanager
-    def _project(
-        self, kind: type[Project], submission: Submission, sandbox: Sandbox, rubric: Rubric
-    ) -> Iterator[Project]:
-        declarations = [each.declaration for each in self.assignment.classes]
-        with closing(kind(submission, declarations, sandbox, rubric)) as project:
-            project.prepare(self.assignment.program)
-            yield project
-
     def _run_checks(self, project: Project, rubric: Rubric, shrinks: bool) -> Examination:
-        policies = rubric.assignments[self.assignment.name].policies
-        exam = Examination(
-            self.assignment, project, rubric.seed, rubric.limits, policies, Ledger(), shrinks
-        )
-        self.checks.run(exam)
+        from grader.judge.runner import run_checks
+
+        exam = Examination(self.assignment, project, rubric, shrinks)
+        run_checks(self.checks, exam)
         return exam
 
-    def _unreached(self, kind: type[Project], submission: Submission) -> tuple[Unreached, ...]:
-        if not kind.measures_coverage:
-            raise NotGradable(f"there is no measure of it for {kind.language.title()}.")
+    def _unreached(self, graded: Project, submission: Submission) -> tuple[Unreached, ...]:
+        if not graded.measures_coverage:
+            raise NotGradable(f"there is no measure of it for {graded.language.title()}.")
         limits = self.rubric.limits
         slower = structs.replace(limits, cpu_seconds=limits.cpu_seconds * _TRACING_SLOWDOWN)
         rubric = replace(self.rubric, limits=slower)
         with (
             Sandbox(rubric.seed, traces=True) as sandbox,
-            self._project(kind, submission, sandbox, rubric) as project,
+            closing(opened_project(self.assignment, submission, sandbox, rubric)) as project,
         ):
             self._run_checks(project, rubric, shrinks=False)
             return project.unreached()
+
+
+def opened_project(
+    assignment: Assignment, submission: Submission, sandbox: Sandbox, rubric: Rubric
+) -> Project:
+    """Get a submission ready to be checked. The caller closes it."""
+    names = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
+    declarations = list(map(declaration_of, assignment.classes))
+    project = project_type(submission, names)(submission, declarations, sandbox, rubric)
+    try:
+        project.prepare(assignment.program)
+    except BaseException:
+        project.close()
+        raise
+    return project
 
 
 def with_judge(
     assignment: Assignment, rubric: Rubric, work: Callable[[Judge], Value], options: Options = USUAL
 ) -> Value:
     """Collect the checks and start the launcher, once for all the work."""
-    from grader.judge.runner import with_checks
-
-    criteria = list(rubric.assignments[assignment.name].checked)
+    # The launcher comes first, so that it gets ready while pytest is imported.
     with Sandbox(rubric.seed) as sandbox:
+        from grader.judge.collecting import with_checks
+
         return with_checks(
             assignment,
-            criteria,
+            rubric.assignments[assignment.name],
             lambda checks: work(Judge(assignment, rubric, checks, sandbox, options)),
         )
 

@@ -1,14 +1,16 @@
 """Turns values into what the protocol carries, and back. Objects travel as numbers."""
 
 from collections.abc import Iterable
+from math import isfinite
 from typing import Any
 
-from grader.errors import GraderFault
+from grader.errors import CheckError
 from grader.judge.declarations import Opaque, Required
 from grader.languages.facts import Reference
 from grader.workers.names import plain
 
 _MOST_DEPTH = 30
+_CONTAINERS = (list, dict)
 
 
 class Objects:
@@ -21,32 +23,43 @@ class Objects:
     def handle(self, number: int, class_name: str) -> Any:
         if number not in self._handles:
             kind: type[Reference] = self._classes.get(plain(class_name), Opaque)
-            self.adopt(object.__new__(kind), number, class_name)
+            handle = object.__new__(kind)
+            handle.class_name = class_name
+            self.adopt(handle, number)
         return self._handles[number]
 
-    def adopt(self, handle: Reference, number: int, class_name: str) -> None:
-        Reference.__init__(handle, number, class_name)
+    def adopt(self, handle: Reference, number: int) -> None:
+        handle.number = number
         self._handles[number] = handle
 
     def encode(self, value: Any) -> Any:
         if isinstance(value, Reference):
-            return {"handle": value.number, "class": value.class_name}
+            return {"handle": value.number}
         if isinstance(value, list | tuple):
-            return [self.encode(item) for item in value]
+            return [item if type(item) is int else self.encode(item) for item in value]
         if isinstance(value, dict):
             return {"pairs": self.encode(list(value.items()))}
-        if value is None or isinstance(value, int | float | str):
+        if isinstance(value, str):
+            return "".join(value)
+        if (
+            value is None
+            or type(value) in (int, bool)
+            or (type(value) is float and isfinite(value))
+        ):
             return value
-        raise GraderFault(f"a {type(value).__name__} cannot be passed to a submission")
+        raise CheckError(f"{value!r} cannot be passed: only plain data and objects can")
 
     def decode(self, data: Any, depth: int = 0) -> Any:
         """Read a value from the worker. Whatever makes no sense becomes an opaque object."""
-        if not isinstance(data, list | dict):
+        if type(data) not in _CONTAINERS:
             return data
         if depth < _MOST_DEPTH:
             match data:
                 case list():
-                    return [self.decode(item, depth + 1) for item in data]
+                    return [
+                        self.decode(item, depth + 1) if type(item) in _CONTAINERS else item
+                        for item in data
+                    ]
                 case {"handle": int(number), "class": str(name)}:
                     return self.handle(number, name)
                 case {"pairs": list(pairs)}:

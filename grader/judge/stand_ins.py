@@ -6,8 +6,8 @@ from contextlib import redirect_stdout, suppress
 from copy import copy
 from typing import Any
 
-from grader.errors import GraderFault
-from grader.judge.declarations import Required
+from grader.errors import CheckError, GraderFault
+from grader.judge.declarations import Required, declaration_of
 from grader.judge.failures import Blocked
 from grader.judge.objects import Objects
 from grader.sandbox.messages import Deferred, Message
@@ -49,7 +49,7 @@ class StandIns:
                 else:
                     value = self._method(call.subject, call.owner, call.method)(*arguments)
                     answer["value"] = self._objects.encode(value)
-        except (GraderFault, Blocked):
+        except (GraderFault, CheckError, Blocked):
             raise
         except SystemExit as stop:
             answer["exits"] = stop.code
@@ -65,10 +65,11 @@ class StandIns:
 
     def _construct(self, number: int, owner: str, arguments: list[Any]) -> dict[str, Any]:
         declared, make = self._models[owner]
-        methods = declared.declaration["methods"]
+        methods = declaration_of(declared)["methods"]
         takes_arguments = any(method["name"] == CONSTRUCTOR for method in methods)
         model = self.instances[number] = make(*arguments) if takes_arguments else make()
-        object.__setattr__(model, "subject", self._objects.handle(number, owner))
+        if "subject" in getattr(make, "__annotations__", ()):
+            object.__setattr__(model, "subject", self._objects.handle(number, owner))
         if owner in self._active:
             self._used.add(owner)
         if not getattr(getattr(model, "__dataclass_params__", None), "frozen", False):
@@ -82,7 +83,7 @@ class StandIns:
         if number not in self.instances:
             # A static call comes with no constructor before it.
             self._construct(number, owner, [])
-        declared = [each["name"] for each in self._models[owner][0].declaration["methods"]]
+        declared = [each["name"] for each in declaration_of(self._models[owner][0])["methods"]]
         if method not in (*declared, TEXT):
             raise AttributeError(method)
         self._used.add(owner if owner in self._active else f"{owner}.{method}")

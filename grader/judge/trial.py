@@ -3,20 +3,19 @@
 from collections import Counter
 from contextlib import suppress
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple, Protocol
 
 from grader.judge.examination import Examination
 from grader.judge.failures import Blocked, CallFailed, Failure
 from grader.judge.objects import Objects
 from grader.judge.stand_ins import Models, StandIns
 from grader.languages.facts import Call, Unavailable
+from grader.result.model import Location
 from grader.sandbox.messages import Message, Problem, Trap
 from grader.sandbox.problems import what_it_did
 from grader.sandbox.worker import Worker
 from grader.workers.names import CONSTRUCTOR, TEXT
-
-if TYPE_CHECKING:
-    from grader.judge.dialogue import Program
 
 # The worker times each call. The judge sees only the request, and allows a limit for so many calls.
 _CALLS_PER_LIMIT = 500
@@ -24,6 +23,24 @@ _CALLS_PER_LIMIT = 500
 # many tries in each check, and otherwise one.
 _STALLED_SHARE = 0.1
 _MOST_STALLS = 3
+_OWNER_AND_METHOD = itemgetter(0, 1)
+
+
+class Claim(NamedTuple):
+    """What a check says of itself."""
+
+    criterion: str
+    leans_on: frozenset[str]
+    about: tuple[str, ...]
+
+
+class RunningProgram(Protocol):
+    # The student's line that asked the latest question to be answered.
+    place: Location | None
+
+    def transcript(self) -> str: ...
+
+    def abandon(self) -> None: ...
 
 
 class Answer(NamedTuple):
@@ -47,8 +64,17 @@ class Trial:
         self.calls: list[Call] = []
         # Whether the calls alone would bring the objects to where they are.
         self.is_replayable = True
-        self.program: Program | None = None
+        self.program: RunningProgram | None = None
         self.traps: dict[str, Trap] = {}
+        self.last_answer: Any = None
+        # The sides of an assert that has just failed, with its operator first.
+        self.comparison: tuple[str, Any, Any] | None = None
+        # A method that returned what it is not declared to: its name, that type, and the value.
+        self.misfit: tuple[str, str, Any] | None = None
+        # Constructions that travel with the next call, which spares them a round trip.
+        self._waiting: list[Call] = []
+        self._made_before: set[tuple[str, int]] = set()
+        self._is_in_callback = False
         self._worker: Worker | None = None
         self._setup: dict[str, Any] = {}
         self._restarts = 0
@@ -68,7 +94,7 @@ class Trial:
         self.objects = Objects(assignment.classes)
         self.models = StandIns(models, self.objects, self.used_stand_ins, active)
         self.calls, self.program, self.is_replayable = [], None, True
-        self.traps = {}
+        self.traps, self._waiting = {}, []
         content = {"stand_ins": sorted(active), "stalled": sorted(self.exam.stalled), **setup}
         content["seed"] = int.from_bytes(seed[:8], "big")
         self._worker = self.exam.project.fresh_worker(content, for_program="watched" in setup)
@@ -77,7 +103,7 @@ class Trial:
     def next_example(self) -> None:
         if self._worker and self._worker.end:
             self.restart(**self._setup)
-        self.calls, self.traps = [], {}
+        self.calls, self.traps, self._waiting, self.misfit = [], {}, [], None
 
     def finish(self) -> None:
         if self.program:
@@ -87,47 +113,79 @@ class Trial:
     def worker(self) -> Worker:
         return self._worker or self.restart()
 
-    def construct(self, owner: str, handles: list[Any], arguments: list[list[Any]]) -> None:
-        why_not = self.exam.project.classes[owner]
-        if isinstance(why_not, Unavailable) and owner not in self.stand_ins:
-            raise Blocked.by(why_not)
+    @property
+    def is_counting(self) -> bool:
+        return bool(self._setup.get("counted"))
+
+    def construct(
+        self, owner: str, handles: list[Any], arguments: list[list[Any]], may_wait: bool
+    ) -> None:
+        self._require(owner)
         if self.worker.end and not self.program:
             calls = self.calls
             self.restart(**self._setup)
             self.calls = calls
-        calls = [Call(owner, CONSTRUCTOR, None, each) for each in arguments]
-        reply = self._request(calls, {})
-        for index, (handle, value) in enumerate(zip(handles, reply.values, strict=False)):
-            self.objects.adopt(handle, getattr(self.objects.decode(value), "number", -1), owner)
-            handle.made_from = arguments[index]
-            calls[index] = calls[index]._replace(subject=handle)
-        self.calls += calls[: len(reply.values) + 1]
-        self._raise_problem(calls, reply)
+        for handle, given in zip(handles, arguments, strict=True):
+            # Until it is made, an object goes by the place of its construction in the request.
+            handle.number, handle.class_name, handle.made_from = (
+                -1 - len(self._waiting),
+                owner,
+                given,
+            )
+            self._waiting.append(Call(owner, CONSTRUCTOR, handle, given))
+        self.calls += self._waiting[len(self._waiting) - len(handles) :]
+        ways = {(owner, len(each)) for each in arguments}
+        is_routine = ways <= self._made_before and not self.exam.stalled
+        if self._is_in_callback or not (is_routine and (may_wait or arguments == [[]])):
+            self.settle()
+            self._made_before |= ways
 
-    def call(self, calls: list[Call], **options: bool) -> Answer:
-        has_stalled = any(
-            each.partition(".")[0] == calls[0].owner for each in self.exam.stalled if calls
-        )
-        if has_stalled and len(_members(calls)) > 1:
+    def settle(self) -> None:
+        """Make the objects that are still waiting."""
+        if self._waiting:
+            self.call([])
+
+    def call(self, calls: list[Call], **options: bool | str) -> Answer:
+        if calls and calls[0].subject is None:
+            self._require(calls[0].owner)
+        if self.exam.stalled and len(_members(calls)) > 1 and self._has_stalled(calls[0].owner):
             # A worker that dies cannot say at which call, so from now on they go one by one.
             return Answer([self.call([each]).values[0] for each in calls], "")
-        reply = self._request(calls, options)
-        first = len(self.calls)
-        self.calls += calls[: len(reply.values) + 1]
-        self._raise_problem(calls, reply)
+        worker = self.worker
+        waiting, self._waiting = self._waiting, []
+        together, made = waiting + calls, len(waiting)
+        reply = self._request(worker, together, options)
+        for call, number in zip(waiting, reply.values, strict=False):
+            if call.subject and type(number) is int:
+                self.objects.adopt(call.subject, number)
+        first = len(self.calls) - made
+        self.calls += together[made : len(reply.values) + 1]
+        if len(reply.values) < made:
+            unmade = {each.subject for each in waiting[len(reply.values) :]}
+            self.calls = [each for each in self.calls if each.subject not in unmade]
+            self.calls.append(waiting[len(reply.values)]._replace(subject=None))
+        self._raise_problem(together, reply)
         for number, index, items in reply.changed:
             # The example keeps the list as it was given, and the check's own is brought up to date.
             with suppress(IndexError, TypeError):
-                given = calls[number].arguments
-                self.calls[first + number] = calls[number]._replace(
-                    arguments=list(map(_kept, given))
-                )
+                given = together[number].arguments
+                if self.calls[first + number] is together[number]:
+                    kept = list(map(_kept, given))
+                    self.calls[first + number] = together[number]._replace(arguments=kept)
                 given[index][:] = self.objects.decode(items)
-        values = self.objects.decode(list(reply.values))
+        values = self.objects.decode(list(reply.values[made:]))
         for call, value in zip(calls, values, strict=True):
-            if call.method == TEXT and not isinstance(value, str):
+            if call.method == TEXT and type(value) is not str and not options:
                 raise self._not_text(call.owner, value)
         return Answer(values, reply.printed)
+
+    def _require(self, owner: str) -> None:
+        why_not = self.exam.class_named(owner)
+        if isinstance(why_not, Unavailable) and owner not in self.stand_ins:
+            raise Blocked.by(why_not)
+
+    def _has_stalled(self, owner: str) -> bool:
+        return any(each.partition(".")[0] == owner for each in self.exam.stalled)
 
     def _not_text(self, owner: str, value: object) -> Failure:
         member = f"{owner}.{TEXT}"
@@ -148,18 +206,23 @@ class Trial:
         if message.problem is None or not message.problem.spoils_worker:
             self.models.catch_up(message.deferred)
         if message.kind == "callback":
-            calls, self.calls = self.calls, []
-            answer = self.models.answer(message)
-            self.calls = calls
+            outer = self.calls, self._is_in_callback
+            self.calls, self._is_in_callback = [], True
+            try:
+                answer = self.models.answer(message)
+            finally:
+                self.calls, self._is_in_callback = outer
             self.worker.resume(answer)
 
     def time_limit(self, member: str) -> float:
         self.exam.check_time()
+        if member not in self.exam.stalled:
+            return self.exam.limits.cpu_seconds
         is_own = not self.stand_ins & {member, member.partition(".")[0]}
         if self._stalls[member] >= (_MOST_STALLS if member in self.exam.returned else 1):
             earlier = self._stall_failures[member]
             raise CallFailed(earlier.summary, earlier.problem, at=member)
-        share = _STALLED_SHARE if member in self.exam.stalled and is_own else 1
+        share = _STALLED_SHARE if is_own else 1
         return self.exam.limits.cpu_seconds * share
 
     def failure_for(
@@ -176,35 +239,47 @@ class Trial:
             self._stall_failures[member] = failure
         return failure
 
-    def _request(self, calls: list[Call], options: dict[str, bool]) -> Message:
-        worker = self.worker
+    def _request(self, worker: Worker, calls: list[Call], options: dict[str, Any]) -> Message:
         if worker.end:
             # The object died with its worker, of a problem that has been reported already.
             raise Blocked(f"The submission {what_it_did(worker.end)}")
-        seconds = min(map(self.time_limit, _members(calls)), default=1)
+        members = _members(calls)
+        seconds = min(map(self.time_limit, members), default=1)
         encode = self.objects.encode
         listed = [
-            [owner, method, subject and subject.number, arguments and encode(arguments), times]
-            for owner, method, subject, arguments, times, _, _ in calls
+            (
+                owner,
+                method,
+                None if subject is None or method == CONSTRUCTOR else subject.number,
+                arguments and encode(arguments),
+                times,
+            )
+            for owner, method, subject, arguments, times, _, _, _ in calls
         ]
-        in_all = seconds * (1 + sum(call.times for call in calls) / _CALLS_PER_LIMIT)
-        return worker.request(
-            "call", {"calls": listed, "seconds": seconds, **options}, in_all, self.listen
-        )
+        in_all = seconds * (1 + sum(each[-1] for each in listed) / _CALLS_PER_LIMIT)
+        content = {"calls": listed, "seconds": seconds, **options}
+        reply = worker.request("call", content, in_all, self.listen)
+        if reply.problem is None:
+            self.exam.returned.update(members)
+        return reply
 
     def _raise_problem(self, calls: list[Call], reply: Message) -> None:
         problem = reply.problem or (Problem("garbled") if len(reply.values) != len(calls) else None)
-        if problem:
-            last = calls[min(len(reply.values), len(calls) - 1)]
-            member = f"{last.owner}.{last.method}"
-            if self.worker.end and len(_members(calls)) > 1:
+        if problem is None:
+            return
+        last = calls[min(len(reply.values), len(calls) - 1)]
+        if self.worker.end:
+            # It cannot say where it died. A construction that waited had never failed before.
+            calls = [each for each in calls if each.method != CONSTRUCTOR] or calls
+            last = calls[0]
+            if len(_members(calls)) > 1:
                 raise self.failure_for(last.owner, f"A method of {last.owner}", problem)
-            raise self.failure_for(member, self.spelt(member), problem, reply.printed)
-        self.exam.returned.update(_members(calls))
+        member = f"{last.owner}.{last.method}"
+        raise self.failure_for(member, self.spelt(member), problem, reply.printed)
 
 
 def _members(calls: list[Call]) -> list[str]:
-    return [".".join(each) for each in dict.fromkeys(call[:2] for call in calls)]
+    return [".".join(each) for each in dict.fromkeys(map(_OWNER_AND_METHOD, calls))]
 
 
 def _kept(argument: Any) -> Any:

@@ -10,6 +10,8 @@ from grader.workers.names import CONSTRUCTOR
 if TYPE_CHECKING:
     from grader.languages.project import Project
 
+_LOOK = re.compile(r"__(str|len)__|(is|has|get)_\w+")
+
 
 class ExampleWriter(ABC):
     def __init__(self, project: "Project") -> None:
@@ -25,10 +27,16 @@ class ExampleWriter(ABC):
         kept = _essential(calls)
         for call in kept:
             self._write_call(call, is_last=call is kept[-1])
+            if call.was_refused:
+                self._lines[-1] = self._caught(self._lines[-1])
         return "\n".join(self._lines)
 
     @abstractmethod
     def _write_call(self, call: Call, is_last: bool) -> None: ...
+
+    @abstractmethod
+    def _caught(self, line: str) -> str:
+        """Let the example go on after a line that is meant to raise."""
 
     def _new_name(self, reference: Reference) -> str:
         """Name an object after its class, in snake case."""
@@ -75,11 +83,13 @@ def _essential(calls: list[Call]) -> list[Call]:
             continue
         if call.method == CONSTRUCTOR and call.subject not in subjects and not is_last:
             continue
-        if kept and not (call.shows_result or call.arguments) and kept[-1][:4] == call[:4]:
+        is_plain = not (call.shows_result or call.arguments or call.was_refused)
+        if kept and is_plain and kept[-1]._replace(times=0) == call._replace(times=0):
             call = call._replace(times=kept.pop().times + call.times)
         kept.append(call)
     return kept
 
 
 def _is_look(call: Call) -> bool:
-    return call.shows_result and not call.arguments
+    """Go by the name, since a method that takes nothing and answers may still be a pop."""
+    return call.shows_result and not call.arguments and bool(_LOOK.fullmatch(call.method))

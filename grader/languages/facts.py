@@ -59,6 +59,10 @@ class Reference:
     class_name: str
     made_from: list[Any] | None = None
 
+    def __bool__(self) -> bool:
+        """Spare a declared __len__ the question, which would be a call to the worker."""
+        return True
+
 
 class Call(NamedTuple):
     """One step of an example. Objects among the arguments appear as references."""
@@ -69,5 +73,7 @@ class Call(NamedTuple):
     arguments: list[Any]
     times: int = 1
     shows_result: bool = False
-    # Made on a new copy of its list each time, to count the outcomes.
+    # Made on a new copy of any list each time, to count the outcomes.
     is_tally: bool = False
+    # It raised or exited, as the check expected.
+    was_refused: bool = False

@@ -16,6 +16,8 @@ class ClassSurvey(Struct, frozen=True):
     documented: bool = False
     empty: bool = False
     has_code: bool = True
+    # The functions of a file, which stand as a class.
+    is_module: bool = False
     methods: tuple[MethodSurvey, ...] = ()
 
 

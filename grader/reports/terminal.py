@@ -47,7 +47,7 @@ class SelfCheck:
                 yield from _explanation(group, result.language or "", options)
             yield from _section("Notes", _notes(result))
         if result.unreached is not None:
-            lines = [line for each in result.unreached for line in _unreached(each)]
+            lines = [line for each in result.unreached for line in unreached_lines(each)]
             title = "Lines that no check reached (this does not change the score)"
             yield from _section(title, lines or ["None."])
         waiting = " so far; some criteria wait for a person" if result.status == "review" else ""
@@ -133,7 +133,7 @@ def _notes(result: Result) -> list[str]:
     return [*result.notes, *result.flags, *([about_them] if stood_in else [])]
 
 
-def _unreached(file: Unreached) -> Iterator[str]:
+def unreached_lines(file: Unreached) -> Iterator[str]:
     if file.lines:
         yield f"{file.file}: {counted(len(file.lines), 'line')} never ran: {_spans(file.lines)}"
     if file.branches:

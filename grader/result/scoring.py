@@ -63,7 +63,7 @@ def _criterion(
         max_score=total([points]),
         rule=rule,
         hidden=hidden,
-        message=_message(outcome.evidence) if outcome.evidence else "",
+        message=message_of(outcome.evidence) if outcome.evidence else "",
         location=outcome.location,
         evidence=outcome.evidence,
         stand_ins=outcome.stand_ins,
@@ -82,7 +82,7 @@ def _share(points: Decimal, credit: Fraction) -> Decimal:
     return total([Decimal(math.floor(Fraction(points) * credit * 10**places)).scaleb(-places)])
 
 
-def _message(evidence: Evidence) -> str:
+def message_of(evidence: Evidence) -> str:
     lines = [evidence.summary]
     for heading, text in evidence.parts():
         lines.append(

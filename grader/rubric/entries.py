@@ -57,7 +57,7 @@ class Entry:
         return str(self.node.value).strip()
 
     def value(self, kind: Any) -> Any:
-        text = self.text().lower()
+        text = self.text() if kind is str else self.text().lower()
         if kind is bool:
             text = {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(text, text)
         try:

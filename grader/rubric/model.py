@@ -1,6 +1,6 @@
 """A rubric that has been read and found sound."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
 from hashlib import sha256
@@ -40,11 +40,16 @@ class AssignmentRubric:
     # Every criterion of the assignment, in its order. One that is switched off has no points.
     points: dict[str, Decimal | None]
     hidden: tuple[str, ...]
-    # Those that the checks judge. A person may be asked to mark one all the same.
-    checked: tuple[str, ...]
     # The criteria that only a person marks, each with its rule.
     manual: dict[str, str]
     late: LatePolicy
+    # Where the assignment's own rubric lists each criterion that the checks judge.
+    places: dict[str, str] = field(compare=False)
+
+    @property
+    def checked(self) -> tuple[str, ...]:
+        """List those that the checks judge. A person may be asked to mark one all the same."""
+        return tuple(self.places)
 
     @property
     def in_force(self) -> dict[str, Decimal]:

@@ -1,4 +1,4 @@
-"""Reads the built-in rubric, and lays an instructor's over it."""
+"""Reads the built-in rubric, and lays an assignment's own and an instructor's over it."""
 
 import re
 from collections.abc import Mapping
@@ -18,18 +18,27 @@ _PARTS = ("policies", "criteria", "manual", "late")
 _OFF = ("off", "false", "no")
 
 
-def read_rubric(path: Path | None, policy_types: Mapping[str, type]) -> Rubric:
-    """Read a rubric for the assignments named, each with the class that holds its policies."""
-    paths = [shipped("rubric.yaml"), *([path] if path else [])]
+def read_rubric(
+    path: Path | None, policy_types: Mapping[str, type], own: Path | None = None
+) -> Rubric:
+    """Read a rubric for the assignments named, each with the class that holds its policies.
+
+    `own` is the rubric in an assignment's folder. Its criteria take the built-in ones' place.
+    """
+    paths = filter(None, [shipped("rubric.yaml"), own, path])
     layers = [read_entries(each).entries(_SECTIONS, "setting") for each in paths]
     for entry in _every(layers, "format"):
         if entry.value(int) != FORMAT:
             entry.refuse(f"this grader reads format {FORMAT}. A newer one may read this rubric.")
-    sections = [each.entries(policy_types, "assignment") for each in _every(layers, "assignments")]
+    sections = []
+    for entry in _every(layers[1:] if own else layers, "assignments"):
+        # One file may serve a whole course, whose other assignments are in other folders.
+        is_shared = own and policy_types.keys() & entry.entries(None, "assignment").keys()
+        sections.append(entry.entries(None if is_shared else policy_types, "assignment"))
     return Rubric(
         seed=_every(layers, "seed")[-1].value(int),
         python=_version(_every(layers, "python")[-1]),
-        limits=_record(Limits, _every(layers, "limits"), "limit"),
+        limits=_record(Limits, _every(layers, "limits"), "limit", layers[0]["limits"]),
         assignments={
             name: _assignment(_every(sections, name), policies)
             for name, policies in policy_types.items()
@@ -37,28 +46,42 @@ def read_rubric(path: Path | None, policy_types: Mapping[str, type]) -> Rubric:
     )
 
 
+def assignment_names(path: Path) -> list[str]:
+    top = read_entries(path).entries(_SECTIONS, "setting")
+    found = top["assignments"].entries(None, "assignment") if "assignments" in top else {}
+    for name, entry in found.items():
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
+            entry.refuse(f"an assignment cannot be called {name!r}. Use letters, digits and -.")
+    return list(found)
+
+
 def _every(layers: list[dict[str, Entry]], name: str) -> list[Entry]:
     return [layer[name] for layer in layers if name in layer]
 
 
-def _record(kind: type, layers: list[Entry], noun: str) -> Any:
+def _record(kind: type, layers: list[Entry], noun: str, around: Entry) -> Any:
     fields = get_type_hints(kind, include_extras=True)
     values = {}
     for layer in layers:
         for name, entry in layer.entries(fields, noun).items():
             values[name] = entry.value(fields[name])
+    for name in fields.keys() - values.keys():
+        if not hasattr(kind, name):
+            around.refuse(f"the {noun} {name} needs a value, since it has no default.")
     return kind(**values)
 
 
 def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     parts = [layer.entries(_PARTS, "section") for layer in layers]
     lists = _every(parts, "criteria")
-    checked = tuple(lists[0].entries(None, "criterion"))
+    checked = parts[0]["criteria"].entries(None, "criterion") if "criteria" in parts[0] else {}
+    if not checked:
+        layers[0].refuse(f"{layers[0].name} needs `criteria`, with the points of each.")
     given = lists[-1].entries(checked, "criterion")
     by_hand = {}
     for section in _every(parts, "manual")[-1:]:
         by_hand = section.entries(None, "criterion")
-    for name, entry in by_hand.items():
+    for name, entry in (checked | by_hand).items():
         if name == TOTAL or not re.fullmatch(r"\w[\w.-]*", name):
             entry.refuse(f"a criterion cannot be called {name!r}. Try one such as design.")
     settings = {name: _criterion(entry, ("points", "hidden")) for name, entry in given.items()}
@@ -69,10 +92,10 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     if not any(points.values()):
         lists[-1].refuse("no criterion here has any points.")
     return AssignmentRubric(
-        policies=_record(policies, _every(parts, "policies"), "policy"),
+        policies=_record(policies, _every(parts, "policies"), "policy", layers[0]),
         points=points,
         hidden=tuple(name for name in points if name in settings and settings[name].hidden),
-        checked=checked,
+        places={name: f"{each.path}, line {each.line}" for name, each in checked.items()},
         manual={name: settings[name].rule for name in by_hand},
         late=read_late_policy(_every(parts, "late")),
     )

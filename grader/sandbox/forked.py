@@ -7,6 +7,7 @@ import socket
 import subprocess
 import termios
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ import pexpect
 from pexpect.fdpexpect import fdspawn
 
 from grader.errors import GraderFault
-from grader.sandbox.process import Runtime, clean_environment, interpreter_command
+from grader.sandbox.process import Greeting, Runtime, clean_environment, interpreter_command
 from grader.sandbox.scratch import Scratch
 
 _CHUNK_BYTES = 65536
@@ -39,9 +40,11 @@ class ForkingLauncher:
                 start_new_session=True,
             )
         self._answers = self._control.makefile("rb")
-        greeting = self._answer()
-        self.layers: list[str] = greeting["layers"]
-        self.user: int | None = greeting["user"]
+
+    @cached_property
+    def greeting(self) -> Greeting:
+        """Wait until the launcher is ready."""
+        return Greeting(**self._answer())
 
     def start(
         self, scratch: Scratch, memory_bytes: int, runtime: Runtime | None
@@ -91,7 +94,11 @@ class ForkedProcess:
         self._watched = [channel.fileno(), terminal]
 
     def send(self, data: bytes) -> None:
-        self._channel.sendall(data)
+        # Nearly every request fits in the socket at once, and need not wait for room.
+        with suppress(BlockingIOError):
+            data = data[os.write(self._watched[0], data) :]
+        if data:
+            self._channel.sendall(data)
 
     def type(self, line: str) -> None:
         self._terminal.sendline(line)

@@ -15,6 +15,13 @@ class Runtime(NamedTuple):
     memory_bytes: int
 
 
+class Greeting(NamedTuple):
+    """How a launcher confines its workers, and which other user it runs them as."""
+
+    layers: list[str]
+    user: int | None
+
+
 class Process(Protocol):
     pid: int
 

@@ -48,10 +48,10 @@ class Sandbox:
         except BaseException:
             remove_tree(self._temporary)
             raise
-        self.layers = self._launcher.layers
-        if self._launcher.user is not None:
-            # That user may pass through to its own folder, but not list the others.
-            self._temporary.chmod(0o711)
+
+    @property
+    def layers(self) -> list[str]:
+        return self._launcher.greeting.layers
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -78,7 +78,11 @@ class Sandbox:
         return path
 
     def make_scratch(self, files: dict[str, bytes], limits: Limits) -> Scratch:
-        return Scratch(self._temporary, files, limits.scratch_mb * MB, self._launcher.user)
+        user = self._launcher.greeting.user
+        if user is not None:
+            # That user may pass through to its own folder, but not list the others.
+            self._temporary.chmod(0o711)
+        return Scratch(self._temporary, files, limits.scratch_mb * MB, user)
 
     def start_worker(
         self, scratch: Scratch, limits: Limits, runtime: Runtime | None = None

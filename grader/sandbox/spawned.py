@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from typing import IO, cast
 
-from grader.sandbox.process import Runtime, clean_environment, interpreter_command
+from grader.sandbox.process import Greeting, Runtime, clean_environment, interpreter_command
 from grader.sandbox.scratch import Scratch
 
 _CHUNK_BYTES = 65536
@@ -18,8 +18,7 @@ class SpawningLauncher:
     def __init__(self, seed: int, coverage_home: str) -> None:
         self._coverage_home = coverage_home
         self._seed = seed
-        self.layers: list[str] = []
-        self.user: int | None = None
+        self.greeting = Greeting([], None)
 
     def start(
         self, scratch: Scratch, memory_bytes: int, runtime: Runtime | None

@@ -4,6 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -21,16 +22,28 @@ _LONGEST_MESSAGE = 8 * MB
 _SCREEN_FACTOR = 6
 _KEPT_OF_A_FLOOD = 4096
 
-_encode = json.JSONEncoder(separators=(",", ":")).encode
+_encode_in_ascii = json.JSONEncoder(separators=(",", ":")).encode
+_encode_quickly = msgspec.json.Encoder().encode
+_decode_quickly = msgspec.json.Decoder(Message).decode
 
 Listener = Callable[[Message], None]
 
 
-def parse_message(line: bytes) -> Message | None:
+def parse_message(line: bytes | bytearray) -> Message | None:
     try:
-        return msgspec.convert(json.loads(line), Message)
+        return _decode_quickly(line)
     except (ValueError, RecursionError):
-        return None
+        # The quick way refuses half a surrogate pair, which a student's text may hold.
+        with suppress(ValueError, RecursionError):
+            return msgspec.convert(json.loads(line), Message)
+    return None
+
+
+def _encode(message: dict[str, Any]) -> bytes:
+    with suppress(UnicodeError):
+        if (line := _encode_quickly(message)).isascii():
+            return line
+    return _encode_in_ascii(message).encode()
 
 
 class Worker:
@@ -67,7 +80,7 @@ class Worker:
 
     def resume(self, content: dict[str, Any]) -> None:
         """Answer a callback, or give a waiting program its line."""
-        if "line" in content and self.end is None:
+        if content.get("line") is not None and self.end is None:
             self._process.type(content["line"])
         self._send({"op": "resume", **content})
 
@@ -108,7 +121,7 @@ class Worker:
     def _send(self, message: dict[str, Any]) -> None:
         if self.end is None:
             try:
-                self._process.send(_encode(message).encode() + b"\n")
+                self._process.send(_encode(message) + b"\n")
             except OSError:
                 self._give_up("crashed")
 
@@ -120,7 +133,7 @@ class Worker:
             if end < 0:
                 self._pump(watch)
                 continue
-            message = parse_message(bytes(self._received[start + 1 + len(ticket) : end]))
+            message = parse_message(self._received[start + 1 + len(ticket) : end])
             del self._received[: end + 1]
             if message is None:
                 self._give_up("garbled")

@@ -53,7 +53,7 @@ def test_the_reference_scores_100_and_the_template_0(assignment, seed):
         name: read_submission(ROOT / name / assignment, name)
         for name in ("reference", "student_template")
     }
-    with JudgePool(assignment, catalog.rubric_in_force(seed=seed), jobs=1) as pool:
+    with JudgePool(catalog.find(assignment), catalog.rubric_in_force(seed=seed), jobs=1) as pool:
         scores = {
             each.submission: (each.status, each.score) for each in pool.grade(folders.values())
         }

@@ -1,6 +1,7 @@
 """A case is a right solution, some edits, and the criteria that those must cost."""
 
 import ast
+import re
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,10 +24,10 @@ class Case:
 
     @property
     def assignment(self):
-        return self.solution.partition("_")[0]
+        return _assignment_of(self.solution)
 
     def submission(self):
-        is_reference = self.solution == self.assignment
+        is_reference = "_" not in self.solution
         home = ROOT / ("reference" if is_reference else "tests/corpus/solutions")
         files = dict(read_submission(home / self.solution).files)
         files.pop("audit.yaml", None)
@@ -42,14 +43,18 @@ class Case:
         return folder / self.name
 
 
+def _assignment_of(solution):
+    return re.split("[_-]", solution)[0]
+
+
 def case(name, solution, *edits, loses="", may_lose="", says=""):
     def criteria(names):
-        return frozenset(f"{solution.partition('_')[0]}.{each}" for each in names.split())
+        return frozenset(f"{_assignment_of(solution)}.{each}" for each in names.split())
 
     return Case(name, solution, edits, criteria(loses), criteria(may_lose), says)
 
 
-def _rewriting(file, change):
+def rewriting(file, change):
     def edit(files):
         (path,) = (path for path in files if f"/{path}".endswith(f"/{file}"))
         files[path] = change(decode(files[path])).encode()
@@ -62,7 +67,7 @@ def swap(file, old, new):
         assert old in text, f"{file} has no {old!r}"
         return text.replace(old, new)
 
-    return _rewriting(file, change)
+    return rewriting(file, change)
 
 
 def _block(code, indent=""):
@@ -84,7 +89,7 @@ def _in_function(file, function, code, keeps_body):
         ]
         return "".join(lines)
 
-    return _rewriting(file, change)
+    return rewriting(file, change)
 
 
 def first_in(file, function, code):
@@ -96,11 +101,11 @@ def body_of(file, function, code):
 
 
 def above(file, code):
-    return _rewriting(file, lambda text: _block(code) + text)
+    return rewriting(file, lambda text: _block(code) + text)
 
 
 def below(file, code, indent=""):
-    return _rewriting(file, lambda text: text + ("\n" if indent else "\n\n") + _block(code, indent))
+    return rewriting(file, lambda text: text + ("\n" if indent else "\n\n") + _block(code, indent))
 
 
 def add(path, code):

@@ -10,10 +10,11 @@ import yaml
 
 from grader import catalog
 from grader.handing.gradescope import gradescope_bundle
-from grader.handing.wheel import WHEEL_NAME
+from grader.handing.wheel import wheel_name
 from grader.intake.submission import read_submission
 from tests.corpus.cases import ROOT
 
+WHEEL_NAME = wheel_name(catalog.find("jigsaw"))
 SEED = "8675309"
 RUBRIC = f"""
 seed: {SEED}
@@ -98,12 +99,13 @@ def test_the_starter_follows_the_rubric_and_gives_nothing_away(grader, starter, 
 
 def test_the_bundle_holds_the_whole_rubric_and_scripts_that_can_be_run(tmp_path):
     (tmp_path / "course.yaml").write_text(RUBRIC)
-    rubric = catalog.rubric_in_force(tmp_path / "course.yaml")
+    rubric = catalog.rubric_in_force(None, tmp_path / "course.yaml")
     bundle = zipfile.ZipFile(
-        io.BytesIO(gradescope_bundle(catalog.assignment_named("jigsaw"), rubric))
+        io.BytesIO(gradescope_bundle(catalog.find("jigsaw"), rubric, with_java=True))
     )
     assert sorted(bundle.namelist()) == [WHEEL_NAME, "rubric.yaml", "run_autograder", "setup.sh"]
     assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
     assert b"--assignment jigsaw --rubric source/rubric.yaml" in bundle.read("run_autograder")
+    assert b"openjdk-17" in bundle.read("setup.sh")
     bundle.extract("rubric.yaml", tmp_path)
-    assert catalog.rubric_in_force(tmp_path / "rubric.yaml") == rubric
+    assert catalog.rubric_in_force(None, tmp_path / "rubric.yaml") == rubric

@@ -2,6 +2,7 @@
 
 import json
 
+from grader.checking.prompts import was_refused
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +10,6 @@ from grader.assignments.jigsaw import drawings
 from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards, directions, questions
 from grader.judge.objects import Objects
-from grader.judge.prompts import was_refused
 from grader.sandbox.messages import Message
 from grader.sandbox.worker import parse_message
 from grader.text import decode, printable

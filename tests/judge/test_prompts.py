@@ -1,8 +1,8 @@
 import pytest
+from grader.checking.prompts import answers_to_aside, keys_for, was_refused
 
 from grader.assignments.topspin.directions import shift_answers
 from grader.assignments.topspin.questions import CHOICES, COUNT, Answer
-from grader.judge.prompts import answers_to_aside, keys_for, was_refused
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from grader.catalog import assignment_named, rubric_in_force
+from grader.catalog import find, rubric_in_force
 from grader.errors import GraderError
 from grader.handing.handout import with_rubric
 from tests.corpus import jigsaw, topspin_classes
@@ -23,7 +23,7 @@ def edited(tmp_path, old, new):
 @pytest.mark.parametrize("assignment", ["topspin", "jigsaw"])
 def test_the_handout_states_the_rubrics_points(assignment):
     handout = (ROOT / "student_template" / assignment / "HANDOUT.md").read_text("utf-8")
-    assert with_rubric(handout, assignment_named(assignment), rubric_in_force()) == handout
+    assert with_rubric(handout, find(assignment), rubric_in_force()) == handout
     rows = re.findall(rf"(?m)^\| (`{assignment}\..*?) \| (\d+)", handout)
     stated = {name: int(points) for names, points in rows for name in re.findall("`(.*?)`", names)}
     assert stated == rubric_in_force().assignments[assignment].points
@@ -54,7 +54,7 @@ def test_the_handout_states_the_rubrics_points(assignment):
 def test_a_faulty_rubric_is_refused_with_its_line(tmp_path, old, new, cause):
     path, line = edited(tmp_path, old, new)
     with pytest.raises(GraderError) as caught:
-        rubric_in_force(path)
+        rubric_in_force(None, path)
     assert str(caught.value).startswith(f"{path}, line {line}: ")
     assert cause in str(caught.value)
     assert "\n" not in str(caught.value)
@@ -64,21 +64,21 @@ def test_a_faulty_rubric_is_refused_with_its_line(tmp_path, old, new, cause):
 def test_it_reads_alike_however_it_was_saved(tmp_path, encoding):
     path = tmp_path / "mine.yaml"
     path.write_bytes(f"# Zoë's course\n{BUILT_IN}".replace("\n", "\r\n").encode(encoding))
-    assert rubric_in_force(path) == rubric_in_force()
+    assert rubric_in_force(None, path) == rubric_in_force()
 
 
 def test_what_is_left_out_keeps_its_built_in_value(tmp_path):
     (tmp_path / "mine.yaml").write_text("seed: 99\nlimits: {cpu_seconds: 2}")
-    rubric, built_in = rubric_in_force(tmp_path / "mine.yaml"), rubric_in_force()
+    rubric, built_in = rubric_in_force(None, tmp_path / "mine.yaml"), rubric_in_force()
     assert (rubric.seed, rubric.limits.cpu_seconds) == (99, 2)
     assert (rubric.assignments, rubric.limits.memory_mb) == (built_in.assignments, 256)
 
 
 def test_a_decimal_comma_is_a_decimal_point(tmp_path):
     path, _ = edited(tmp_path, "topspin.array.spin: 7", "topspin.array.spin: 2,5")
-    assert rubric_in_force(path).assignments["topspin"].points["topspin.array.spin"] == Decimal(
-        "2.5"
-    )
+    assert rubric_in_force(None, path).assignments["topspin"].points[
+        "topspin.array.spin"
+    ] == Decimal("2.5")
 
 
 def test_fractions_add_up_exactly_and_a_criterion_can_be_switched_off(grader, tmp_path):

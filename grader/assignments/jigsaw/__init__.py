@@ -1,17 +1,13 @@
 """Jigsaw: create, shuffle, solve and check a grid of pieces."""
 
-from pathlib import Path
-
 from grader.api import Assignment
 
 from . import stand_ins
 from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece, PuzzleSolver, SolutionChecker
-from .handout import rules, rulings
+from .handout import passages, rules
 from .model import Piece, Policies
 
 ASSIGNMENT = Assignment(
-    name="jigsaw",
-    checks=Path(__file__).parent,
     classes=(PuzzlePiece, PuzzleCreator, PuzzleSolver, SolutionChecker, JigsawPuzzle),
     program="JigsawPuzzle",
     stand_ins={
@@ -23,7 +19,7 @@ ASSIGNMENT = Assignment(
     },
     policies=Policies,
     rules=rules,
-    rulings=rulings,
+    passages=passages,
     archive="JigsawPuzzle_{name}_{partner}",
     subtotals={
         "main + solver": ("jigsaw.main", "jigsaw.solver"),

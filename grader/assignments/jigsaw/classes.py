@@ -2,7 +2,11 @@
 
 from typing import Any
 
-from grader.api import Long, Required, also_named
+from grader.api import (
+    Long,
+    Required,
+    also_named,
+)
 
 
 class PuzzlePiece(Required):

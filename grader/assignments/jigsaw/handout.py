@@ -1,11 +1,11 @@
 """The handout's rule for each criterion, in a sentence, and what is accepted."""
 
-from grader.api import Rule
+from grader.api import Rule, wording
 
 from .model import Policies
 
 
-def rulings(policies: Policies) -> dict[str, str]:
+def passages(policies: Policies) -> dict[str, str]:
     may = "may" if policies.library_shuffle else "may not"
     return {
         "library_shuffle": f"You {may} call the library's shuffle instead.",
@@ -14,23 +14,31 @@ def rulings(policies: Policies) -> dict[str, str]:
 
 
 def rules(policies: Policies) -> dict[str, Rule]:
-    static = "The method may be static, and its name in camelCase."
+    static = f"The method may be static{wording(', and its name in camelCase', java='')}."
+    true, false = wording("`True`", java="`true`"), wording("`False`", java="`false`")
+    a_list = wording("list", java="array")
     return {
         "jigsaw.piece.getters": Rule(
             "The four getters return what `PuzzlePiece(top, left, right, bottom)` was given.",
-            "Names may be in camelCase. Properties do not replace the getters.",
+            wording(
+                "Names may be in camelCase. Properties do not replace the getters.",
+                java="The edges are `long`s.",
+            ),
         ),
         "jigsaw.piece.display": Rule(
-            "`str(piece)` is `[top left right bottom]`, each edge "
+            f"`{wording('str(piece)', java='toString()')}` is `[top left right bottom]`, each edge "
             "`n` as `(n & 0x3FF) % 900 + 100`.",
-            "`__repr__`, `to_string` or `toString` may stand for `__str__`.",
+            wording("`__repr__`, `to_string` or `toString` may stand for `__str__`.", java=""),
         ),
         "jigsaw.piece.immutable": Rule(
             "A piece's fields are private, and no method changes them.",
-            "Names that start with `_`, a frozen dataclass or a named tuple.",
+            wording(
+                "Names that start with `_`, a frozen dataclass or a named tuple.",
+                java="They need not be `final`. A record will do.",
+            ),
         ),
         "jigsaw.creator.fit": Rule(
-            "`create(rows, columns)` returns a flat list of pieces that "
+            f"`create(rows, columns)` returns a flat {a_list} of pieces that "
             "fit, with 0 all round the outside.",
             static,
         ),
@@ -41,12 +49,13 @@ def rules(policies: Policies) -> dict[str, Rule]:
         ),
         "jigsaw.creator.shuffled": Rule("`create` returns the pieces out of order.", static),
         "jigsaw.creator.shuffle": Rule(
-            "`shuffle(objects)` rearranges any list in place, with every order equally likely.",
-            f"{rulings(policies)['library_shuffle']} An uneven shuffle earns part credit.",
+            f"`shuffle(objects)` rearranges any {a_list} in place, "
+            "with every order equally likely.",
+            f"{passages(policies)['library_shuffle']} An uneven shuffle earns part credit.",
         ),
         "jigsaw.solver.solve": Rule(
-            "`solve(rows, columns, pieces)` returns the one right grid, as a list of rows.",
-            "It may change the list that it is given.",
+            "`solve(rows, columns, pieces)` returns the one right grid, row by row.",
+            f"It may change the {a_list} that it is given.",
         ),
         "jigsaw.solver.missing": Rule(
             "If a piece cannot be found, `solve` prints what it was "
@@ -54,13 +63,16 @@ def rules(policies: Policies) -> dict[str, Rule]:
             "The edges or the position, on either stream.",
         ),
         "jigsaw.solver.find": Rule(
-            "`PuzzleSolver` has a private method `_find_piece`.", "It may take more parameters."
+            f"`PuzzleSolver` has a private method `{wording('_find_piece', java='findPiece')}`.",
+            "It may take more parameters.",
         ),
         "jigsaw.checker.accepts": Rule(
-            "`is_correctly_assembled` is `True` for every right grid.", static
+            f"`{wording('is_correctly_assembled', java='isCorrectlyAssembled')}` is {true} "
+            "for every right grid.",
+            static,
         ),
-        "jigsaw.checker.borders": Rule("It is `False` if any outside edge is not 0.", static),
-        "jigsaw.checker.seams": Rule("It is `False` if any two touching edges differ.", static),
+        "jigsaw.checker.borders": Rule(f"It is {false} if any outside edge is not 0.", static),
+        "jigsaw.checker.seams": Rule(f"It is {false} if any two touching edges differ.", static),
         "jigsaw.main.flow": Rule(
             "The program creates a puzzle, prints it, solves it, asks "
             "the checker and prints the solution.",
@@ -68,14 +80,21 @@ def rules(policies: Policies) -> dict[str, Rule]:
         ),
         "jigsaw.main.print": Rule(
             "`JigsawPuzzle.print` draws each piece in a box, with each number on its own side.",
-            "It may be called `print_puzzle`, with any parameters. The box characters are yours.",
+            wording("It may be called `print_puzzle`. ", java="")
+            + "It may have any parameters. The box characters are yours.",
         ),
         "jigsaw.style.docs": Rule(
-            "Every class and method has a docstring of two words or more.",
-            "The class's may stand for that of `__init__`. You earn the share that you documented.",
+            f"Every class and method has a {wording('docstring', java='Javadoc comment')} "
+            "of two words or more.",
+            wording("The class's may stand for that of `__init__`.", java="`@Override` needs none.")
+            + " You earn the share that you documented.",
         ),
         "jigsaw.style.format": Rule(
-            "The layout follows PEP 8, with lines of up to 100 characters.",
+            wording(
+                "The layout follows PEP 8, with lines of up to 100 characters.",
+                java="Indentation follows the nesting, with one statement a line "
+                "and lines of up to 120 characters.",
+            ),
             "Each kind of fault costs a quarter. Blanks at the ends of lines do not count.",
         ),
     }

@@ -6,12 +6,8 @@ from grader.api import (
     NeedsReview,
     Program,
     RecordedCall,
-    answers_to_aside,
     explore,
-    offered,
-    question,
     run_program,
-    yes_and_no,
 )
 
 from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece, PuzzleSolver, SolutionChecker
@@ -31,13 +27,13 @@ def run_main() -> Program:
     """Run the program to its end, or its crash, answering whatever it asks."""
 
     def candidates(program: Program, given: tuple[str, ...]) -> list[str]:
-        asked = question(program.screen).lower()
+        asked = program.screen.question().lower()
         if any(call.turn for call in calls_to(program, "solve")) or (
             not given and _is_done(program)
         ):
-            leaving = [*yes_and_no(program.screen)[1:], *answers_to_aside(program.screen)]
+            leaving = [*program.screen.yes_and_no()[1:], *program.screen.answers_to_aside()]
             return list(
-                dict.fromkeys([*leaving, "", *offered(program.screen)[::-1], "n", "q", "3"])
+                dict.fromkeys([*leaving, "", *program.screen.offered()[::-1], "n", "q", "3"])
             )
         number = str(COLUMNS if str(ROWS) in given else ROWS)
         together = [f"{ROWS}{gap}{COLUMNS}" for gap in (" ", "x", ",")]
@@ -45,12 +41,19 @@ def run_main() -> Program:
         lines = [*together, number] if wants_both else [number, *together]
         return list(
             dict.fromkeys(
-                [*answers_to_aside(program.screen), *lines, *offered(program.screen), "", "1", "y"]
+                [
+                    *program.screen.answers_to_aside(),
+                    *lines,
+                    *program.screen.offered(),
+                    "",
+                    "1",
+                    "y",
+                ]
             )
         )
 
     def start() -> Program:
-        return run_program(WATCHED)
+        return run_program(watch=WATCHED)
 
     likeliest = None
     for program, answers in explore(start, candidates, Program.type):

@@ -3,10 +3,18 @@
 from collections.abc import Iterable
 from typing import Any
 
-from grader.api import Failure, Stored, call_in_turn, make_each, unrecorded
+from grader.api import (
+    Failure,
+    Stored,
+    call_in_turn,
+    make_each,
+    unrecorded,
+)
 
 from .classes import PuzzlePiece
 from .model import SIDES, Piece, in_rows
+
+_GETTERS = [f"get_{side}" for side in SIDES]
 
 
 def make(pieces: Iterable[Piece]) -> list[PuzzlePiece]:
@@ -24,7 +32,7 @@ def is_piece_grid(value: Any) -> bool:
 def read(handles: list[PuzzlePiece]) -> list[Piece]:
     """Read the edges through the getters."""
     with unrecorded():
-        edges = call_in_turn(getattr(each, f"get_{side}") for each in handles for side in SIDES)
+        edges = call_in_turn(getattr(each, name) for each in handles for name in _GETTERS)
     if odd := [edge for edge in edges if type(edge) is not int]:
         raise Failure(f"An edge should be a whole number, but one is {odd[0]!r}.")
     return [Piece(*four) for four in in_rows(edges, len(SIDES))]

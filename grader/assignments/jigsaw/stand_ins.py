@@ -5,7 +5,11 @@ import sys
 from itertools import count
 from typing import Any
 
-from grader.api import describe, is_written, stored
+from grader.api import (
+    describe,
+    is_written,
+    stored,
+)
 
 from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece
 from .model import assemble, cut, fits, flat, in_rows

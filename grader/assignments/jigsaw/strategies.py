@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from hypothesis import strategies as st
@@ -26,6 +27,11 @@ NUMBERINGS: dict[str, Callable[[int], int]] = {
 }
 
 
+@cache
+def _solved(rows: int, columns: int, numbering: str) -> Grid:
+    return cut(rows, columns, map(NUMBERINGS[numbering], range(seam_count(rows, columns))))
+
+
 class Cut(NamedTuple):
     """A puzzle, as the recipe for it."""
 
@@ -35,8 +41,7 @@ class Cut(NamedTuple):
     order: int = 1
 
     def grid(self) -> Grid:
-        seams = range(seam_count(self.rows, self.columns))
-        return cut(self.rows, self.columns, map(NUMBERINGS[self.numbering], seams))
+        return [row[:] for row in _solved(self.rows, self.columns, self.numbering)]
 
     def places(self) -> list[int]:
         """Give the order of the pieces in the box: 0 is solved, 1 reversed, any other shuffled."""

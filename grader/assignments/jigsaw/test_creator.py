@@ -6,7 +6,16 @@ from operator import and_, or_
 
 from hypothesis import strategies as st
 
-from grader.api import CallFailed, Failure, PassOver, criterion, for_all, has_lost, note, restart
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    criterion,
+    for_all,
+    has_lost,
+    note,
+    restart,
+)
 
 from .classes import PuzzleCreator, PuzzlePiece
 from .model import Piece, TooAmbiguous, assemble, cut, flat, seam_count

@@ -12,6 +12,7 @@ from grader.api import (
     for_all,
     stored,
     unrecorded,
+    wording,
 )
 
 from .classes import GETTERS, PuzzlePiece
@@ -73,13 +74,12 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
         summary = (
             f"The fields should be private, but these are not: {', '.join(piece.public_fields)}."
         )
-        raise Failure(
-            summary, hint="Start each name with an underscore.", at=PuzzlePiece, shows_itself=False
-        )
+        hint = wording("Start each name with an underscore.", java="Declare each one `private`.")
+        raise Failure(summary, hint=hint, at=PuzzlePiece, shows_itself=False)
     if not piece.fields and not piece.items:
         raise PassOver("a piece keeps nothing.")
     # A field that starts out empty only remembers something worked out later, such as the text.
-    edge_fields = {"*", *(name for name, value in piece.fields.items() if value is not None)}
+    edge_fields = {"*", *(name for name, value in piece.fields.items() if value)}
     used_later = {
         name for method in methods if method.declared != "__init__" for name in method.calls
     }

@@ -12,13 +12,11 @@ from grader.api import (
     PassOver,
     Program,
     RecordedCall,
-    assign,
     criterion,
     describe,
     output_of,
     restart,
     stored,
-    without_escapes,
 )
 
 from .classes import JigsawPuzzle, PuzzlePiece
@@ -41,9 +39,7 @@ CUTS = [
 def test_print_draws_a_boxed_grid_with_each_number_on_its_own_side() -> None:
     method = describe(JigsawPuzzle).method("print")
     if method is None or method.stub:
-        raise Failure(
-            "JigsawPuzzle has no working method print (or print_puzzle).", at=JigsawPuzzle
-        )
+        raise Failure("JigsawPuzzle has no working method print.", at=JigsawPuzzle)
     drew_for_program, wrong = False, None
     with suppress(Blocked, NeedsReview):
         program = run_main()
@@ -104,11 +100,12 @@ def ways_to_print(parameters: int) -> list[Way]:
 
     def in_fields(grid: Handles) -> str:
         puzzle = owner(grid)
-        for name, value in stored(puzzle).fields.items():
+        held = stored(puzzle)
+        for name, value in held.fields.items():
             if value is None or getattr(value, "kind", None) == "array":
-                assign(puzzle, name, grid)
+                held.assign(name, grid)
             elif type(value) is int and ("row" in name.lower() or "col" in name.lower()):
-                assign(puzzle, name, len(grid) if "row" in name.lower() else len(grid[0]))
+                held.assign(name, len(grid) if "row" in name.lower() else len(grid[0]))
         return output_of(puzzle.print)
 
     arrangements: list[Callable[[Handles], list[Any]]] = [
@@ -131,7 +128,6 @@ def draws(way: Way, cut: Cut) -> bool:
 
 
 def expect_drawn(text: str, grids: list[Grid]) -> None:
-    text = without_escapes(text)
     if not any(is_drawn(text, grid) for grid in grids):
         raise Failure(
             "print should draw each piece in a box, with each number on its own side.",

@@ -8,7 +8,15 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from grader.api import Failure, criterion, describe, for_all, policies, tally, uneven_counts
+from grader.api import (
+    Failure,
+    criterion,
+    describe,
+    for_all,
+    policies,
+    tally,
+    uneven_counts,
+)
 
 from .classes import PuzzleCreator
 from .model import Policies
@@ -26,7 +34,7 @@ def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
     creator, shuffled = PuzzleCreator(), items[:]
     # Enough rounds that a slip which needs an unlucky number, one time in four, is sure to show.
     rounds = 80 if len(items) < 4 else 3
-    outcomes = [list(each) for each in tally(creator.shuffle, items, rounds)]
+    outcomes = [list(each) for each in tally(creator.shuffle, items, times=rounds)]
     creator.shuffle(shuffled)
     for outcome in (shuffled, *outcomes):
         expect_same_items(outcome, items)
@@ -67,7 +75,7 @@ def test_the_library_is_used_only_if_the_course_allows_it() -> None:
 
 def orders_of(creator: PuzzleCreator, length: int, times: int) -> Counter[Order]:
     items = list(range(length))
-    counts = tally(creator.shuffle, items, times)
+    counts = tally(creator.shuffle, items, times=times)
     for order in counts:
         if len(order) != length or set(order) != set(items):
             expect_same_items(list(order), items)

@@ -17,6 +17,7 @@ from grader.api import (
     output_of,
     restart,
     unrecorded,
+    wording,
 )
 
 from .classes import PuzzlePiece, PuzzleSolver
@@ -82,7 +83,8 @@ def sloppy_comparison() -> str | None:
     if not solves("small"):
         return None
     if not solves("past the integers that Python shares"):
-        return "It works only with small numbers. Compare edges with ==, and never with `is`."
+        advice = wording("with ==, and never with `is`", java="as long, and never as Long")
+        return f"It works only with small numbers. Compare edges {advice}."
     if solves("alike but for their last bits") and not solves("alike in their printed digits"):
         return "Edges that only print alike are taken to fit. Compare the full numbers."
     return None
@@ -191,10 +193,12 @@ def expect_message(
 def test_there_is_a_private_find_piece() -> None:
     finders = [each for each in describe(PuzzleSolver).methods if each.declared == "_find_piece"]
     if not finders:
-        raise Failure("PuzzleSolver has no method _find_piece.", at=PuzzleSolver)
+        name = wording("_find_piece", java="findPiece")
+        raise Failure(f"PuzzleSolver has no method {name}.", at=PuzzleSolver)
     private = [each for each in finders if each.private]
     if not private:
         summary = f"{finders[0].name} should be private."
-        raise Failure(summary, hint="Start its name with an underscore.", at=finders[0].location)
+        hint = wording("Start its name with an underscore.", java="Declare it `private`.")
+        raise Failure(summary, hint=hint, at=finders[0].location)
     if private[0].stub:
         raise Failure(f"{private[0].name} is only a stub.", at=private[0].location)

@@ -1,16 +1,12 @@
 """TopSpin: a ring puzzle on an array and on a linked list, with a menu game."""
 
-from pathlib import Path
-
 from grader.api import Assignment
 
 from . import classes
-from .handout import rules, rulings
+from .handout import passages, rules
 from .model import Policies, Ring
 
 ASSIGNMENT = Assignment(
-    name="topspin",
-    checks=Path(__file__).parent,
     classes=(
         classes.TopSpin,
         classes.InvalidTopSpinException,
@@ -22,6 +18,6 @@ ASSIGNMENT = Assignment(
     stand_ins={classes.ArrayTopSpin: Ring, classes.LLTopSpin: Ring},
     policies=Policies,
     rules=rules,
-    rulings=rulings,
+    passages=passages,
     archive="TopSpin_{name}",
 )

@@ -1,14 +1,18 @@
 """Reading printed boards, and judging their layout."""
 
 import re
+from functools import lru_cache
 
-from grader.api import without_escapes
+from grader.api import (
+    Screen,
+)
 
 Board = list[int]
 
 HANDOUT_SIZES = (20, 4)
 _LARGEST_FRAMED = 99
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_ALL_BUT_DIGITS_BLANK = bytes(each if each in b"0123456789" else ord(" ") for each in range(256))
 _BAR = re.compile(r"[|│┃║]")
 
 
@@ -18,13 +22,29 @@ def numbers_in(text: str) -> list[int]:
 
 def read_board(text: str, size: int) -> Board:
     """Read the pieces from an object's text, however it is laid out."""
-    text = without_escapes(text)
+    text = Screen(text)
     numbers = numbers_in(text)
     if len(numbers) <= size:
         return numbers
     # Something else is numbered too, such as a title.
     longest = max(map(numbers_in, text.split("\n")), key=len)
     return longest if len(longest) >= size - 1 else last_board_on(text, size) or numbers
+
+
+@lru_cache(maxsize=1024)
+def _word_of(piece: int) -> bytes:
+    return b"%d" % piece
+
+
+def words_of(board: Board) -> list[bytes]:
+    return list(map(_word_of, board))
+
+
+def reads_as(text: str, words: list[bytes]) -> bool:
+    """Tell whether a text shows a board. The usual one, with no other number, is told quickly."""
+    if text.encode(errors="replace").translate(_ALL_BUT_DIGITS_BLANK).split() == words:
+        return True
+    return words_of(read_board(text, len(words))) == words
 
 
 def last_board_on(screen: str, size: int) -> Board | None:
@@ -59,9 +79,14 @@ def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
         if "".join(map(str, read)) == "".join(map(str, board)):
             return "Some of the numbers run together, with no blank between them."
         return "The text does not show the pieces in their order, starting at the window."
+    return frame_fault(text, board, spin_size)
+
+
+def frame_fault(text: str, board: Board, spin_size: int) -> str | None:
+    """Say what is wrong with a text that does show the right pieces."""
     if len(board) > _LARGEST_FRAMED:
         return None
-    lines = [line.rstrip() for line in without_escapes(text).rstrip().lstrip("\n").split("\n")]
+    lines = [line.rstrip() for line in Screen(text).rstrip().lstrip("\n").split("\n")]
     if len(lines) != 3:
         return "The board should be three lines: a frame, the pieces, and a frame."
     top, middle, bottom = lines

@@ -3,7 +3,9 @@
 import re
 from itertools import permutations
 
-from grader.api import keys_for, offered, yes_and_no
+from grader.api import (
+    Screen,
+)
 
 from .questions import COUNT, WAY, Answer, aside, has
 
@@ -21,7 +23,7 @@ _NEGATIVE = r"(?i)\b(negative|minus)\b|< ?0|(?<!\w)-[nxk]\b"
 _POSITIVE = r"(?i)\b(positive|plus)\b|> ?0|(?<!\w)\+[nxk]\b"
 
 
-def shift_answers(screen: str, given: tuple[Answer, ...]) -> list[Answer]:
+def shift_answers(screen: Screen, given: tuple[Answer, ...]) -> list[Answer]:
     text = screen[-600:]
     told, guessed = _ways_told(text), _ways_guessed(text)
     asks_count = bool(re.search(f"(?i){_COUNT_WORDS}", text))
@@ -54,17 +56,17 @@ def _ways_told(text: str) -> list[Sides]:
     """List what the prompt says to type for left and for right. It is held to its word."""
     letters = [re.findall(rf"(?i)(?<![^\W\d_])(?<!\w'){key}(?![^\W\d_])", text) for key in "lr"]
     words = [re.findall(rf"(?i)\b(?:{side})\b", text) for side in _SIDES]
-    if any(words) and (pair := yes_and_no(text)):
+    if any(words) and (pair := Screen(text).yes_and_no()):
         asked = re.findall(rf"(?i)\b(?:({_SIDES[0]})|{_SIDES[1]})\b", text)[0]
         return [(pair[0], pair[1]) if asked else (pair[1], pair[0])]
-    legend = keys_for(text, _SIDES)
+    legend = Screen(text).keys_for(*_SIDES)
     rest = None if legend else re.search(_EVERYTHING_ELSE, text)
     if rest and (one_sided := _one_sided(text[: rest.start()])):
         return one_sided
     if all(letters) and not (legend and legend[0].isdigit()):
         legend = legend if legend and legend[0].lower() == "l" else [each[-1] for each in letters]
     found = [legend] if legend else []
-    if all(letters) and not all(words) and (numbered := keys_for(text, "lr")):
+    if all(letters) and not all(words) and (numbered := Screen(text).keys_for("l", "r")):
         found.insert(0 if "=" in text else 1, numbered)
     if all(words):
         shown = [each[-1] for each in words]
@@ -77,7 +79,7 @@ def _ways_told(text: str) -> list[Sides]:
 def _one_sided(text: str) -> list[Sides]:
     """Read the named half of a legend such as "1 for left, anything else for right"."""
     for index, side in enumerate(_SIDES):
-        if keys := keys_for(text, [side]):
+        if keys := Screen(text).keys_for(side):
             other = "9" if keys[0][-1].isdigit() else "x"
             return [(other, keys[0]) if index else (keys[0], other)]
     return []
@@ -85,7 +87,12 @@ def _one_sided(text: str) -> list[Sides]:
 
 def _ways_guessed(text: str) -> list[Sides]:
     """With no legend, words must still mean what they say. Anything else may go either way."""
-    guesses = [*permutations(offered(text)[:4], 2), ("left", "right"), ("l", "r"), ("L", "R")]
+    guesses = [
+        *permutations(Screen(text).offered()[:4], 2),
+        ("left", "right"),
+        ("l", "r"),
+        ("L", "R"),
+    ]
     guesses += [way for pair in _USUAL_KEYS for way in (pair, (pair[1], pair[0]))]
     return list(dict.fromkeys((left, right) for left, right in guesses))
 
@@ -98,7 +105,7 @@ def _signs(text: str, told: list[Sides]) -> Sides | None:
     if marked == text:
         return None
     marked = re.sub(_POSITIVE, " P ", marked)
-    keys = keys_for(marked, _SIDES)
+    keys = Screen(marked).keys_for(*_SIDES)
     if keys and "N" in keys:
         return ("-", "") if keys[0] == "N" else ("", "-")
     side = re.search(r"(?i)\b(left|right)\b", marked[marked.index(" N ") :] + marked)

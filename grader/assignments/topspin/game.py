@@ -9,11 +9,7 @@ from grader.api import (
     Failure,
     Program,
     RecordedCall,
-    keys_for,
-    offered,
-    question,
-    was_refused,
-    yes_and_no,
+    Screen,
 )
 
 from .boards import Board, last_board_on, read_board
@@ -73,18 +69,19 @@ class Game:
         self._pass_asides()
         if not self.is_over:
             self._opening = set(self.screen.split("\n"))
-            self._menu_question = question(self.screen)
+            self._menu_question = self.screen.question()
         # A menu that is numbered wrongly is followed all the same, so that it costs only itself.
-        self._keys = keys_for(without_title(self.screen), CHOICES) or self._keys
+        self._keys = without_title(self.screen).keys_for(*CHOICES) or self._keys
 
     @property
-    def screen(self) -> str:
+    def screen(self) -> Screen:
         """All that was printed since the last answer that the handout calls for."""
         return self.program.output(self._turn_start)
 
     def own_screen(self) -> str:
         """The same, less the debug prints inside the puzzle's four operations."""
-        parts, start = [], self._turn_start
+        parts: list[str] = []
+        start = self._turn_start
         for call in self.program.calls:
             if call.end > call.start >= start and call.method in OPERATIONS:
                 parts.append(self.program.output(start, call.start))
@@ -142,9 +139,9 @@ class Game:
         self._pass_asides()
         screen = self.program.screen
         if not (
-            self.is_over or names_the_choices(screen) or question(screen) == self._menu_question
+            self.is_over or names_the_choices(screen) or screen.question() == self._menu_question
         ):
-            self._answer([*offered(screen)[:2], "", "y", "yes", "1"][guess], is_aside=True)
+            self._answer([*screen.offered()[:2], "", "y", "yes", "1"][guess], is_aside=True)
             self._pass_asides()
 
     def _choose(self, key: str) -> None:
@@ -159,9 +156,7 @@ class Game:
         if not is_aside:
             self._turn_start = self.program.position
         self.program.type(line, steps)
-        if not (may_refuse or is_aside or self.is_over) and was_refused(
-            before, self.program.screen
-        ):
+        if not (may_refuse or is_aside or self.is_over) and self.program.screen.asks_again(before):
             raise Refused(f"The program would not take the answer {line}.")
 
     def _pass_asides(self) -> None:
@@ -169,6 +164,6 @@ class Game:
             screen = self.program.screen
             answers = [] if self.is_over else [each.line for each in aside(screen)]
             # Whatever is offered after a win, in whatever language, it is another game.
-            declined = yes_and_no(screen)[1:] if congratulates(screen) and self._opening else []
+            declined = screen.yes_and_no()[1:] if congratulates(screen) and self._opening else []
             if answers:
                 self._answer((declined or answers)[0], is_aside=True)

@@ -1,6 +1,6 @@
 """The handout's rule for each criterion, in a sentence, and what is accepted."""
 
-from grader.api import Rule
+from grader.api import Rule, wording
 
 from .model import Policies
 
@@ -13,7 +13,7 @@ _SOLVED = {
 }
 
 
-def rulings(policies: Policies) -> dict[str, str]:
+def passages(policies: Policies) -> dict[str, str]:
     return {"solved": _SOLVED[policies.solved]}
 
 
@@ -25,20 +25,22 @@ def rules(policies: Policies) -> dict[str, Rule]:
             "What a spin size below 1 does is up to you.",
         ),
         "display": Rule(
-            "`str(puzzle)` returns the board as three lines, with the window between two bars.",
-            "The padding is yours, except at size 20 with a window of 4. "
-            "`__repr__`, `to_string` or `toString` may stand for `__str__`.",
+            f"`{wording('str(puzzle)', java='toString()')}` returns the board as three lines, "
+            "with the window between two bars.",
+            "The padding is yours, except at size 20 with a window of 4."
+            + wording(" `__repr__`, `to_string` or `toString` may stand for `__str__`.", java=""),
         ),
         "shift": Rule(
             "A left shift turns `1 2 3 4 5` into `2 3 4 5 1`, and a right shift into `5 1 2 3 4`.",
-            "Names may be in camelCase.",
+            wording("Names may be in camelCase.", java="Any way of doing it."),
         ),
         "spin": Rule(
             "A spin reverses exactly the pieces in the window, wherever the ring has turned to.",
             "Any way of doing it. On the linked list, you may relink nodes or swap values.",
         ),
         "solved": Rule(
-            "`is_solved()` tells whether the pieces are in numerical order, and changes nothing.",
+            f"`{wording('is_solved', java='isSolved')}()` tells whether the pieces are in "
+            "numerical order, and changes nothing.",
             _SOLVED[policies.solved],
         ),
         "efficiency": Rule(
@@ -50,12 +52,19 @@ def rules(policies: Policies) -> dict[str, Rule]:
     return {
         "topspin.interface": Rule(
             "`TopSpin` declares the four operations, and both classes implement it.",
-            "An `abc.ABC`, a class whose methods raise `NotImplementedError`, "
-            "or a `typing.Protocol`.",
+            wording(
+                "An `abc.ABC`, a class whose methods raise `NotImplementedError`, "
+                "or a `typing.Protocol`.",
+                java="The classes may implement it through a base class.",
+            ),
         ),
         "topspin.exception": Rule(
-            "`InvalidTopSpinException` is a `RuntimeError` with an empty body.",
-            "The body may be `pass`, `...` or a docstring.",
+            f"`InvalidTopSpinException` is a `{wording('RuntimeError', java='RuntimeException')}` "
+            "with an empty body.",
+            wording(
+                "The body may be `pass`, `...` or a docstring.",
+                java="It may have a `serialVersionUID`.",
+            ),
         ),
         **{
             f"topspin.{kind}.{part}": rule
@@ -63,7 +72,11 @@ def rules(policies: Policies) -> dict[str, Rule]:
             for part, rule in of_both.items()
         },
         "topspin.array.structure": Rule(
-            "The pieces live in an array.", "A `list` or an `array.array`; no deque, dict or nodes."
+            "The pieces live in an array.",
+            wording(
+                "A `list` or an `array.array`; no deque, dict or nodes.",
+                java="An array or an `ArrayList`; no deque, map or nodes.",
+            ),
         ),
         "topspin.linked.structure": Rule(
             "The pieces live in a circle of `DoublyLinkedNode`s whose "

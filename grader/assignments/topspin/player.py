@@ -14,11 +14,11 @@ from grader.api import (
     explore,
     has_lost,
     run_program,
-    stand_ins_allowed,
+    stand_in_for,
 )
 
 from .boards import Board, last_board_on
-from .classes import IMPLEMENTATIONS
+from .classes import GAME_LEANS_ON, IMPLEMENTATIONS
 from .directions import shift_answers
 from .game import Game, congratulates, sizes_made
 from .model import LEFT, RIGHT, SPIN, MixedRing, Step, after
@@ -51,8 +51,8 @@ class Setup(NamedTuple):
 class Player:
     def __init__(self) -> None:
         # A broken class makes the right answers look wrong, so each set of stand-ins has its own.
-        self._setups: dict[frozenset[str], Setup | None] = {}
-        self._shifts: dict[frozenset[str], Route] = {}
+        self._setups: dict[tuple[bool, ...], Setup | None] = {}
+        self._shifts: dict[tuple[bool, ...], Route] = {}
         self._proven_shift: Route = ()
 
     def start(self, size: int = _SIZE, spin_size: int = _SPIN_SIZE, moves: int = _MOVES) -> Game:
@@ -68,7 +68,7 @@ class Player:
         self, size: int, spin_size: int, moves: int, watch: Iterable[Any] = _PUZZLES, **options: Any
     ) -> Game:
         setup = self._setup()
-        game = Game(run_program(watch, **options), size, spin_size)
+        game = Game(run_program(watch=watch, **options), size, spin_size)
         game.set_up(setup.answers, moves)
         if game.program.crash and setup.reaches_menu:
             raise game.program.crash
@@ -79,21 +79,21 @@ class Player:
 
     def shift_answers(self) -> Route:
         """Find the answers that shift rightly, or else those that a person would give."""
-        if stand_ins_allowed() not in self._shifts:
-            self._shifts[stand_ins_allowed()] = self._proven_shift or self._find_shift()
-        return self._shifts[stand_ins_allowed()]
+        if _stand_ins() not in self._shifts:
+            self._shifts[_stand_ins()] = self._proven_shift or self._find_shift()
+        return self._shifts[_stand_ins()]
 
     def take_turn(self, game: Game, step: Step) -> None:
         """Make a move. Learning to shift takes games of its own, so do that before starting one."""
         if step.move == SPIN:
             game.spin()
         else:
-            game.shift(self._shifts[stand_ins_allowed()], step)
+            game.shift(self._shifts[_stand_ins()], step)
 
     def _setup(self) -> Setup:
-        if stand_ins_allowed() not in self._setups:
-            self._setups[stand_ins_allowed()] = _find_setup()
-        setup = self._setups[stand_ins_allowed()]
+        if _stand_ins() not in self._setups:
+            self._setups[_stand_ins()] = _find_setup()
+        setup = self._setups[_stand_ins()]
         if setup is None:
             raise _why_there_is_no_menu()
         return setup
@@ -148,6 +148,10 @@ class Player:
         return before, game.board()
 
 
+def _stand_ins() -> tuple[bool, ...]:
+    return tuple(stand_in_for(each) is not None for each in GAME_LEANS_ON)
+
+
 def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
     def candidates(program: Program, given: Route) -> list[Answer]:
         return [] if _is_at_menu(program, given) else setup_answers(program.screen, given)
@@ -155,7 +159,7 @@ def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
     def give(program: Program, answer: Answer) -> None:
         program.type(answer.line.format(size=_SIZE, spin_size=_SPIN_SIZE, moves=moves), moves)
 
-    return explore(partial(run_program, _PUZZLES), candidates, give)
+    return explore(partial(run_program, watch=_PUZZLES), candidates, give)
 
 
 def _find_setup() -> Setup | None:

@@ -12,9 +12,9 @@ from grader.api import (
     Failure,
     PassOver,
     at_fault,
+    call_in_turn,
     charge,
     describe,
-    repeat,
     restart,
     stored,
     unrecorded,
@@ -83,7 +83,7 @@ class Puzzle:
 
     def after_step(self, step: Step) -> Board:
         """Make a move without judging it, and read the board."""
-        repeat(getattr(self.handle, step.move), step.times)
+        call_in_turn([(getattr(self.handle, step.move), step.times)])
         return self.glance()
 
     def may_be_damaged(self, besides: str = "") -> bool:
@@ -112,7 +112,7 @@ class Puzzle:
 
     def _make(self, step: Step) -> None:
         before, expected = self.board, after(self.board, step, self.spin_size)
-        repeat(getattr(self.handle, step.move), step.times)
+        call_in_turn([(getattr(self.handle, step.move), step.times)])
         self._history.append(step)
         self.board = self._look(expected)
         if self.board != expected:
@@ -133,7 +133,7 @@ class Puzzle:
             for places in range(7):
                 try:
                     other = self.subject.declared(7, 3)
-                    repeat(other.shift_left, places)
+                    call_in_turn([(other.shift_left, places)])
                     other.spin()
                     seen = read_board(str(other), 7)
                 except Failure:
@@ -194,7 +194,7 @@ class Puzzle:
                 with suppress(Failure):
                     other = self.subject.declared(self.size, self.spin_size)
                     for step in (*self._history[:split], detour):
-                        repeat(getattr(other, step.move), step.times)
+                        call_in_turn([(getattr(other, step.move), step.times)])
                     if read_board(str(other), self.size) == board:
                         return True
         return False

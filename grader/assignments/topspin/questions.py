@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
-from grader.api import answers_to_aside, keys_for, offered, question
+from grader.api import (
+    Screen,
+)
 
 SIZE, SPIN_SIZE, MOVES = "{size}", "{spin_size}", "{moves}"
 SETTINGS = (SIZE, SPIN_SIZE, MOVES)
@@ -31,8 +33,8 @@ def has(answers: tuple[Answer, ...], field: str) -> bool:
     return any(field in answer.line for answer in answers)
 
 
-def without_title(screen: str) -> str:
-    return re.sub(r"(?i)top[ _-]?spin", "", screen[-3000:])
+def without_title(screen: str) -> Screen:
+    return Screen(re.sub(r"(?i)top[ _-]?spin", "", screen[-3000:]))
 
 
 def names_the_choices(screen: str) -> bool:
@@ -40,26 +42,26 @@ def names_the_choices(screen: str) -> bool:
     return all(re.search(f"(?i){words}", text) for words in CHOICES)
 
 
-def aside(screen: str) -> list[Answer]:
+def aside(screen: Screen) -> list[Answer]:
     """Answer a question that the handout does not call for."""
-    lines = answers_to_aside(screen)
+    lines = screen.answers_to_aside()
     recent = "\n".join(screen.rstrip().split("\n")[-5:])
     plain = re.sub(r"[\[\]()]", "", recent)
     is_offered = re.search(r"(?i)array", plain) and re.search(r"(?i)link|\bLL", plain)
-    if not lines and is_offered and not _settings_named(question(screen).replace("numbers", "")):
-        keys = keys_for(recent, (r"array\w*", r"link\w*|LL\w*")) or []
+    if not lines and is_offered and not _settings_named(screen.question().replace("numbers", "")):
+        keys = Screen(recent).keys_for(r"array\w*", r"link\w*|LL\w*") or []
         lines = [*keys[:1], *re.findall(r"(?i)\barray\b", recent)[-1:], "array", "a", "1", "A"]
     return [Answer(line, is_sure=True) for line in dict.fromkeys(lines)]
 
 
-def setup_answers(screen: str, given: tuple[Answer, ...]) -> list[Answer]:
+def setup_answers(screen: Screen, given: tuple[Answer, ...]) -> list[Answer]:
     wanted = [setting for setting in SETTINGS if not has(given, setting)]
-    named = [setting for setting in _settings_named(question(screen)) if setting in wanted]
+    named = [setting for setting in _settings_named(screen.question()) if setting in wanted]
     singles = [Answer(each, is_sure=each in named) for each in dict.fromkeys(named[:1] + wanted)]
     together = [
         Answer(gap.join(wanted[:count])) for gap in " ," for count in range(2, len(wanted) + 1)
     ]
-    others = [Answer(line) for line in dict.fromkeys([*offered(screen)[:2], "", "1"])]
+    others = [Answer(line) for line in dict.fromkeys([*screen.offered()[:2], "", "1"])]
     return (
         aside(screen)
         + singles[:1]
@@ -71,8 +73,8 @@ def setup_answers(screen: str, given: tuple[Answer, ...]) -> list[Answer]:
     )
 
 
-def asks_for_moves(screen: str) -> bool:
-    return bool(re.search(r"(?i)random|scrambl|shuffl|\bmix|how many", question(screen)))
+def asks_for_moves(screen: Screen) -> bool:
+    return bool(re.search(r"(?i)random|scrambl|shuffl|\bmix|how many", screen.question()))
 
 
 def _settings_named(asked: str) -> list[str]:

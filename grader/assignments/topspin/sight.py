@@ -11,7 +11,12 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from grader.api import Failure, Stored, restart, stored
+from grader.api import (
+    Failure,
+    Stored,
+    restart,
+    stored,
+)
 
 from .boards import Board, read_board
 from .classes import Implementation

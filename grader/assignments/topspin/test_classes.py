@@ -4,14 +4,15 @@ import pytest
 
 from grader.api import (
     Blocked,
-    CallFailed,
     Failure,
     criterion,
     describe,
     for_all,
     is_written,
+    raises,
     restart,
     unrecorded,
+    wording,
 )
 
 from .boards import Board, spaced
@@ -20,6 +21,7 @@ from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
 from .strategies import BOUNDARY_SIZES, sizes
 
+JAVA_NAMES = dict(zip(OPERATIONS, ("shiftLeft", "shiftRight", "spin", "isSolved"), strict=True))
 IMPOSSIBLE_SIZES = [
     (1, 2),
     (0, 0),
@@ -39,11 +41,15 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
     for operation in OPERATIONS:
         method = interface.method(operation)
         if method is None:
-            raise Failure(f"TopSpin does not declare {operation}.", at=TopSpin)
+            name = wording(operation, java=JAVA_NAMES[operation])
+            raise Failure(f"TopSpin does not declare {name}.", at=TopSpin)
         if not method.abstract:
             raise Failure(
                 f"TopSpin.{method.name} is an ordinary method, so no class is bound to supply it.",
-                hint="Derive TopSpin from abc.ABC, and mark each operation with @abstractmethod.",
+                hint=wording(
+                    "Derive TopSpin from abc.ABC, and mark each operation with @abstractmethod.",
+                    java="Make TopSpin an interface, whose methods have no bodies.",
+                ),
                 at=getattr(TopSpin, operation),
             )
     # A class that is missing loses its own criteria, and not this one as well.
@@ -51,7 +57,8 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
     for declared in written or IMPLEMENTATIONS.values():
         inherits = interface.description.name in describe(declared).description.ancestors
         if not (inherits or interface.description.met_without_inheriting):
-            raise Failure(f"{declared.__name__} does not inherit from TopSpin.", at=declared)
+            verb = wording("inherit from", java="implement")
+            raise Failure(f"{declared.__name__} does not {verb} TopSpin.", at=declared)
 
 
 @criterion("topspin.exception")
@@ -60,12 +67,13 @@ def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
     if not exception.description.is_runtime_error:
         raise Failure(
             "InvalidTopSpinException is not a runtime error.",
-            expected="a class derived from RuntimeError",
+            expected=f"a class derived from {wording('RuntimeError', java='RuntimeException')}",
             seen=f"a class derived from {exception.description.ancestors[0]}",
             at=InvalidTopSpinException,
         )
     if not exception.has_empty_body:
-        summary = "InvalidTopSpinException should have an empty body: pass, or a docstring."
+        allowed = wording("pass, or a docstring", java="a serialVersionUID at most")
+        summary = f"InvalidTopSpinException should have an empty body: {allowed}."
         raise Failure(summary, at=InvalidTopSpinException)
 
 
@@ -97,7 +105,10 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
             expect_as_alone(second.after_step(steps[turn - 1]), alone[1][turn])
     except Failure as failure:
         failure.summary = f"Two puzzles disturb each other. {failure.summary}".strip()
-        failure.hint = "Is some of the state kept in the class, or in a global, and not in self?"
+        failure.hint = wording(
+            "Is some of the state kept in the class, or in a global, and not in self?",
+            java="Is one of the fields static?",
+        )
         failure.at = subject.method("__init__")
         raise
 
@@ -119,19 +130,6 @@ def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, shape: tuple[i
 
 @criterion("topspin.{subject}.constructor", leans_on=[InvalidTopSpinException])
 def test_impossible_sizes_raise_the_exception(subject: Subject) -> None:
-    # With no exception class to raise, any error will do: that loss is charged already.
-    wanted = "InvalidTopSpinException" if is_written(InvalidTopSpinException) else "Exception"
     for size, spin_size in IMPOSSIBLE_SIZES:
-        with unrecorded():
-            try:
-                subject.declared(size, spin_size)
-            except CallFailed as failure:
-                if failure.raised(wanted):
-                    continue
-                failure.expected = "InvalidTopSpinException"
-                raise
-            raise Failure(
-                f"No puzzle has size {size} and spin size {spin_size}, but one was made.",
-                expected="InvalidTopSpinException",
-                seen="no exception",
-            )
+        with unrecorded(), raises(InvalidTopSpinException):
+            subject.declared(size, spin_size)

@@ -2,9 +2,15 @@
 
 from contextlib import nullcontext
 
-from grader.api import Failure, PassOver, criterion, for_all, unrecorded
+from grader.api import (
+    Failure,
+    PassOver,
+    criterion,
+    for_all,
+    unrecorded,
+)
 
-from .boards import HANDOUT_SIZES, draw, layout_fault
+from .boards import HANDOUT_SIZES, draw, frame_fault, layout_fault
 from .model import LEFT, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
 from .rehearsal import goes_right
@@ -27,7 +33,7 @@ PLAYS = [
 @for_all(plays(), always=PLAYS, examples=6)
 def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, play: Play) -> None:
     if goes_right(
-        subject, play, lambda seen: not layout_fault(seen.text, seen.board, play.spin_size)
+        subject, play, lambda seen: not frame_fault(seen.text, seen.board, play.spin_size)
     ):
         return
     if not (subject.sight.trusts_text or subject.sight.view):

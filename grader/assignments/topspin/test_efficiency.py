@@ -7,10 +7,10 @@ from grader.api import (
     Failure,
     PassOver,
     at_fault,
+    call_in_turn,
     count_work,
     criterion,
     describe,
-    repeat,
     restart,
 )
 
@@ -69,7 +69,7 @@ def most_work(subject: Subject, size: int, moves: list[str], rounds: int = 1) ->
             travel = next((move for move in group if move != SPIN), None)
             for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
                 if travel:
-                    repeat(getattr(puzzle, travel), stride)
+                    call_in_turn([(getattr(puzzle, travel), stride)])
                 # These end where they began, so every round makes the same moves.
                 cycle = [*reversed(group), *group]
                 counts = [

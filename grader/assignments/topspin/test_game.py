@@ -3,7 +3,12 @@
 import re
 from contextlib import suppress
 
-from grader.api import Failure, NeedsReview, criterion, keys_for, note
+from grader.api import (
+    Failure,
+    NeedsReview,
+    criterion,
+    note,
+)
 
 from .boards import HANDOUT_SIZES, last_board_on, shows, spaced
 from .classes import GAME_LEANS_ON
@@ -66,7 +71,7 @@ def expect_menu(game: Game) -> None:
             summary, expected=spaced(game.board()), seen=spaced(shown or []) or "no board"
         )
     text = without_title(game.screen)
-    keys = keys_for(text, CHOICES)
+    keys = text.keys_for(*CHOICES)
     # Choices in other words, or in another language, only need their three numbers.
     labelled = re.findall(r"(?<!\d)([123])(?![\d,/])\W{1,5}(?!or\b|and\b|to\b)[^\W\d_]{2}", text)
     if keys != ["1", "2", "3"] and (keys or set(labelled) != {"1", "2", "3"}):

@@ -3,7 +3,10 @@
 import pytest
 from hypothesis import strategies as st
 
-from grader.api import criterion, for_all
+from grader.api import (
+    criterion,
+    for_all,
+)
 
 from .model import LEFT, RIGHT, SPIN, Step
 from .puzzle import Puzzle, Subject

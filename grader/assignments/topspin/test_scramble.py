@@ -4,7 +4,12 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
-from grader.api import Failure, RecordedCall, criterion, uneven_counts
+from grader.api import (
+    Failure,
+    RecordedCall,
+    criterion,
+    uneven_counts,
+)
 
 from .boards import HANDOUT_SIZES, Board, read_board
 from .classes import GAME_LEANS_ON, IMPLEMENTATIONS

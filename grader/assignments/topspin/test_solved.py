@@ -3,7 +3,15 @@
 from functools import partial
 from itertools import combinations
 
-from grader.api import CallFailed, Failure, PassOver, criterion, describe, for_all, policies
+from grader.api import (
+    CallFailed,
+    Failure,
+    PassOver,
+    criterion,
+    describe,
+    for_all,
+    policies,
+)
 
 from .boards import spaced
 from .model import LEFT, RIGHT, SPIN, Policies, Step, is_turned, new_board

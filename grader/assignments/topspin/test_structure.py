@@ -14,26 +14,20 @@ from grader.api import (
     PassOver,
     Stored,
     at_fault,
+    call_in_turn,
     criterion,
     describe,
     for_all,
     is_written,
-    repeat,
     restart,
     stored,
+    wording,
 )
 
 from .classes import ArrayTopSpin, DoublyLinkedNode, Implementation, LLTopSpin
 from .model import LEFT, RIGHT, SPIN, Step
 from .strategies import Play, lap, plays
 
-_KIND_NAMES = {
-    "array": "a list",
-    "deque": "a deque",
-    "map": "a dict",
-    "set": "a set",
-    "tuple": "a tuple",
-}
 # Well above the window, so that room kept for a spin is not taken for a second copy of the pieces.
 _TELLING_SIZE = 20
 _STALE_LINK = "That is a stale link. Whenever you point one node at another, point that one back."
@@ -52,8 +46,13 @@ def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
     yield stored(puzzle)
     with suppress(CallFailed):
         for step in play.steps:
-            repeat(getattr(puzzle, step.move), step.times)
+            call_in_turn([(getattr(puzzle, step.move), step.times)])
             yield stored(puzzle)
+
+
+def kind_name(kind: str) -> str:
+    names = {"array": wording("a list", java="an array"), "map": wording("a dict", java="a map")}
+    return names.get(kind, f"a {kind}")
 
 
 def collections_in(puzzle: Stored, size: int) -> list[Stored]:
@@ -82,10 +81,13 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
     # Where there are several collections, the pieces live in one that the moves change.
     homes = [kind for kind in contents if len(contents[kind]) > 1] or list(contents)
     if "array" not in homes or "deque" in homes:
-        others = " and ".join(sorted(_KIND_NAMES[kind] for kind in homes if kind != "array"))
+        others = " and ".join(sorted(kind_name(kind) for kind in homes if kind != "array"))
         summary = "The pieces should be kept in an array."
         raise _unseen(
-            summary, expected="a list", seen=others or "no list of the pieces", at=ArrayTopSpin
+            summary,
+            expected=kind_name("array"),
+            seen=others or "no collection of the pieces",
+            at=ArrayTopSpin,
         )
 
 
@@ -111,7 +113,7 @@ def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> No
             raise _unseen(fault, hint=_STALE_LINK if fault.startswith("Links disagree") else None)
         if play.size >= _TELLING_SIZE > 2 * play.spin_size:
             for beside in collections_in(puzzle, play.size):
-                summary = f"The puzzle keeps {_KIND_NAMES[beside.kind]} of pieces beside the chain."
+                summary = f"The puzzle keeps {kind_name(beside.kind)} of pieces beside the chain."
                 raise _unseen(summary, at=LLTopSpin)
             if len(nodes) <= play.size / 2 and not at_fault(LLTopSpin.spin):
                 raise _unseen("The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin)

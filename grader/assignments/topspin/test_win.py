@@ -2,7 +2,15 @@
 
 from collections import deque
 
-from grader.api import Failure, PassOver, at_fault, criterion, has_lost, note, stand_in_for
+from grader.api import (
+    Failure,
+    PassOver,
+    at_fault,
+    criterion,
+    has_lost,
+    note,
+    stand_in_for,
+)
 
 from .boards import Board, shows, spaced
 from .classes import GAME_LEANS_ON

@@ -8,4 +8,14 @@ if ! python3 -c 'import ensurepip' 2>/dev/null; then
     apt-get install --yes python3-venv
 fi
 python3 -m venv "$home/venv"
-"$home/venv/bin/python" -m pip install "$home/source/@WHEEL@"
+"$home/venv/bin/python" -m pip install "$home/source/{{ wheel }}"
+{% if java %}
+
+if [[ "$("$home/venv/bin/grader" doctor)" != *"yes  java"* ]]; then
+    apt-get update
+    # Ubuntu 22.04's default JDK is too old, and later systems may lack 17.
+    apt-get install --yes openjdk-17-jdk-headless || apt-get install --yes default-jdk-headless
+fi
+# This compiles the Java worker into the image, so that no submission waits for it.
+[[ "$("$home/venv/bin/grader" doctor)" == *"yes  java"* ]]
+{% endif %}

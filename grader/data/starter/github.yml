@@ -12,7 +12,13 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "@PYTHON@"
-      - run: pip install .grader/@WHEEL@
+          python-version: "{{ python }}"
+{% if java %}
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "17"
+{% endif %}
+      - run: pip install .grader/{{ wheel }}
       # This fails until everything passes. Add --fail-under 60 to pass from 60 points.
-      - run: grader check --assignment @ASSIGNMENT@ --format github
+      - run: grader check --assignment {{ assignment }} --format github

@@ -1,9 +1,12 @@
 self-check:
-  image: "python:@PYTHON@"
+  image: "python:{{ python }}"
   script:
-    - pip install .grader/@WHEEL@
+{% if java %}
+    - apt-get update && apt-get install --yes default-jdk-headless
+{% endif %}
+    - pip install .grader/{{ wheel }}
     # This fails until everything passes. Add --fail-under 60 to pass from 60 points.
-    - grader check --assignment @ASSIGNMENT@ --format junit > report.xml
+    - grader check --assignment {{ assignment }} --format junit > report.xml
   artifacts:
     when: always
     reports:

@@ -43,12 +43,22 @@ class _Writer(ExampleWriter):
         else:
             self._write_method(call, is_last)
 
+    def _caught(self, line: str) -> str:
+        return f"try {{ {line} }} catch (Exception expected) {{ }}"
+
     def _write_method(self, call: Call, is_last: bool) -> None:
         declared = self._methods[call.owner][call.method]
         method = f"{self._target(call)}.{self._project.spelling(call.owner, call.method)}"
         arguments = self._arguments(declared, call.arguments)
         invocation = f"{method}({', '.join(arguments)})"
-        if call.is_tally or changes_a_list(call):
+        if call.is_tally and call.shows_result:
+            self._lines += [
+                "Map<String, Integer> counts = new TreeMap<>();",
+                f"for (int i = 0; i < {call.times}; i++)",
+                f'    counts.merge("" + {invocation}, 1, Integer::sum);',
+                _PRINT.format("counts"),
+            ]
+        elif call.is_tally or changes_a_list(call):
             making = f"{java_type(declared['types'][0])} items = {arguments[0].partition('] ')[2]};"
             making = making if "items = {" in making else f"var items = {arguments[0]};"
             if call.is_tally:

@@ -7,11 +7,12 @@ from grader.languages.java.surveys import JavaMethod
 from grader.workers.names import CONSTRUCTOR, TEXT, camel_case, plain
 
 UNWRITTEN = "{ throw new UnsupportedOperationException(); }"
+_SPECIAL = {TEXT: "toString", "__len__": "size", "__getitem__": "get", "__eq__": "equals"}
 _TYPES = {"None": "void", "bool": "boolean", "str": "String", "float": "double", "Any": "Object"}
 
 
 def java_name(method: str) -> str:
-    return "toString" if method == TEXT else camel_case(method.lstrip("_"))
+    return _SPECIAL.get(method) or camel_case(method.strip("_"))
 
 
 def java_type(declared: str) -> str:

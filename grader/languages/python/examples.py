@@ -1,6 +1,7 @@
 """Writes the calls behind a failure as Python, in the student's own spelling."""
 
 import re
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 from grader.languages.examples import ExampleWriter, changes_a_list, holds_objects, one_to_a_line
@@ -21,13 +22,22 @@ def _imports(lines: str, project: "PythonProject") -> list[str]:
     roots, imports = [], ["from collections import Counter"] if "Counter(" in lines else []
     for name, path in project.homes.items():
         info = project.classes[name]
-        if isinstance(info, ClassInfo) and re.search(rf"\b{name}\(", lines):
-            root, module = _module_of(path, project)
+        root, module = _module_of(path, project)
+        package, _, stem = module.rpartition(".")
+        if name in _modules_in(project) and re.search(rf"\b{re.escape(stem)}\.", lines):
+            imports.append(f"from {package} " * bool(package) + f"import {stem}")
+            roots.append(root)
+        elif isinstance(info, ClassInfo) and re.search(rf"\b{name}[(.]", lines):
             written = info.description.name
             imports.append(f"from {module} import {written}" + f" as {name}" * (written != name))
             roots.append(root)
     paths = [f"sys.path.insert(0, {root!r})" for root in dict.fromkeys(roots) if root]
     return ["import sys"] * bool(paths) + paths + imports
+
+
+def _modules_in(project: "PythonProject") -> set[str]:
+    homes = [project.surveys[path] for path in project.homes.values()]
+    return {each.name for survey in homes for each in survey.classes if each.is_module}
 
 
 def _module_of(path: str, project: "PythonProject") -> tuple[str, str]:
@@ -49,23 +59,35 @@ def _module_of(path: str, project: "PythonProject") -> tuple[str, str]:
 class _Writer(ExampleWriter):
     def __init__(self, project: "PythonProject") -> None:
         super().__init__(project)
+        self._modules = _modules_in(project)
         self._minds_identity = any(each.compares_identity for each in project.surveys.values())
 
     def _write_call(self, call: Call, is_last: bool) -> None:
         if call.method != CONSTRUCTOR:
-            self._write_method(
-                self._name(call.subject) if call.subject else call.owner, call, is_last
-            )
+            subject = self._name(call.subject) if call.subject else self._holder(call.owner)
+            self._write_method(subject, call, is_last)
         elif call.subject:
             self._name(call.subject)
         else:
             self._lines.append(self._invocation(call.owner, call.arguments))
 
+    def _holder(self, owner: str) -> str:
+        """Name the module, or the class, that a function is found in."""
+        path = self._project.homes.get(owner, "")
+        return PurePosixPath(path).stem if owner in self._modules else owner
+
+    def _caught(self, line: str) -> str:
+        return f"try:\n    {line}\nexcept BaseException:\n    pass"
+
     def _write_method(self, subject: str, call: Call, is_last: bool) -> None:
         method = self._project.spelling(call.owner, call.method)
         invocation = self._invocation(f"{subject}.{method}", call.arguments)
+        if method == "__len__":
+            invocation = f"len({subject})"
         if method in (TEXT, "__repr__"):
             self._lines.append(f"print({subject})")
+        elif call.is_tally and call.shows_result:
+            self._lines.append(f"print(Counter(str({invocation}) for _ in range({call.times})))")
         elif call.is_tally:
             self._lines += [
                 "orders = Counter()",

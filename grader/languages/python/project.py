@@ -97,6 +97,7 @@ class PythonProject(Project):
                 "sources": sources,
                 "folder": self.workers.folder,
                 "python": self._rubric.python,
+                "declarations": self.declarations,
             }
             reply = worker.request("prepare", content, OWN_WORK_SECONDS, heard.append)
             if reply.surveys is not None:
@@ -112,7 +113,6 @@ class PythonProject(Project):
             **content,
             "surveys": reply.surveys,
             "code": reply.code,
-            "declarations": self.declarations,
             "cpu_seconds": self._limits.cpu_seconds,
             "sleep_seconds": self._limits.sleep_seconds,
             "output_bytes": self._limits.output_mb * MB,
@@ -178,7 +178,7 @@ class PythonProject(Project):
             return Unavailable(self._stops[path]["reason"], self._stop_places[path])
         if described is None:
             return Unavailable(f"Importing {path} does not define {name}.", location)
-        if declaration["kind"] == "class" and self.chooser.is_stub(found):
+        if declaration["kind"] in ("class", "module") and self.chooser.is_stub(found):
             return Unavailable(
                 f"{name} is not written yet: its methods are all stubs.", location, unwritten=True
             )
@@ -188,8 +188,11 @@ class PythonProject(Project):
         path = self.chooser.file_named(name)
         if path in self._stops:
             return Unavailable(self._stops[path]["reason"], self._stop_places[path])
+        is_module = any(
+            each["name"] == name and each["kind"] == "module" for each in self.declarations
+        )
         return Unavailable(
-            f"No file defines the class {name}.",
+            f"No file defines the {'functions of' if is_module else 'class'} {name}.",
             Location(path, 1) if path else None,
             unwritten=True,
         )

@@ -41,55 +41,60 @@ class Caller:
     def answer(self, request: Message, classes: dict[str, type]) -> Message:
         """Make the calls in turn, up to the first problem."""
         reply: Message = {"values": [], "changed": []}
-        seconds = request["seconds"]
-
-        def make_calls() -> None:
-            for name, method, number, given, times in request["calls"]:
-                subject = classes[name] if number is None else self._handles[number]
-                arguments = self._handles.decode(given)
-                call = self._bind(name, method, subject, len(given))
-                if request.get("tally"):
-                    value: Any = self._tally(call, arguments[0], times, seconds)
-                elif request.get("count"):
-                    value = self._counter.count(subject, partial(call, *arguments))
-                else:
-                    value = self._repeat(call, arguments, times, seconds)
-                self._console.flush()
-                reply["changed"] += self._changes(len(reply["values"]), arguments, given)
-                reply["values"].append(self._handles.encode(value))
-
         with self._console.separate():
-            _, problem = self._guard.attempt(make_calls, seconds)
-            if problem or request.get("listen"):
+            action = partial(self._make_calls, request, classes, reply)
+            _, reply["problem"] = self._guard.attempt(action, request["seconds"])
+            if reply["problem"] or request.get("listen"):
                 reply["printed"] = self._console.take()[-_LONGEST_PRINTED:].decode(errors="replace")
-        return {**reply, "problem": problem}
+        return reply
 
-    def _repeat(self, call: Call, arguments: list[Any], times: int, seconds: float) -> Any:
-        value = None
-        for _ in range(times):
-            self._renew_limits(seconds)
-            value = call(*arguments)
-        return value
+    def _make_calls(self, request: Message, classes: dict[str, type], reply: Message) -> None:
+        handles, guard, printed = self._handles, self._guard, self._console.held
+        way = self._tally if request.get("tally") else self._count if request.get("count") else None
+        values = reply["values"]
+        for name, method, number, given, times in request["calls"]:
+            subject = classes[name] if number is None else handles[number]
+            arguments = given and handles.decode(given)
+            call = self._bind(name, method, subject, len(given))
+            outline = list in map(type, arguments) and _outline(arguments)
+            value = None
+            if way and method != CONSTRUCTOR:
+                value = way(request, subject, call, arguments, times)
+            else:
+                for _ in range(times):
+                    guard.calls += 1
+                    if printed:
+                        printed.clear()
+                    value = call(*arguments)
+            if outline and outline != _outline(arguments):
+                reply["changed"] += self._lists_in(len(values), arguments)
+            if method == CONSTRUCTOR:
+                values.append(handles.newly_made(len(values), value))
+            else:
+                values.append(None if value is None else handles.encode(value))
+        self._console.flush()
 
-    def _tally(self, call: Call, items: list[Any], times: int, seconds: float) -> list[Any]:
-        """Call a method on copy after copy of a list, and count the orders that it leaves."""
-        outcomes: Counter[tuple[Any, ...]] = Counter()
+    def _tally(self, request: Message, _: Any, call: Call, given: list[Any], times: int) -> Any:
+        """Count the outcomes of many calls: what each returns, or leaves in its list."""
+        outcomes: Counter[Any] = Counter()
         for _ in range(times):
-            self._renew_limits(seconds)
-            copy = items[:]
-            call(copy)
-            outcomes[tuple(copy)] += 1
+            self._guard.calls += 1
+            self._console.held.clear()
+            copies = [each[:] if type(each) is list else each for each in given]
+            value = call(*copies)
+            outcomes[_frozen(value) if request["tally"] == "result" else tuple(copies[0])] += 1
         return list(outcomes.items())
 
-    def _renew_limits(self, seconds: float) -> None:
-        self._guard.set_clock(seconds)
-        self._console.take()
+    def _count(self, request: Message, subject: Any, call: Call, given: list[Any], _: int) -> int:
+        # A look at the clock allocates memory, which would be counted.
+        self._guard.set_clock(request["seconds"], looks=1)
+        self._console.held.clear()
+        return self._counter.count(subject, partial(call, *given))
 
-    def _changes(self, number: int, arguments: list[Any], given: list[Any]) -> list[Any]:
-        """Report each list that the call altered, so that the judge's copy can follow."""
+    def _lists_in(self, number: int, arguments: list[Any]) -> list[Any]:
+        """Report the lists of a call that altered one, so that the judge's copies can follow."""
         lists = [(index, each) for index, each in enumerate(arguments) if type(each) is list]
-        encoded = [(index, self._handles.encode(each)) for index, each in lists]
-        return [[number, index, items] for index, items in encoded if items != given[index]]
+        return [[number, index, self._handles.encode(each)] for index, each in lists]
 
     def _bind(self, name: str, method: str, subject: Any, argument_count: int) -> Call:
         if method == CONSTRUCTOR:
@@ -104,7 +109,11 @@ class Caller:
         spelling = self._spellings[key]
         if spelling is None:
             self._guard.interrupt("missing")
-        bound: Call = getattr(owner if spelling[1] else subject, spelling[0])
+        attribute, is_static = spelling
+        if subject is owner and not is_static:
+            # A function may be written as a method of a class that needs nothing to be made.
+            subject = self._constructor(name, owner)()
+        bound: Call = getattr(owner if is_static else subject, attribute)
         return bound
 
     def _constructor(self, name: str, owner: type) -> Call:
@@ -121,3 +130,12 @@ class Caller:
                 return object.__new__(owner)
 
         return make
+
+
+def _outline(items: list[Any]) -> list[Any]:
+    """Tell which objects a list holds. Comparing them would run the student's code."""
+    return [_outline(each) if type(each) is list else id(each) for each in items]
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value

@@ -19,15 +19,16 @@ class Console:
         self._guard = guard
         self._output_bytes = output_bytes
         self.terminal = terminal
-        self._held = bytearray()
+        self.held = bytearray()
         self._taken = 0
         self.keyboard: Callable[[], bytes] | None = None
 
     @property
     def position(self) -> int:
         """How many bytes have been printed."""
-        self.flush()
-        return self._taken + len(self._held)
+        if sys.stdout is not self._streams[1]:
+            self.flush()
+        return self._taken + len(self.held)
 
     def connect(self) -> None:
         """Give student code new streams, whatever it did to the last ones."""
@@ -42,20 +43,19 @@ class Console:
 
     def mend(self) -> None:
         """Reconnect if a stream was closed or replaced."""
-        with suppress(ValueError):
-            if (sys.stdin, sys.stdout) == self._streams and not sys.stdout.closed:
-                return
-        self.connect()
+        keys, output = self._streams
+        if sys.stdin is not keys or sys.stdout is not output or output.buffer is None:
+            self.connect()
 
     @contextmanager
     def separate(self, keyboard: Callable[[], bytes] | None = None) -> Iterator[None]:
         """Keep what happens inside apart from any program that is under way."""
-        outer = self._held, self._taken, self.keyboard
-        self._held, self._taken, self.keyboard = bytearray(), 0, keyboard
+        outer = self.held, self._taken, self.keyboard
+        self.held, self._taken, self.keyboard = bytearray(), 0, keyboard
         try:
             yield
         finally:
-            self._held, self._taken, self.keyboard = outer
+            self.held, self._taken, self.keyboard = outer
 
     def flush(self) -> None:
         """Empty any buffered stream that the student has put in place of ours."""
@@ -64,17 +64,17 @@ class Console:
                 sys.stdout.flush()
 
     def take(self) -> bytes:
-        printed = bytes(self._held)
+        printed = bytes(self.held)
         self._taken += len(printed)
-        self._held.clear()
+        self.held.clear()
         return printed
 
     def write(self, data: bytes) -> None:
-        if len(self._held) + len(data) > self._output_bytes * min(
+        if len(self.held) + len(data) > self._output_bytes * min(
             self._guard.allowance, _MOST_EXTRA
         ):
             self._guard.interrupt("flood")
-        self._held += data
+        self.held += data
 
     def read_line(self) -> bytes:
         if self.keyboard is None:

@@ -3,6 +3,7 @@
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,7 +15,8 @@ from .channel import Message
 # Without a timer (Windows) the judge ends a call that runs too long, and cannot say where it was.
 _set_timer = getattr(signal, "setitimer", None)
 _living_threads = threading.enumerate
-_REPEAT_SECONDS = 0.05
+_processor_time = time.process_time
+_LOOKS_PER_LIMIT = 10
 _THREAD_GRACE_SECONDS = 0.2
 _MOST_FRAMES = 12
 _LONGEST_TEXT = 2000
@@ -36,15 +38,20 @@ class Guard:
         self._own_threads = set(_living_threads())
         self._in_student_code = False
         self._pending: Interruption | None = None
-        self._slept = 0.0
+        # Counting a call renews its limits. That is far cheaper than setting the timer for each.
+        self.calls = 0
+        self._seconds = 0.0
+        self._began = self._slept = (-1, 0.0)
         self.allowance = 1.0
         if self._set_timer:
-            signal.signal(signal.SIGPROF, self._time_is_up)
+            signal.signal(signal.SIGPROF, self._look_at_clock)
 
     def attempt(self, action: Callable[[], Any], seconds: float) -> tuple[Any, Message | None]:
         """Give the action's value, or else the problem that stopped it."""
-        outer = self._in_student_code, self._pending, self._slept, self.set_clock(seconds)
+        outer = self._in_student_code, self._pending
+        outer_clock = self._seconds, self.calls, self._began, self._slept
         self._pending = None
+        self.set_clock(seconds)
         try:
             try:
                 self._in_student_code = True
@@ -58,16 +65,16 @@ class Guard:
         except BaseException as error:
             return None, self._describe(self._pending or error)
         finally:
-            self.set_clock(outer[3])
-            self._in_student_code, self._pending, self._slept = outer[:3]
+            self.set_clock(outer_clock[0])
+            _, self.calls, self._began, self._slept = outer_clock
+            self._in_student_code, self._pending = outer
 
-    def set_clock(self, seconds: float) -> float:
-        """Start the limits afresh, and give the time that was left. Zero stops the clock."""
-        self._slept = 0.0
-        if not self._set_timer:
-            return 0.0
-        left: float = self._set_timer(signal.ITIMER_PROF, seconds, seconds and _REPEAT_SECONDS)[0]
-        return left
+    def set_clock(self, seconds: float, looks: int = _LOOKS_PER_LIMIT) -> None:
+        """Start the limits afresh. Zero stops the clock."""
+        self._seconds = seconds
+        self._began = self._slept = (-1, 0.0)
+        if self._set_timer:
+            self._set_timer(signal.ITIMER_PROF, seconds / looks, seconds / _LOOKS_PER_LIMIT)
 
     @contextmanager
     def uninterrupted(self) -> Iterator[None]:
@@ -92,8 +99,9 @@ class Guard:
         """Stand in for time.sleep: count the time, but do not spend it."""
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
-        self._slept += seconds
-        if self._slept > self._sleep_seconds * self.allowance:
+        call, earlier = self._slept
+        self._slept = self.calls, seconds + earlier * (call == self.calls)
+        if self._slept[1] > self._sleep_seconds * self.allowance:
             self.interrupt("slept")
 
     def asking_place(self) -> Message:
@@ -118,10 +126,14 @@ class Guard:
                 return True
         return False
 
-    def _time_is_up(self, _number: int, _frame: FrameType | None) -> None:
-        self._pending = self._pending or Interruption("timeout")
-        if self._in_student_code:
-            raise self._pending
+    def _look_at_clock(self, _number: int, _frame: FrameType | None) -> None:
+        now = _processor_time()
+        if self._began[0] != self.calls:
+            self._began = self.calls, now
+        if self._seconds and now - self._began[1] >= self._seconds * (1 - 1 / _LOOKS_PER_LIMIT):
+            self._pending = self._pending or Interruption("timeout")
+            if self._in_student_code:
+                raise self._pending
 
     def _describe(self, error: BaseException) -> Message:
         frames = self._student_frames(error.__traceback__)

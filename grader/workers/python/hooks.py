@@ -1,5 +1,6 @@
 """Puts the hooks that the judge asked for into each declared class, as the class is made."""
 
+from functools import partial
 from typing import Any
 
 from ..names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, camel_case, is_special
@@ -23,7 +24,7 @@ class Hooks:
         if declaration["kind"] == "exception":
             owner = self.shell(declaration) if name in self._stand_ins else owner
             self._diverter.exceptions[name] = owner
-        elif declaration["kind"] == "class":
+        elif declaration["kind"] in ("class", "module"):
             # One method left abstract must not stop the others from being judged.
             if getattr(owner, "__abstractmethods__", None):
                 setattr(owner, "__abstractmethods__", frozenset())  # noqa: B010
@@ -49,20 +50,24 @@ class Hooks:
         for member in members_of(owner) if name in self._watched else ():
             if not is_special(member.name) and not isinstance(member.raw, property):
                 hooks[member.attribute] = record(owner, name, member.name, member.raw, ())
-        for wanted, method in methods.items():
-            names = {name, f"{name}.{wanted}"}
-            raws = {member.attribute: member.raw for member in spellings_of(owner, method)}
-            if names & self._stand_ins:
-                raws = raws or dict.fromkeys(_usual_spellings(wanted))
-            for attribute, raw in raws.items():
-                hook = (
-                    self._diverter.hook(owner, name, method, raw)
-                    if names & self._stand_ins
-                    else raw
-                )
-                if names & self._watched:
-                    hook = record(owner, name, wanted, hook, method["parameters"])
-                hooks[attribute] = hook
+        for method in methods.values():
+            hooks |= self.hooks_for_method(owner, declaration, method)
+        return hooks
+
+    def hooks_for_method(
+        self, owner: type, declaration: Message, method: Message
+    ) -> dict[str, Any]:
+        """Give what is to take the place of each of the student's spellings of a method."""
+        name, wanted = declaration["name"], method["name"]
+        names = {name, f"{name}.{wanted}"}
+        hooks = {member.attribute: member.raw for member in spellings_of(owner, method)}
+        if names & self._stand_ins:
+            absent = staticmethod(_do_nothing) if declaration["kind"] == "module" else None
+            raws = hooks or dict.fromkeys(_usual_spellings(wanted), absent)
+            hooks = {at: self._diverter.hook(owner, name, method, raw) for at, raw in raws.items()}
+        if names & self._watched:
+            record = partial(self._recorder.hook, owner, name, wanted)
+            hooks = {at: record(raw, method["parameters"]) for at, raw in hooks.items()}
         return hooks
 
     def _constructor(self, owner: Any, name: str, parameters: list[str]) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 from ..names import is_special, plain
 from .channel import Message
 from .compiling import ADOPT_CLASS
+from .functions import Functions
 from .hooks import Hooks
 from .imports import ImportMap
 from .reflection import STUDENT_CLASS
@@ -75,8 +76,8 @@ class Loader:
             self._load(path, f"submission.{name}" if taken else name, self._stops.get(path))
         return self._modules[path]
 
-    def run_as_main(self, path: str) -> None:
-        sys.argv[:] = [self._folder + path]
+    def run_as_main(self, path: str, arguments: list[str]) -> None:
+        sys.argv[:] = [self._folder + path, *arguments]
         self._load_package_of(path)
         self._load(path, "__main__", None)
 
@@ -107,9 +108,23 @@ class Loader:
         for salvaged in statements if "error" in self._surveys[path] else ():
             with suppress(Exception):
                 exec(salvaged, names)
+        functions = self._functions_in(path, names)
         for index, code in enumerate(statements[: stop["index"] if stop else None]):
             self._execute(code, names, (path, index))
+            for each in functions:
+                each.adopt_new()
+        for each in functions:
+            each.add_missing()
         self._fill_gaps(module, path, stop)
+
+    def _functions_in(self, path: str, names: dict[str, Any]) -> list[Functions]:
+        found = []
+        for source in self._surveys[path]["classes"]:
+            if source.get("is_module"):
+                declaration = self._declarations[plain(source["name"])]
+                found.append(Functions({**source, "file": path}, declaration, names, self._hooks))
+                self._classes[path, plain(source["name"])] = found[-1].owner
+        return found
 
     def _execute(self, code: CodeType, names: dict[str, Any], place: tuple[str, int]) -> None:
         self._running.append(place)
@@ -137,7 +152,7 @@ class Loader:
         for name in [*owed, named_after] if named_after in self._absent else owed:
             declaration = self._declarations.get(name)
             if declaration and declaration["kind"] != "helper":
-                vars(module).setdefault(declaration["name"], self._shell(declaration))
+                self._offer_shell(module, declaration)
 
         def missing(name: str) -> type:
             if plain(name) in self._absent and name[0].isupper():
@@ -147,6 +162,13 @@ class Loader:
             raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
         vars(module).setdefault("__getattr__", missing)
+
+    def _offer_shell(self, module: ModuleType, declaration: Message) -> None:
+        shell = self._shell(declaration)
+        vars(module).setdefault(declaration["name"], shell)
+        for name, raw in vars(shell).items() if declaration["kind"] == "module" else ():
+            if isinstance(raw, staticmethod):
+                vars(module).setdefault(name, raw.__func__)
 
     def _shell(self, declaration: Message) -> type:
         if declaration["name"] not in self._shells:
@@ -213,7 +235,7 @@ class Loader:
             return None
         module = ModuleType(name)
         for declaration in map(self._absent.__getitem__, wanted):
-            setattr(module, declaration["name"], self._shell(declaration))
+            self._offer_shell(module, declaration)
         return module
 
     def _package(self, folder: str, importer: str) -> ModuleType:

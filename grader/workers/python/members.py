@@ -50,17 +50,20 @@ def spellings_of(owner: type, declared: Message) -> list[Member]:
     members = [member for member in members_of(owner) if not isinstance(member.raw, property)]
     if wanted == TEXT:
         found = [member for name in TEXT_SPELLINGS for member in members if member.name == name]
-    elif is_special(wanted):
-        found = [member for member in members if member.name == wanted]
     else:
-        names = [plain(name) for name in (wanted, *declared["also"])]
         found = [
             member
-            for name in names
+            for name in (wanted, *declared["also"])
             for member in members
-            if plain(member.name) == name and (is_private(wanted) or member.name[0] != "_")
+            if _answers_to(member.name, name)
         ]
     return sorted(found, key=lambda member: bool(member.source.get("stub")))
+
+
+def _answers_to(written: str, wanted: str) -> bool:
+    if is_special(wanted):
+        return written == wanted
+    return plain(written) == plain(wanted) and (is_private(wanted) or written[0] != "_")
 
 
 def takes_no_object(member: Member, declared_count: int) -> bool:

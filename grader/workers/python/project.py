@@ -10,30 +10,39 @@ from collections.abc import Callable
 from contextlib import suppress
 from types import CodeType
 
+from ..names import plain
 from .channel import Message
 from .compiling import compile_statements
 from .counting import mark_scans
 from .quieting import Quieter
-from .survey import survey_broken_file, survey_file
+from .survey import survey_broken_file, survey_file, survey_functions
 
 _MOST_SALVAGED = 500
 
 
-def prepare(
-    sources: dict[str, str], folder: str, python: list[int], on_file: Callable[[str], None]
-) -> Message:
+def prepare(request: Message, on_file: Callable[[str], None]) -> Message:
     """Survey and compile every file. None of the student's code runs."""
+    modules = [each for each in request["declarations"] if each["kind"] == "module"]
     surveys, code = {}, {}
-    for path, source in sources.items():
+    for path, source in request["sources"].items():
         on_file(path)
         try:
-            tree = _parse(source, path)
-            surveys[path] = {**survey_file(tree), "too_new": _too_new(source, python)}
-            code[path] = compile_statements(tree, folder + path)
+            tree, too_new = _parse_as_of(source, path, request["python"])
+            survey = surveys[path] = {**survey_file(tree), "too_new": too_new}
+            held = [each for each in modules if _holds_functions_of(each, survey)]
+            survey["classes"] += [survey_functions(tree, each["name"]) for each in held]
+            code[path] = compile_statements(tree, request["folder"] + path)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             surveys[path] = survey_broken_file(source, error)
-            code[path] = compile_statements(_salvage(source, path), folder + path)
+            code[path] = compile_statements(_salvage(source, path), request["folder"] + path)
     return {"surveys": surveys, "code": b64encode(marshal.dumps(code)).decode()}
+
+
+def _holds_functions_of(module: Message, survey: Message) -> bool:
+    wanted = {plain(name) for each in module["methods"] for name in (each["name"], *each["also"])}
+    defined = set(map(plain, survey["defines"]))
+    is_a_class = any(plain(each["name"]) == plain(module["name"]) for each in survey["classes"])
+    return bool(wanted & defined) and not is_a_class
 
 
 class Code:
@@ -63,21 +72,18 @@ class Code:
         return self._counted.get(path) or self.plain(path)
 
 
-def _parse(source: str, path: str) -> ast.Module:
+def _parse(source: str, path: str, version: tuple[int, int] | None = None) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return ast.parse(source, path)
+        return ast.parse(source, path, feature_version=version)
 
 
-def _too_new(source: str, python: list[int]) -> Message | None:
-    if sys.version_info[1] > python[1]:
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                ast.parse(source, feature_version=(python[0], python[1]))
-        except SyntaxError as error:
-            return {"line": error.lineno or 1, "text": error.msg}
-    return None
+def _parse_as_of(source: str, path: str, python: list[int]) -> tuple[ast.Module, Message | None]:
+    """Give the tree, and any syntax in it that is newer than the course's Python."""
+    try:
+        return _parse(source, path, (3, min(python[1], sys.version_info[1]))), None
+    except SyntaxError as error:
+        return _parse(source, path), {"line": error.lineno or 1, "text": error.msg}
 
 
 def _salvage(source: str, path: str) -> ast.Module:

@@ -37,20 +37,20 @@ class Recorder:
 
     def hook(self, owner: type, name: str, method: str, raw: Any, declared: Sequence[str]) -> Any:
         function, events, inside = function_of(raw), self._events, self._inside
+        may_count, console = not self._snapshots, self._console
 
         def recorded(*arguments: Any, **keywords: Any) -> Any:
             if name in inside or not self.is_on or len(events) > _MOST_EVENTS:
                 return function(*arguments, **keywords)
             inside.add(name)
             try:
-                is_bare = len(arguments) == 1 and not keywords and not self._snapshots
-                event = events[-1] if is_bare and events else None
+                event = events[-1] if events and len(arguments) == 1 and may_count else None
                 # A scramble repeats one call thousands of times: count it, do not list it.
                 if (
                     event
-                    and event.subject is arguments[0]
                     and event.method is method
-                    and not event.arguments
+                    and event.subject is arguments[0]
+                    and not (event.arguments or keywords)
                 ):
                     event.times += 1
                 else:
@@ -60,8 +60,8 @@ class Recorder:
                 result = function(*arguments, **keywords)
                 if result is not None:
                     event.result = self._handles.encode(result)
-                event.end = self._console.position
-                if self._snapshots:
+                event.end = console.position
+                if not may_count:
                     event.texts.append(self._text_of(event.subject))
                 return result
             finally:

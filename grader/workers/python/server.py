@@ -70,12 +70,7 @@ class Server:
         return message
 
     def _do_prepare(self, request: Message) -> Message:
-        return prepare(
-            request["sources"],
-            request["folder"],
-            request["python"],
-            partial(self._report_place, index=0),
-        )
+        return prepare(request, partial(self._report_place, index=0))
 
     def _report_place(self, file: str, index: int) -> None:
         self._channel.send("progress", {"file": file, "index": index})
@@ -182,21 +177,29 @@ class Server:
             self._terminal.show(self._console.take() + request["marker"].encode())
             return {"events": self._recorder.take()}
 
+        is_at_end = False
+
         def wait_for_line() -> bytes:
+            nonlocal is_at_end
+            if is_at_end:
+                return b""
             self._console.flush()
             self._guard.set_clock(0)
             with self._guard.uninterrupted():
                 answer = self._ask_judge("waiting", {**show_screen(), **self._guard.asking_place()})
             if "line" not in answer:
                 self._guard.interrupt("abandoned")
+            is_at_end = answer["line"] is None
             self._guard.allowance = answer["allowance"]
             self._guard.set_clock(answer["seconds"])
+            if is_at_end:
+                return b""
             read_line = self._terminal.read_line
             return read_line() if read_line else f"{answer['line']}\n".encode()
 
         def run() -> None:
             try:
-                self._loader.run_as_main(request["file"])
+                self._loader.run_as_main(request["file"], request["arguments"])
             finally:
                 self._console.flush()
 

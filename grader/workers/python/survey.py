@@ -17,12 +17,15 @@ _ANY_FIELD = "*"
 
 
 def survey_file(tree: ast.Module) -> Message:
-    imports, names, classes, is_relative = [], set(), [], False
+    imports, names, classes = [], set(), []
+    is_relative = compares_identity = False
     for node in ast.walk(tree):
         if isinstance(node, ast.Name):
             names.add(node.id)
         elif isinstance(node, ast.Attribute):
             names.add(node.attr)
+        elif isinstance(node, ast.Compare):
+            compares_identity = compares_identity or _compares_identity(node)
         elif isinstance(node, ast.ClassDef):
             classes.append(_survey_class(node))
         elif isinstance(node, ast.Import):
@@ -35,12 +38,25 @@ def survey_file(tree: ast.Module) -> Message:
     return {
         "classes": classes,
         "imports": imports,
-        "compares_identity": any(map(_compares_identity, ast.walk(tree))),
+        "compares_identity": compares_identity,
         "has_relative_import": is_relative,
         "mentions": sorted(names),
         "defines": [node.name for node in tree.body if isinstance(node, Function | ast.ClassDef)],
         "runs": any(map(_does_something, tree.body)),
         "statement_lines": [node.lineno for node in tree.body],
+    }
+
+
+def survey_functions(tree: ast.Module, name: str) -> Message:
+    """Describe a file's functions as a class of that name, which is how the judge sees them."""
+    functions = [node for node in tree.body if isinstance(node, Function)]
+    return {
+        "name": name,
+        "line": 1,
+        "is_module": True,
+        "documented": says_something(ast.get_docstring(tree) or ""),
+        "has_code": not all(map(_is_stub, functions)),
+        "methods": [_survey_method(function) for function in functions],
     }
 
 
@@ -65,30 +81,29 @@ def _survey_class(node: ast.ClassDef) -> Message:
         "documented": _is_documented(node),
         "empty": not _working_statements(node),
         "has_code": any(map(_holds_code, node.body)),
-        "methods": [_survey_method(function, node) for function in functions],
+        "methods": [_survey_method(function, _is_documented(node)) for function in functions],
     }
 
 
-def _survey_method(function: Function, owner: ast.ClassDef) -> Message:
-    borrows_docstring = function.name == CONSTRUCTOR and _is_documented(owner)
-    calls = [node for node in ast.walk(function) if isinstance(node, ast.Call)]
+def _survey_method(function: Function, is_class_documented: bool = False) -> Message:
+    borrows_docstring = function.name == CONSTRUCTOR and is_class_documented
+    nodes = list(ast.walk(function))
+    calls = [node for node in nodes if isinstance(node, ast.Call)]
     return {
         "name": function.name,
         "line": function.lineno,
         "stub": _is_stub(function),
         "refuses": any(map(_raises_not_implemented, function.body)),
         "documented": _is_documented(function) or borrows_docstring,
-        "returns_value": any(
-            isinstance(each, ast.Return) and each.value for each in ast.walk(function)
-        ),
+        "returns_value": any(isinstance(each, ast.Return) and each.value for each in nodes),
         "changes": sorted(set(changed_fields(function))),
         "calls": sorted({_last_name(call.func) for call in calls}),
     }
 
 
-def _compares_identity(node: ast.AST) -> bool:
+def _compares_identity(node: ast.Compare) -> bool:
     """Find an `is` that may well be comparing numbers: one of its sides is a call."""
-    if not (isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Is | ast.IsNot)):
+    if not isinstance(node.ops[0], ast.Is | ast.IsNot):
         return False
     sides = node.left, node.comparators[0]
     return not isinstance(sides[1], ast.Constant) and any(

@@ -1,5 +1,6 @@
 """Values as they cross to the judge: plain data as itself, anything else as a numbered handle."""
 
+from collections import Counter, OrderedDict, defaultdict, deque
 from math import isfinite
 from typing import Any
 
@@ -7,16 +8,24 @@ _MOST_DEPTH = 20
 _MOST_VALUES = 200_000
 _LONGEST_TEXT = 200_000
 _WIDEST_INTEGER = 2048
+_MAPS = frozenset({dict, defaultdict, Counter, OrderedDict})
+_COLLECTIONS = _MAPS | {list, tuple, deque, set, frozenset, range}
 
 
 class Handles:
     def __init__(self) -> None:
         self._objects: list[object] = []
         self._numbers: dict[int, int] = {}
+        # The judge knows an object made in this request only by its call's place, below zero.
+        self._made: dict[int, object] = {}
         self._room = 0
 
     def __getitem__(self, number: int) -> Any:
-        return self._objects[number]
+        return self._objects[number] if number >= 0 else self._made[-1 - number]
+
+    def newly_made(self, place: int, value: object) -> int:
+        self._made[place] = value
+        return self.number(value)
 
     def number(self, value: object) -> int:
         number = self._numbers.setdefault(id(value), len(self._objects))
@@ -29,25 +38,27 @@ class Handles:
         return {"handle": self.number(value), "class": type.__getattribute__(owner, "__name__")}
 
     def encode(self, value: object) -> Any:
+        if is_plain(value):
+            return value
         self._room = _MOST_VALUES
         return self._encode(value, 0)
 
     def decode(self, data: Any) -> Any:
         if type(data) is list:
-            return [self.decode(item) for item in data]
+            return [item if type(item) is int else self.decode(item) for item in data]
         if type(data) is not dict:
             return data
         if "pairs" in data:
             return {self.decode(key): self.decode(value) for key, value in data["pairs"]}
-        return self._objects[data["handle"]]
+        return self[data["handle"]]
 
     def _encode(self, value: Any, depth: int) -> Any:
         if is_plain(value):
             return value
         kind = type(value)
-        if kind in (list, tuple, dict) and depth < _MOST_DEPTH and len(value) < self._room:
+        if kind in _COLLECTIONS and depth < _MOST_DEPTH and len(value) < self._room:
             self._room -= len(value)
-            if kind is dict:
+            if kind in _MAPS:
                 return {"pairs": [self._encode(pair, depth + 1) for pair in value.items()]}
             return [self._encode(item, depth + 1) for item in value]
         return self.handle(value)

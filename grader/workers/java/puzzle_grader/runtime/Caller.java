@@ -7,6 +7,7 @@ import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -56,7 +57,7 @@ final class Caller {
             int times = ((Number) call.get(4)).intValue();
             renewLimits();
             Object result = name.equals(Session.CONSTRUCTOR)
-                    ? values.handle(construct(role, given))
+                    ? (Object) values.newlyMade(results.size(), construct(role, given))
                     : call(role, role.methods.get(name), call.get(2), given, times);
             session.guard.passOn();
             results.add(result);
@@ -97,43 +98,45 @@ final class Caller {
             throw session.guard.interrupt("missing", 0);
         }
         // A function is a static method, or one of an object that needs nothing to be made.
-        boolean isStatic = java.lang.reflect.Modifier.isStatic(method.getModifiers());
+        boolean isStatic = Modifier.isStatic(method.getModifiers());
         Object self = subject instanceof Class && !isStatic ? plainInstance(type) : subject;
-        if (request.is("tally")) {
+        if (request.containsKey("tally")) {
             return tally(method, self, given, times);
         }
         Object[] arguments = arguments(method, given);
         if (request.is("count")) {
             return new Work(session, self).of(() -> invoke(method, self, arguments));
         }
+        Object before = arguments.length == 0 ? null : values.encode(arguments);
         Object result = null;
         for (int turn = 0; turn < times; turn++) {
             renewLimits();
             result = invoke(method, self, arguments);
         }
-        noteChanges(arguments, given);
+        if (before != null && !before.equals(values.encode(arguments))) {
+            noteLists(arguments, given);
+        }
         return values.encode(result);
     }
 
-    /** Calls a method on copy after copy of a list, and counts the orders that it leaves. */
+    /** Counts the outcomes of many calls: what each returns, or leaves in its list. */
     private Object tally(Executable method, Object subject, List<?> given, int times) {
         Map<Object, Integer> outcomes = new LinkedHashMap<>();
         for (int turn = 0; turn < times; turn++) {
             renewLimits();
             Object[] arguments = arguments(method, given);
-            invoke(method, subject, arguments);
-            outcomes.merge(values.encode(arguments[0]), 1, Integer::sum);
+            Object result = invoke(method, subject, arguments);
+            outcomes.merge(values.encode(request.text("tally").equals("result") ? result : arguments[0]), 1, Integer::sum);
         }
         List<Object> pairs = new ArrayList<>();
-        outcomes.forEach((order, count) -> pairs.add(List.of(order, count)));
+        outcomes.forEach((order, count) -> pairs.add(Arrays.asList(order, count)));
         return pairs;
     }
 
-    /** Reports each list that the call altered, so that the judge's copy can follow. */
-    private void noteChanges(Object[] arguments, List<?> given) {
+    /** Reports the lists of a call that altered one, so that the judge's copies can follow. */
+    private void noteLists(Object[] arguments, List<?> given) {
         for (int index = 0; index < arguments.length; index++) {
-            if (given.get(index) instanceof List<?> before && values.encode(arguments[index]) instanceof List<?> now
-                    && !Json.write(now).equals(Json.write(before))) {
+            if (given.get(index) instanceof List && values.encode(arguments[index]) instanceof List<?> now) {
                 changed.add(List.of(results.size(), index, now));
             }
         }
@@ -158,7 +161,8 @@ final class Caller {
 
     private boolean takes(Executable method, List<?> given) {
         try {
-            return Json.write(values.encode(arguments(method, given))).equals(Json.write(given));
+            Object whole = values.encode(values.decode(given, Object.class));
+            return Json.write(values.encode(arguments(method, given))).equals(Json.write(whole));
         } catch (IllegalArgumentException misfit) {
             return false;
         }
@@ -177,8 +181,8 @@ final class Caller {
     static Object plainInstance(Class<?> type) {
         try {
             Constructor<?> constructor = type.getDeclaredConstructor();
-            boolean isForbidding = java.lang.reflect.Modifier.isPrivate(constructor.getModifiers())
-                    || java.lang.reflect.Modifier.isAbstract(type.getModifiers());
+            boolean isForbidding = Modifier.isPrivate(constructor.getModifiers())
+                    || Modifier.isAbstract(type.getModifiers());
             return isForbidding && !Graph.hasOwnFields(type) ? allocate(type) : invoke(constructor, null, new Object[0]);
         } catch (NoSuchMethodException none) {
             return allocate(type);
@@ -207,7 +211,7 @@ final class Caller {
 
     /** Makes an object without running a constructor. What can have no objects stands for itself. */
     private static Object allocate(Class<?> type) {
-        if (java.lang.reflect.Modifier.isAbstract(type.getModifiers())) {
+        if (Modifier.isAbstract(type.getModifiers())) {
             return type;
         }
         try {

@@ -19,6 +19,7 @@ final class Console {
         private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
         private long taken;
         private boolean isInputClosed;
+        private boolean isInputAtEnd;
 
         State(Supplier<byte[]> keyboard) {
             this.keyboard = keyboard;
@@ -59,7 +60,7 @@ final class Console {
         }
     }
 
-    /** Keeps what happens until `restore` apart from any program that is under way. */
+    /** Keeps what happens until `restore` apart from any program. The keyboard gives null at its end. */
     State separate(Supplier<byte[]> keyboard) {
         State outer = state;
         state = new State(keyboard);
@@ -135,12 +136,13 @@ final class Console {
                 Hooks.spring("closed");
                 throw new IOException("Stream closed");
             }
-            if (state.line.available() == 0) {
+            if (state.line.available() == 0 && !state.isInputAtEnd) {
                 if (state.keyboard == null) {
                     throw guard.interrupt("input", 0);
                 }
                 byte[] typed = state.keyboard.get();
-                state.line = new ByteArrayInputStream(typed);
+                state.isInputAtEnd = typed == null;
+                state.line = state.isInputAtEnd ? state.line : new ByteArrayInputStream(typed);
             }
             return state.line;
         }

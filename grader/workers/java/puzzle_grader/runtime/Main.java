@@ -87,7 +87,7 @@ public final class Main implements Channel.Service {
         byte[] marker = request.text("marker").getBytes(UTF_8);
         Console.State outer = console.separate(() -> waitForLine(marker));
         session.recorder.isOn = true;
-        Message problem = guard.attempt(this::startProgram, request.number("seconds"));
+        Message problem = guard.attempt(() -> startProgram(request.list("arguments")), request.number("seconds"));
         session.recorder.isOn = false;
         guard.allowance = 1;
         Message reply = showScreen(marker).with("problem", problem);
@@ -96,10 +96,10 @@ public final class Main implements Channel.Service {
     }
 
     /** Since Java 25, main may lack its parameter or belong to an object. */
-    private void startProgram() throws Throwable {
+    private void startProgram(List<String> words) throws Throwable {
         Class<?> type = project.load(project.program);
         List<Method> mains = project.methodsNamed(type, "main");
-        Object[] arguments = {new String[0]};
+        Object[] arguments = {words.toArray(new String[0])};
         Method main = mains.stream()
                 .filter(each -> List.of(each.getParameterTypes()).equals(List.of(String[].class)))
                 .findFirst()
@@ -122,7 +122,7 @@ public final class Main implements Channel.Service {
         }
         guard.allowance = answer.number("allowance");
         guard.setClock(answer.number("seconds"));
-        return channel.typed((answer.text("line") + "\n").getBytes(UTF_8));
+        return answer.get("line") == null ? null : channel.typed((answer.text("line") + "\n").getBytes(UTF_8));
     }
 
     private Message showScreen(byte[] marker) {

@@ -23,7 +23,7 @@ final class Role {
     Role(Message declaration, Message setup) {
         name = declaration.text("name");
         binaryName = declaration.text("binary_name");
-        isClass = declaration.text("kind").equals("class");
+        isClass = List.of("class", "module").contains(declaration.text("kind"));
         standIns = setup.list("stand_ins");
         watched = setup.list("watched");
         isWhole = standIns.contains(name);

@@ -1,6 +1,7 @@
 package puzzle_grader.runtime;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -164,7 +165,7 @@ final class Session {
         }
         Message declared = role.spelt(method.getName());
         if (declared == null) {
-            boolean isOwnMove = role.isWatched && !java.lang.reflect.Modifier.isStatic(method.getModifiers());
+            boolean isOwnMove = role.isWatched && !Modifier.isStatic(method.getModifiers());
             return new Plan(role, method, method.getName(), null, false, isOwnMove);
         }
         String name = declared.text("name");

@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,6 +30,8 @@ final class Values {
     private final Project project;
     private final List<Object> objects = new ArrayList<>();
     private final Map<Object, Integer> numbers = new IdentityHashMap<>();
+    /** The judge knows an object made in this request only by its call's place, below zero. */
+    private final Map<Integer, Object> made = new HashMap<>();
     private int room;
 
     Values(Project project) {
@@ -36,7 +39,13 @@ final class Values {
     }
 
     Object object(Object number) {
-        return objects.get(((Number) number).intValue());
+        int index = ((Number) number).intValue();
+        return index >= 0 ? objects.get(index) : made.get(-1 - index);
+    }
+
+    int newlyMade(int place, Object value) {
+        made.put(place, value);
+        return number(value);
     }
 
     int number(Object value) {
@@ -156,22 +165,22 @@ final class Values {
             }
             return array;
         }
-        Collection<Object> made = type.isAssignableFrom(ArrayList.class) ? new ArrayList<>()
+        Collection<Object> filled = type.isAssignableFrom(ArrayList.class) ? new ArrayList<>()
                 : type.isAssignableFrom(LinkedList.class) ? new LinkedList<>()
                 : type == ArrayDeque.class ? new ArrayDeque<>() : new LinkedHashSet<>();
         for (Object item : items) {
-            made.add(decode(item, typeArgument(wanted, 0)));
+            filled.add(decode(item, typeArgument(wanted, 0)));
         }
-        return made;
+        return filled;
     }
 
     private Object mapping(List<?> pairs, Type wanted) {
-        Map<Object, Object> made = new LinkedHashMap<>();
+        Map<Object, Object> filled = new LinkedHashMap<>();
         for (Object each : pairs) {
             List<?> pair = (List<?>) each;
-            made.put(decode(pair.get(0), typeArgument(wanted, 0)), decode(pair.get(1), typeArgument(wanted, 1)));
+            filled.put(decode(pair.get(0), typeArgument(wanted, 0)), decode(pair.get(1), typeArgument(wanted, 1)));
         }
-        return made;
+        return filled;
     }
 
     /** A number that is too wide is cut down, as a cast would, and the check then sees the loss. */

@@ -4,8 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from grader.judge.dialogue import Program
-from grader.judge.prompts import was_refused
+from grader.checking.dialogue import Program
 
 Answer = TypeVar("Answer")
 
@@ -16,7 +15,7 @@ _MOST_QUESTIONS = 10
 def explore(
     start: Callable[[], Program],
     candidates: Callable[[Program, tuple[Answer, ...]], Sequence[Answer]],
-    give: Callable[[Program, Answer], None],
+    give: Callable[[Program, Answer], object],
 ) -> Iterator[tuple[Program, tuple[Answer, ...]]]:
     """Yield each run where it stops, with the answers given on the way.
 
@@ -40,7 +39,7 @@ def explore(
                 heapq.heappush(untried, (doubt + rank, order, (*given, other)))
             before = program.screen
             give(program, ranked[0])
-            if not program.ended and was_refused(before, program.screen):
+            if not program.ended and program.screen.asks_again(before):
                 break
             given += (ranked[0],)
         yield program, given

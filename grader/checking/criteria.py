@@ -1,23 +1,16 @@
 """Tying a check to a criterion, and what a check may know of the others' findings."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from grader.errors import CheckError, suggest
 from grader.judge.current import current_trial
 from grader.judge.declarations import Member, Required, member_name
-from grader.judge.evidence import explain
 from grader.judge.failures import Failure
+from grader.judge.trial import Claim
 
 Check = TypeVar("Check", bound=Callable[..., None])
 Policies = TypeVar("Policies")
-
-
-@dataclass(frozen=True)
-class Claim:
-    criterion: str
-    leans_on: frozenset[str]
-    about: tuple[str, ...]
 
 
 def criterion(
@@ -29,6 +22,9 @@ def criterion(
     passes. If it is `about` certain methods, a failure of any other is passed over.
     """
 
+    if not isinstance(name, str):
+        raise CheckError('criterion needs the name from the rubric: @criterion("...")')
+
     def mark(check: Check) -> Check:
         vars(check)["claim"] = Claim(name, frozenset(map(member_name, leans_on)), tuple(about))
         return check
@@ -39,7 +35,8 @@ def criterion(
 def policies(kind: type[Policies]) -> Policies:
     """Give the rubric's policies for this assignment."""
     found: Policies = current_trial().exam.policies
-    assert isinstance(found, kind)
+    if not isinstance(found, kind):
+        raise CheckError(f"{kind.__name__} is not the class of the Assignment's policies")
     return found
 
 
@@ -50,8 +47,11 @@ def note(text: str) -> None:
 
 def charge(other_criterion: str, failure: Failure) -> None:
     """Lay a fault that this check came across at the criterion that it belongs to."""
+    # This imports pytest, which a program that only reads an assignment does without.
+    from grader.judge.evidence import explain
+
     trial = current_trial()
-    trial.charges.append((other_criterion, explain(failure, trial)))
+    trial.charges.append((_known(other_criterion), explain(failure, trial)))
 
 
 def at_fault(member: Member) -> bool:
@@ -63,15 +63,21 @@ def at_fault(member: Member) -> bool:
 
 
 def has_lost(other_criterion: str) -> bool:
-    """Tell whether a criterion was lost. Criteria are judged in the built-in rubric's order."""
-    return current_trial().exam.ledger.has_lost(other_criterion)
+    """Tell whether a criterion was lost. Criteria are judged in their rubric's order."""
+    return current_trial().exam.ledger.has_lost(_known(other_criterion))
 
 
-def stand_ins_allowed() -> frozenset[str]:
-    """Name what has a stand-in in this run, so that what is learnt can be kept apart by it."""
-    return current_trial().stand_ins
+def stand_in_for(subject: Required | type[Required]) -> Any:
+    """Give the stand-in that answers for an object or a class in this run, or else None."""
+    trial = current_trial()
+    if isinstance(subject, Required):
+        return trial.models.instances.get(subject.number)
+    is_replaced = subject.__name__ in trial.stand_ins
+    return trial.exam.assignment.stand_ins.get(subject, subject) if is_replaced else None
 
 
-def stand_in_for(handle: Required) -> Any:
-    """Give the model that answers for an object, or None if the student's own code does."""
-    return current_trial().models.instances.get(handle.number)
+def _known(name: str) -> str:
+    criteria = current_trial().exam.criteria
+    if name not in criteria:
+        raise CheckError(f"no criterion is called {name!r}. {suggest(name, criteria)}")
+    return name

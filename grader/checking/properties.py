@@ -7,15 +7,15 @@ from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from grader.errors import CheckError
 from grader.judge.current import current_trial
-from grader.judge.evidence import belongs_elsewhere, explain
 from grader.judge.failures import Blocked, CallFailed, Failure, PassOver
 from grader.judge.trial import Trial
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from grader.judge.drawing import Drawing
+    from grader.checking.drawing import Drawing
 
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
@@ -33,15 +33,24 @@ def for_all(
     """
     from hypothesis.strategies import tuples
 
-    from grader.judge.drawing import Drawing
+    from grader.checking.drawing import Drawing
 
     def decorate(check: Check) -> Check:
         signature = inspect.signature(check)
         parameters = list(signature.parameters.values())
+        cases = [case if len(strategies) > 1 else (case,) for case in always]
+        if not 0 < len(strategies) <= len(parameters):
+            raise CheckError("for_all needs one strategy for each of the check's last parameters")
+        if not all(
+            isinstance(each, tuple | list) and len(each) == len(strategies) for each in cases
+        ):
+            raise CheckError(f"each case of `always` needs {len(strategies)} values, in a tuple")
         fixtures, drawn = parameters[: -len(strategies)], parameters[-len(strategies) :]
-        listed = [pickle.dumps(case if len(strategies) > 1 else (case,)) for case in always]
-        folder = Path(inspect.getfile(check)).parent
-        drawing = Drawing(tuples(*strategies), examples, check.__qualname__, folder)
+        listed = list(map(pickle.dumps, cases))
+        file = Path(inspect.getfile(check))
+        drawing = Drawing(
+            tuples(*strategies), examples, f"{file.stem}.{check.__qualname__}", file.parent
+        )
 
         @wraps(check)
         def run(**given: Any) -> None:
@@ -78,15 +87,18 @@ class _Replay:
         return self._found[example]
 
     def _run(self, example: bytes) -> Failure | None:
+        from grader.judge.evidence import FAILURES, belongs_elsewhere, explain
+
         trial = self._trial
         trial.next_example()
         try:
             self._check(example)
+            trial.settle()
             self._judged = True
         except PassOver as reason:
             trial.passed_over = trial.passed_over or str(reason)
-        except AssertionError as error:
-            failure = explain(error, trial)
+        except FAILURES as error:
+            failure = explain(error, trial).with_traceback(error.__traceback__)
             if not belongs_elsewhere(failure, trial):
                 return failure
             trial.passed_over = trial.passed_over or failure.summary
@@ -99,7 +111,7 @@ class _Replay:
             return first
         charges, notes = trial.charges[:], trial.notes[:]
         fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
-        from grader.judge.drawing import StopShrinking
+        from grader.checking.drawing import StopShrinking
 
         try:
             if any(map(fails, drawn)):
@@ -111,7 +123,7 @@ class _Replay:
         return min(alike, key=_length)
 
     def _fails_likewise(self, first: Failure, budget: int, example: bytes) -> bool:
-        from grader.judge.drawing import StopShrinking
+        from grader.checking.drawing import StopShrinking
 
         if example not in self._found:
             if len(self._found) >= budget:

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import hypothesis
+import pytest
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.internal.conjecture import providers
@@ -90,6 +90,7 @@ class Drawing:
 def _fixed_context() -> Iterator[None]:
     """Keep Hypothesis from the current folder, and from the constants in whatever is imported."""
     set_hypothesis_home_dir(cache_folder() / "hypothesis")
-    with patch.object(providers, "_get_local_constants", Constants):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(providers, "_get_local_constants", Constants)
         providers.CONSTANTS_CACHE.cache.clear()
         yield

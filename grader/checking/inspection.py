@@ -7,7 +7,7 @@ from typing import Any
 from grader.judge.current import current_trial
 from grader.judge.declarations import Required
 from grader.judge.failures import Blocked
-from grader.languages.facts import ClassInfo, Definition, LayoutFault, Reference, Unavailable
+from grader.languages.facts import ClassInfo, Reference, Unavailable
 from grader.sandbox.messages import Problem
 from grader.sandbox.problems import what_it_did
 from grader.workers.names import plain
@@ -30,6 +30,18 @@ class Stored:
     def is_a(self, declared: type[Required]) -> bool:
         return plain(declared.__name__) in map(plain, self.types)
 
+    def assign(self, name: str, value: object) -> None:
+        """Set one of the fields in the student's own object, to put it into a state."""
+        trial = current_trial()
+        trial.settle()
+        trial.is_replayable = False
+        content = {
+            "handle": self.handle.number,
+            "field": name,
+            "value": trial.objects.encode(value),
+        }
+        trial.worker.request("assign", content, _GRAPH_SECONDS)
+
     def reachable(self) -> Iterator["Stored"]:
         """Visit this object and all that it leads to, nearest first."""
         queue, seen = [self], {self}
@@ -44,6 +56,7 @@ class Stored:
 def stored(handle: Reference) -> Stored:
     """Read the objects behind a handle, without running any of the student's code."""
     trial = current_trial()
+    trial.settle()
     reply = trial.worker.request("graph", {"handle": handle.number}, _GRAPH_SECONDS)
     if not reply.objects:
         problem = reply.problem or Problem("garbled")
@@ -66,32 +79,14 @@ def stored(handle: Reference) -> Stored:
     return graph[reply.objects[0].handle]
 
 
-def assign(handle: Required, field_name: str, value: object) -> None:
-    """Set one of the fields that `stored` lists, to put an object into a state."""
-    trial = current_trial()
-    content = {"handle": handle.number, "field": field_name, "value": trial.objects.encode(value)}
-    trial.is_replayable = False
-    trial.worker.request("assign", content, _GRAPH_SECONDS)
-
-
 def is_written(declared: type[Required]) -> bool:
     """Tell whether the submission has this class, loadable and more than stubs."""
-    return isinstance(current_trial().exam.project.classes[declared.__name__], ClassInfo)
+    return isinstance(current_trial().exam.class_named(declared.__name__), ClassInfo)
 
 
 def describe(declared: type[Required]) -> ClassInfo:
     """Give the class as the student wrote it. If there is none, the check is blocked."""
-    info = current_trial().exam.project.classes[declared.__name__]
+    info = current_trial().exam.class_named(declared.__name__)
     if isinstance(info, Unavailable):
         raise Blocked.by(info)
     return info
-
-
-def definitions() -> list[Definition]:
-    """List the classes and methods in the files that hold the required classes."""
-    return list(current_trial().exam.project.definitions())
-
-
-def layout_faults() -> list[LayoutFault]:
-    """List the layout faults in the files that hold the required classes."""
-    return list(current_trial().exam.project.layout_faults())

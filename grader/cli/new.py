@@ -1,0 +1,31 @@
+"""grader new"""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from grader.cli import options
+
+
+@click.command()
+@click.argument("folder", type=options.PATH, metavar="DIR")
+@click.option("--from", "original", metavar="NAME", help="Copy this built-in assignment.")
+def new(folder: Path, original: str | None) -> int:
+    """Write a small, working assignment of your own, to edit."""
+    from grader import catalog
+    from grader.handing.new_assignment import write_assignment
+
+    write_assignment(folder, catalog.find(original) if original else None)
+    address = shlex.quote("./" * (str(folder).lower() in catalog.installed()) + str(folder))
+    reference, checks = (shlex.quote(str(folder / each)) for each in ("reference", "checks"))
+    click.echo(f"Wrote {folder}, with a new seed. Keep it from students.")
+    if not (folder / "reference").is_dir():
+        click.echo(f"Put a right solution in {reference}.")
+    click.echo(
+        f"\n  pytest {checks}\n"
+        f"  grader check {reference} --assignment {address}\n"
+        f"  grader audit {reference} --assignment {address}\n"
+        f"  grader init {address} starter"
+    )
+    return 0

@@ -1,0 +1,3 @@
+def is_balanced(text):
+    # TODO: use a Stack.
+    raise NotImplementedError

@@ -1,0 +1,87 @@
+"""Runs an assignment's checks under pytest itself, against one solution: the author's loop."""
+
+from collections.abc import Generator
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.intake.submission import read_submission
+from grader.judge.assignment import Assignment
+from grader.judge.claims import Check, checks_among
+from grader.judge.current import CURRENT
+from grader.judge.evidence import belongs_elsewhere, explain
+from grader.judge.examination import Examination
+from grader.judge.failures import PassOver
+from grader.judge.grading import opened_project
+from grader.judge.trial import Trial
+from grader.judge.wording import speaking
+from grader.result.scoring import message_of
+from grader.rubric.model import Rubric
+from grader.sandbox.sandbox import Sandbox
+
+
+class ByHand:
+    """A pytest plugin. Only a missing class gets a stand-in here, so every failure shows."""
+
+    def __init__(
+        self, assignment: Assignment, rubric: Rubric, solution: Path, items: list[pytest.Item]
+    ) -> None:
+        own = rubric.assignments[assignment.name]
+        self.checks: dict[pytest.Item, Check] = {
+            each.item: each for each in checks_among(items, assignment, own)
+        }
+        with ExitStack() as stack:
+            sandbox = stack.enter_context(Sandbox(rubric.seed))
+            project = opened_project(assignment, read_submission(solution), sandbox, rubric)
+            stack.enter_context(closing(project))
+            stack.enter_context(speaking(project.language))
+            self._opened = stack.pop_all()
+        self._exam = Examination(assignment, project, rubric, shrinks=True)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        """Keep the objects alive to the end, so that they can be called from the debugger."""
+        if item not in self.checks:
+            return (yield)
+        claim = self.checks[item].claim
+        self._exam.restart_clock()
+        trial = Trial(
+            self._exam, item.name, claim.leans_on & self._exam.unavailable_classes(), claim.about
+        )
+        trial.may_shrink = True
+        token = CURRENT.set(trial)
+        try:
+            return (yield)
+        finally:
+            trial.finish()
+            CURRENT.reset(token)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        if item not in self.checks:
+            return (yield)
+        criterion, trial, ledger = self.checks[item].criterion, CURRENT.get(), self._exam.ledger
+        try:
+            yield
+            trial.settle()
+        except PassOver as reason:
+            ledger.record_passing_over(criterion, str(reason))
+            pytest.skip(str(reason))
+        except AssertionError as error:
+            failure = explain(error, trial)
+            if belongs_elsewhere(failure, trial):
+                pytest.skip(failure.summary)
+            ledger.record_failure(criterion, failure)
+            assert failure.outcome
+            assert failure.outcome.evidence
+            item.add_report_section(
+                "call", f"for {criterion}", message_of(failure.outcome.evidence)
+            )
+            raise
+        ledger.record_pass(criterion, set())
+        return None
+
+    def pytest_sessionfinish(self) -> None:
+        self._opened.close()
