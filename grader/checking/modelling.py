@@ -32,8 +32,13 @@ def call_sequences(**methods: "Sequence[SearchStrategy[Any]]") -> "SearchStrateg
     return lists | st.lists(steps, min_size=_LONGEST_SEQUENCE // 2, max_size=_LONGEST_SEQUENCE)
 
 
-def expect_like_model(subject: Required, model: object, steps: Iterable[Step]) -> None:
-    """Make each call on both. They must give the same answers, and raise the same exceptions."""
+def expect_like_model(
+    subject: Required, model: object, steps: Iterable[Step], *, skip_refused: bool = False
+) -> None:
+    """Make each call on both. They must give the same answers, and raise the same exceptions.
+
+    `skip_refused` leaves out the calls at which the model raises, for another criterion to judge.
+    """
     trial = current_trial()
     declared = {each.__name__: each for each in trial.exam.assignment.classes}
     for name, *arguments in steps:
@@ -43,8 +48,9 @@ def expect_like_model(subject: Required, model: object, steps: Iterable[Step]) -
         except _MISTAKES_IN_A_MODEL:
             raise
         except Exception as error:
-            with raises(declared.get(type(error).__name__, type(error))):
-                method(*arguments)
+            if not skip_refused:
+                with raises(declared.get(type(error).__name__, type(error))):
+                    method(*arguments)
             continue
         seen = method(*arguments)
         if remote_of(method).shows_result and seen != _as_it_crosses(expected):

@@ -22,7 +22,13 @@ def write_assignment(folder: Path, original: Assignment | None) -> None:
 
 def _skeleton(folder: Path) -> dict[str, bytes]:
     name = "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower())) or "assignment"
-    files = files_under(shipped("skeleton"))
+    # Nothing that students install has a folder called reference, which would alarm their teacher.
+    shipped_files = files_under(shipped("skeleton"))
+    files = {re.sub("^solution/", "reference/", path): data for path, data in shipped_files.items()}
+    if not files:
+        raise GraderError(
+            "This is a starter's grader. Install the whole one to write an assignment."
+        )
     files[catalog.RUBRIC] = files[catalog.RUBRIC].replace(b"  skeleton:", f"  {name}:".encode())
     return files
 

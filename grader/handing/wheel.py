@@ -32,7 +32,12 @@ def _version(assignment: Assignment) -> str:
 def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
     """An assignment from a folder goes in with its checks, and never with its reference."""
     info = f"puzzle_grader-{_version(assignment)}.dist-info"
-    files = {f"grader/{name}": data for name, data in files_under(PACKAGE).items()}
+    files = {
+        f"grader/{name}": data
+        for name, data in files_under(PACKAGE).items()
+        # The skeleton has the solution to any assignment that was begun from it.
+        if not name.startswith("data/skeleton/")
+    }
     for name, data in files_under(shipped("student_template")).items():
         files[f"grader/data/student_template/{name}"] = data
     # The built-in rubric may have been edited in place, private seed and all.

@@ -2,10 +2,10 @@
 
 import json
 
-from grader.checking.prompts import was_refused
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grader.api import Screen
 from grader.assignments.jigsaw import drawings
 from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards, directions, questions
@@ -75,7 +75,8 @@ def test_grids_among_junk(before, after, cut):
 
 @given(screens, screens)
 def test_prompts(before, screen):
-    assert was_refused(before, screen) in (True, False)
+    before, screen = Screen(before), Screen(screen)
+    assert screen.asks_again(before) in (True, False)
     for answer in directions.shift_answers(screen, ()) + questions.setup_answers(screen, ()):
         assert "\n" not in answer.line.format(size=1, spin_size=1, moves=1, count=1, way="l")
 

@@ -1,6 +1,6 @@
 import pytest
-from grader.checking.prompts import answers_to_aside, keys_for, was_refused
 
+from grader.api import Screen
 from grader.assignments.topspin.directions import shift_answers
 from grader.assignments.topspin.questions import CHOICES, COUNT, Answer
 
@@ -31,7 +31,7 @@ from grader.assignments.topspin.questions import CHOICES, COUNT, Answer
     ],
 )
 def test_the_legend_says_what_is_left(prompt, left, right):
-    likeliest = shift_answers(prompt, (Answer(COUNT),))[0]
+    likeliest = shift_answers(Screen(prompt), (Answer(COUNT),))[0]
     assert (likeliest.sides, likeliest.is_sure) == ((left, right), True)
 
 
@@ -64,7 +64,7 @@ def test_a_menu_is_read(menu, keys):
     ],
 )
 def test_a_question_beside_the_point_is_answered(prompt, answers):
-    assert answers_to_aside(prompt) == answers
+    assert Screen(prompt).answers_to_aside() == answers
 
 
 @pytest.mark.parametrize(
@@ -78,4 +78,4 @@ def test_a_question_beside_the_point_is_answered(prompt, answers):
     ],
 )
 def test_being_asked_again_is_noticed(before, after, refused):
-    assert was_refused(before, after) == refused
+    assert Screen(after).asks_again(Screen(before)) == refused

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from grader.catalog import find, rubric_in_force
+from grader.catalog import find, rubric_in_force, template_of
 from grader.errors import GraderError
 from grader.handing.handout import with_rubric
 from tests.corpus import jigsaw, topspin_classes
@@ -21,9 +21,11 @@ def edited(tmp_path, old, new):
 
 
 @pytest.mark.parametrize("assignment", ["topspin", "jigsaw"])
-def test_the_handout_states_the_rubrics_points(assignment):
-    handout = (ROOT / "student_template" / assignment / "HANDOUT.md").read_text("utf-8")
-    assert with_rubric(handout, find(assignment), rubric_in_force()) == handout
+@pytest.mark.parametrize("language", ["python", "java"])
+def test_the_handout_states_the_rubrics_points(assignment, language):
+    handout = (template_of(find(assignment), language) / "HANDOUT.md").read_text("utf-8")
+    rewritten = with_rubric(handout.encode(), find(assignment), rubric_in_force(), language)
+    assert rewritten.decode() == handout
     rows = re.findall(rf"(?m)^\| (`{assignment}\..*?) \| (\d+)", handout)
     stated = {name: int(points) for names, points in rows for name in re.findall("`(.*?)`", names)}
     assert stated == rubric_in_force().assignments[assignment].points

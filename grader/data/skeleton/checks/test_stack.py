@@ -16,11 +16,8 @@ from . import Brackets, PlainStack, Stack
 )
 def test_order(calls: list[tuple[Any, ...]]) -> None:
     """`pop` removes and returns the item that was pushed last, and `size` counts the items."""
-    stack, model = Stack(), PlainStack()
-    for call in calls:
-        # Popping an empty stack belongs to the next criterion, and must not cost this one too.
-        if model.items or call != ("pop",):
-            expect_like_model(stack, model, [call])
+    # Popping an empty stack belongs to the next criterion, and must not cost this one too.
+    expect_like_model(Stack(), PlainStack(), calls, skip_refused=True)
 
 
 @criterion("stack.empty")

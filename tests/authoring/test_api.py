@@ -1,0 +1,155 @@
+"""What checks can say, and what their author is told of a mistake."""
+
+import textwrap
+
+import pytest
+
+from grader import catalog
+from grader.errors import GraderError
+from grader.intake.submission import Submission
+from grader.judge.grading import with_judge
+from grader.storage import write_tree
+
+DECLARED = """\
+from grader.api import Assignment, Required
+
+class Box(Required):
+    def put(self, item: int) -> None: ...
+    def get(self) -> int: ...
+    def __len__(self) -> int: ...
+
+class Tools(Required, kind="module"):
+    def roll() -> int: ...
+    def double(number: int) -> int: ...
+    def count_words(text: str) -> dict: ...
+    def leave() -> None: ...
+
+class Stranger(Required): ...
+
+class PlainTools:
+    def double(self, number):
+        return 2 * number
+
+ASSIGNMENT = Assignment(classes=(Box, Tools), program="front", stand_ins={Tools: PlainTools})
+"""
+SOLUTION = {
+    "box.py": """
+        class Box:
+            def put(self, item): self.item = item
+            def get(self): print(self.item)
+            def __len__(self): return 0
+        """,
+    "my_tools.py": """
+        import collections, random, sys
+        def roll(): return random.choice([1, 2, 2])
+        def double(n): return n + 2
+        def countWords(text): return collections.Counter(text.split())
+        def leave(): print("Bye"); sys.exit(3)
+        """,
+    "front.py": """
+        import sys
+        from my_tools import double
+        print(sum(double(int(line)) for line in sys.stdin), *sys.argv[1:])
+        """,
+}
+HEADING = "import pytest\nfrom grader.api import *\nfrom . import Box, Stranger, Tools\n"
+ONE = '@criterion("one")\ndef test_it():\n    '
+
+
+@pytest.fixture
+def judged(tmp_path):
+    def judged(checks, declared=DECLARED):
+        files = {
+            "rubric.yaml": "assignments:\n  own:\n    criteria:\n      one: 1\n",
+            "checks/__init__.py": declared,
+            # pytest keeps the modules that it has imported, by their names.
+            f"checks/test_{tmp_path.name}.py": f"{HEADING}{checks}\n",
+        }
+        write_tree(tmp_path, {name: text.encode() for name, text in files.items()})
+        sources = {name: textwrap.dedent(text).encode() for name, text in SOLUTION.items()}
+        assignment = catalog.read_folder(tmp_path)
+        return with_judge(
+            assignment,
+            catalog.rubric_in_force(assignment),
+            lambda judge: judge.grade(Submission("mine", sources)),
+        )
+
+    return judged
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("assert Tools.count_words('a b a') == {'a': 2, 'b': 1}; assert len(Box()) == 0", ""),
+        ("with exits(3) as end: Tools.leave()\n    assert end.printed == 'Bye\\n'", ""),
+        ("assert 6 == Tools.double(number=3)", "gave the wrong answer.\nExample:"),
+        ("assert Tools.double(3) == 6, 'Twice 3 is 6.'", "Twice 3 is 6.\nExample:"),
+        ("assert Tools.double(3) == 6", "print(my_tools.double(3))\nExpected: 6\nSeen: 5"),
+        ("assert Tools.double(3) > 5", "Expected: more than 5\nSeen: 5"),
+        ("box = Box(); box.put(1); box.get() + 1", "Box.get returned the wrong kind of thing."),
+        ("with raises(ValueError): Tools.double(1)", "Expected: ValueError\nSeen: the answer 3"),
+        ("with exits(1): Tools.leave()", "with exit status 3."),
+        (
+            "assert not uneven_counts(lambda n: tally(Tools.roll, times=n), 2,"
+            " glance=100, close_look=2000), 'Loaded.'",
+            "Loaded.",
+        ),
+        ("run_program('cm').type('13').close_input().expect('15 CM').expect_exit(0)", ""),
+        ("run_program().type('13').close_input().expect('5')", "Expected: 5\nSeen: 15"),
+    ],
+)
+def test_what_the_student_is_told(judged, body, message):
+    result = judged(ONE + body)
+    assert result.status == "graded", result.reason
+    (only,) = result.criteria
+    assert (only.status == "passed", message in only.message) == (not message, True), only.message
+
+
+def test_a_stand_in_answers_for_a_function(judged):
+    check = """@criterion("one", leans_on=[Tools.double])
+def test_it():
+    "It doubles."
+    run_program().type("13").close_input().expect("26")"""
+    (only,) = judged(check).criteria
+    assert (only.status, only.stand_ins, only.rule) == ("passed", ("Tools.double",), "It doubles.")
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("1 / 0", "ZeroDivisionError: division by zero"),
+        ("Box().peek()", "Box declares no method peek"),
+        ("Stranger()", "Stranger is not among the classes"),
+        ("Box().put()", "Box.put is not declared to be called so"),
+        ("Box().put({1})", "{1} cannot be passed"),
+        ("count_work(Box().get)", "count_work needs restart"),
+    ],
+)
+def test_a_check_that_goes_wrong_costs_the_student_nothing(judged, body, cause):
+    result = judged(ONE + body)
+    assert (result.status, result.score, result.log) == ("ungraded", None, None)
+    assert f".py, line 6: {cause}" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("checks", "words"),
+    [
+        ("def test_it(): pass", ".py, line 4: test_it names no criterion"),
+        (ONE.replace("one", "onne") + "pass", "line 4: no criterion is called 'onne'. Did you"),
+        ("", "rubric.yaml, line 4: the criterion one has no check"),
+        ("def test_it(:", ".py, line 4: "),
+        ("import nowhere", ".py, line 4: ModuleNotFoundError"),
+        (ONE + "with pytest.raises(ValueError): pass", "line 6: a check cannot use pytest.raises"),
+        (ONE.replace('")', '", leans_on=[Box])') + "pass", "line 4: it leans on Box, which is not"),
+        (ONE.replace('")', '", about=["gett"])') + "pass", "line 4: no method is declared as"),
+    ],
+)
+def test_a_mistake_that_shows_before_any_grading(judged, checks, words):
+    with pytest.raises(GraderError) as caught:
+        judged(checks)
+    assert words in str(caught.value)
+
+
+def test_a_mistake_in_a_declaration(judged):
+    with pytest.raises(GraderError, match=r"__init__.py, line 3: put needs self first"):
+        judged(ONE + "pass", DECLARED.replace("put(self, ", "put("))
