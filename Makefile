@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint audit clean
+.PHONY: demo test lint audit bench clean
 
 # The sample classes are our own code, so they may run on a machine that cannot confine them.
 demo: $(INSTALLED)
@@ -28,6 +28,9 @@ lint: $(INSTALLED)
 audit: $(INSTALLED)
 	$(BIN)/grader audit reference/topspin
 	$(BIN)/grader audit reference/jigsaw
+
+bench: $(INSTALLED)
+	$(BIN)/python -m benchmarks
 
 clean:
 	rm -rf .venv out dist

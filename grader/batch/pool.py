@@ -22,6 +22,7 @@ from grader.result.findings import Findings, ungraded
 from grader.result.model import Result
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
+from grader.speed import collect_garbage_rarely
 
 _MOST_DEFAULT_JOBS = 8
 
@@ -116,6 +117,7 @@ class JudgePool:
 
 
 def _serve(connection: Connection, address: str, rubric: bytes, options: Options) -> None:
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
 

@@ -3,7 +3,9 @@
 import inspect
 import pickle
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial, wraps
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,12 +26,16 @@ Check = Callable[..., None]
 
 
 def for_all(
-    *strategies: "SearchStrategy[Any]", always: Iterable[Any] = (), examples: int = 20
+    *strategies: "SearchStrategy[Any]",
+    always: Iterable[Any] = (),
+    examples: int = 20,
+    rehearsal: Callable[..., list[bool]] | None = None,
 ) -> Callable[[Check], Check]:
     """Run a check on drawn values for its last parameters, one for each strategy.
 
     `always` lists the boundary cases, smallest first, that every seed must include. With several
-    strategies each case is a tuple.
+    strategies each case is a tuple. `rehearsal` takes the check's fixtures and a list of cases, and
+    says at less cost which of them surely pass. The check is then run only on the others.
     """
     from hypothesis.strategies import tuples
 
@@ -58,7 +64,13 @@ def for_all(
                 values = zip(drawn, pickle.loads(example), strict=True)
                 check(**given, **{parameter.name: value for parameter, value in values})
 
-            _Replay(current_trial(), on).run(listed, drawing)
+            def rehearse(examples: list[bytes]) -> list[bool]:
+                values = [each if drawn[1:] else each[0] for each in map(pickle.loads, examples)]
+                return (
+                    rehearsal(*(given[each.name] for each in fixtures), values) if rehearsal else []
+                )
+
+            _Replay(current_trial(), on, rehearse if rehearsal else None).run(listed, drawing)
 
         vars(run)["__signature__"] = signature.replace(parameters=fixtures)
         return run
@@ -67,14 +79,28 @@ def for_all(
 
 
 class _Replay:
-    def __init__(self, trial: Trial, check: Callable[[bytes], None]) -> None:
+    def __init__(
+        self,
+        trial: Trial,
+        check: Callable[[bytes], None],
+        rehearse: Callable[[list[bytes]], list[bool]] | None,
+    ) -> None:
+        self._rehearse = rehearse
         self._trial = trial
         self._check = check
         self._judged = False
+        self._rehearsed: set[bytes] = set()
         self._found: dict[bytes, Failure | None] = {}
 
     def run(self, listed: list[bytes], drawing: "Drawing") -> None:
         drawn = drawing.examples(self._trial.exam.seed)
+        if self._rehearse:
+            examples = list(dict.fromkeys(listed + drawn))
+            with suppress(Failure):
+                self._found = dict.fromkeys(compress(examples, self._rehearse(examples)))
+            self._judged = bool(self._found)
+            # If none passed, one exception may have ended them all, so each gets its own chance.
+            self._rehearsed = set(examples) if self._found else set()
         failure = next(filter(None, map(self._attempt, listed + drawn)), None)
         if failure:
             raise self._smallest(failure, drawn, drawing)
@@ -92,7 +118,10 @@ class _Replay:
         trial = self._trial
         trial.next_example()
         try:
-            self._check(example)
+            is_new = self._rehearse and example not in self._rehearsed
+            if not (is_new and self._rehearse and self._rehearse([example])[0]):
+                trial.next_example()
+                self._check(example)
             trial.settle()
             self._judged = True
         except PassOver as reason:

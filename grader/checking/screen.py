@@ -1,6 +1,7 @@
 """What a program has printed, read as a person would read it."""
 
 import re
+from functools import lru_cache
 
 from grader.checking import legends
 from grader.checking.legends import JOINER, PROMPT_LENGTH
@@ -35,11 +36,7 @@ class Screen(str):
 
     def question(self) -> str:
         """Give the last line with a word on it, and whatever follows, such as a bare `> `."""
-        lines = self[-PROMPT_LENGTH:].rstrip().split("\n")
-        for index in reversed(range(len(lines))):
-            if re.search(r"[^\W\d_]{2}", lines[index]):
-                return "\n".join(lines[index:]).strip()
-        return lines[-1].strip()
+        return _question(self[-PROMPT_LENGTH:])
 
     def asks_again(self, before: "Screen") -> bool:
         """Tell that the answer to the earlier screen was refused."""
@@ -83,3 +80,12 @@ class Screen(str):
         if _NAME.search(asked):
             return ["Sam"]
         return ["", "7"] if re.search(r"(?i)\bseed\b", asked) else []
+
+
+@lru_cache(maxsize=256)
+def _question(text: str) -> str:
+    lines = text.rstrip().split("\n")
+    for index in reversed(range(len(lines))):
+        if re.search(r"[^\W\d_]{2}", lines[index]):
+            return "\n".join(lines[index:]).strip()
+    return lines[-1].strip()

@@ -17,6 +17,7 @@ from grader.cli.init import init
 from grader.cli.new import new
 from grader.cli.pack import pack
 from grader.errors import GraderError
+from grader.speed import collect_garbage_rarely
 from grader.text import printable
 
 NOT_DONE = 2
@@ -34,6 +35,7 @@ for command in (check, explain, pack, batch, export, init, bundle, new, audit, d
 
 
 def main() -> None:
+    collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

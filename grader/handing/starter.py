@@ -85,7 +85,8 @@ def _assignment_of(about: _About, top: Path) -> Assignment:
         return installed
     # Whoever made the starter can try it with their own grader, which knows where the folder is.
     with suppress(OSError, ValueError):
-        return catalog.read_folder(Path(_note_of(about.checks).read_text("utf-8")))
+        if (folder := Path(_note_of(about.checks).read_text("utf-8"))).is_dir():
+            return catalog.read_folder(folder)
     raise GraderError(
         f"{top}: this starter is for {about.assignment}, whose checks this grader lacks. Install "
         "the one in .grader/, as README.md says, or give --assignment the assignment's folder."

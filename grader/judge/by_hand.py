@@ -76,10 +76,9 @@ class ByHand:
             ledger.record_failure(criterion, failure)
             assert failure.outcome
             assert failure.outcome.evidence
-            item.add_report_section(
-                "call", f"for {criterion}", message_of(failure.outcome.evidence)
-            )
-            raise
+            # pytest then shows what the student would be told.
+            failure.args = (message_of(failure.outcome.evidence),)
+            raise failure.with_traceback(error.__traceback__) from None
         ledger.record_pass(criterion, set())
         return None
 

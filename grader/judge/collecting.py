@@ -23,7 +23,12 @@ _NEEDLESS_PLUGINS = (
     *("logging", "pastebin", "stepwise", "subtests", "threadexception", "unittest"),
     *("unraisableexception", "warnings", "skipping", "setuponly", "setupplan"),
 )
-_ISOLATION = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTEST_PLUGINS": ""}
+_ISOLATION = {
+    "HYPOTHESIS_NO_PLUGINS": "1",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "PYTEST_ADDOPTS": "",
+    "PYTEST_PLUGINS": "",
+}
 
 
 def with_checks(

@@ -28,7 +28,7 @@ def is_private(name: str) -> bool:
 
 def as_written(attribute: str, owner: type) -> str:
     """Undo Python's mangling of a name that starts with two underscores."""
-    for ancestor in owner.__mro__:
+    for ancestor in owner.__mro__ if "__" in attribute[1:-2] else ():
         prefix = "_" + ancestor.__name__.lstrip("_")
         if attribute.startswith(prefix + "__"):
             return attribute[len(prefix) :]

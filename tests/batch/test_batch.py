@@ -47,7 +47,7 @@ def test_a_class_is_graded_and_one_bad_submission_costs_nobody_else(grader, tmp_
         "jigsaw.piece.getters",
     ]
     assert "damaged" in json.loads((tmp_path / "out/results/broken.json").read_text())["reason"]
-    for words in ("[red]zoë", "3 of 5 students graded", "notes.txt", "no Python file"):
+    for words in ("[red]zoë", "3 of 5 students graded", "notes.txt", "no Python or Java file"):
         assert words in done.stdout
     assert (tmp_path / "out").stat().st_mode & 0o077 == 0
 

@@ -52,17 +52,16 @@ def test_a_submission_in_the_current_folder_cannot_configure_the_grader(grader, 
     ("arguments", "cause"),
     [
         ("check nowhere", "nowhere: No such file"),
-        ("check empty", "empty holds no Python file"),
+        ("check empty", "empty holds no Python or Java file"),
         ("check hello", "do not tell which assignment"),
         ("check hello --assignment topspn", "Did you mean 'topspin'?"),
         ("check hello --rubric nothing.yaml", "nothing.yaml: No such file"),
         ("check hello --rubric hello/hello.py", "hello.py, line 1"),
-        ("check java", "holds Java"),
-        ("check java/A.java", "not a folder, a zip or tar archive"),
+        ("check notes/notes.txt", "not a folder, a zip or tar archive"),
         ("batch nowhere --out out", "nowhere: No such file"),
         ("batch empty --out out", "there is no submission"),
         ("batch hello --out out", "use `grader check`"),
-        ("batch . --out hello/hello.py --assignment jigsaw --unconfined", "needs a folder"),
+        ("batch . --out hello/hello.py --assignment jigsaw --unconfined", "need a folder"),
         ("explain topspin.array.spn", "Did you mean 'topspin.array.spin'?"),
         ("init jigsow new", "Did you mean 'jigsaw'?"),
         ("pack empty", "Nothing was packed"),
@@ -71,10 +70,10 @@ def test_a_submission_in_the_current_folder_cannot_configure_the_grader(grader, 
     ],
 )
 def test_bad_input_gets_one_clear_line(grader, tmp_path, arguments, cause):
-    for folder in ("empty", "hello", "java"):
+    for folder in ("empty", "hello", "notes"):
         (tmp_path / folder).mkdir()
     (tmp_path / "hello/hello.py").write_text("print('hello')")
-    (tmp_path / "java/A.java").write_text("class A {}")
+    (tmp_path / "notes/notes.txt").write_text("mine")
     done = grader(*arguments.split())
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr

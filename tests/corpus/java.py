@@ -14,7 +14,9 @@ CHECKER, MAIN = "SolutionChecker.java", "JigsawPuzzle.java"
 
 def first_in(file, method, code):
     def change(text):
-        changed = re.sub(rf"(\w {method}\(.*\{{)\n", lambda m: f"{m[1]} {code}\n", text, count=1)
+        changed = re.sub(
+            rf"([\w\]] {method}\(.*\{{)\n", lambda m: f"{m[1]} {code}\n", text, count=1
+        )
         assert changed != text, f"{file} has no {method}"
         return changed
 
@@ -35,7 +37,8 @@ def as_maven_project_in_windows_1252(files):
 
 def with_bom_and_allman_braces(files):
     for path, data in files.items():
-        text = re.sub(r"(?m)^( *)(.*\S) \{$", r"\1\2\n\1{", data.decode()).replace("    ", "\t")
+        text = re.sub(r"(?m)^( *)(.*\S) \{$", r"\1\2\n\1{", data.decode())
+        text = re.sub(r"(?m)^ +", lambda indent: "\t" * (len(indent[0]) // 4), text)
         files[path] = text.encode("utf-8-sig")
 
 

@@ -19,6 +19,7 @@ WHOLE_ARRAY = " ".join(f"array.{part}" for part in PARTS)
 WHOLE_LINKED = " ".join(f"linked.{part}" for part in PARTS)
 
 RIGHT = [
+    case("plain", "topspin_plain"),
     case("java_style", "topspin_java_style"),
     case("protocol", "topspin_protocol"),
     case("shared_base", "topspin_shared_base"),

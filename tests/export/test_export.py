@@ -2,7 +2,7 @@ import pytest
 
 from tests.week import RIGHT, SATTOLO
 
-HEADER = "Student;ID;Section;Lab (7)\r\nPoints Possible;;;12,50\r\n"
+HEADER = "Student;ID;Section;Lab (7)\r\n    Points Possible;;;12,50\r\n"
 STUDENTS = "=Al;1;A;{}\r\nBo;2;A;EX\r\nCy;3;A;\r\n"
 
 

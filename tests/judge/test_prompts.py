@@ -47,7 +47,7 @@ def test_the_legend_says_what_is_left(prompt, left, right):
     ],
 )
 def test_a_menu_is_read(menu, keys):
-    assert keys_for("| 1 2 | 3 4\n" + menu, CHOICES) == list(keys)
+    assert Screen("| 1 2 | 3 4\n" + menu).keys_for(*CHOICES) == list(keys)
 
 
 @pytest.mark.parametrize(

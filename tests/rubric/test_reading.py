@@ -89,7 +89,7 @@ def test_fractions_add_up_exactly_and_a_criterion_can_be_switched_off(grader, tm
     jigsaw.RIGHT[0].write_to(tmp_path / "class")
     batch = grader("batch", "class", "--out", "out", "--rubric", "mine.yaml", "--unconfined")
     assert re.search(r"one_file +0\.3\b", batch.stdout)
-    assert "graded,0.3,0.3,0,0.3,0.1,0.2\n" in (tmp_path / "out/grades.csv").read_text()
+    assert "graded,0.3,0.3,0,0.3,0.1,0.2," in (tmp_path / "out/grades.csv").read_text()
     assert '"score": 0.3,' in (tmp_path / "out/results/one_file.json").read_text()
 
 

@@ -83,8 +83,11 @@ class Puzzle:
 
     def after_step(self, step: Step) -> Board:
         """Make a move without judging it, and read the board."""
-        call_in_turn([(getattr(self.handle, step.move), step.times)])
-        return self.glance()
+        move = getattr(self.handle, step.move), step.times
+        if self._sight.trusts_text:
+            return read_board(call_in_turn([move, self.handle.__str__])[-1], self.size)
+        call_in_turn([move])
+        return self._stored_board()
 
     def may_be_damaged(self, besides: str = "") -> bool:
         """Tell whether a fault that is charged already could explain whatever goes wrong next."""

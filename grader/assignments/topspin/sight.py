@@ -39,7 +39,7 @@ class Sight:
 def choose_sight(implementation: type[Implementation]) -> Sight:
     """Believe whichever way of looking leaves fewer things to be explained as faults."""
     graphs = _tour(implementation, stored)
-    texts = _tour(implementation, lambda puzzle: read_board(str(puzzle), _SIZE))
+    texts = [read_board(each, _SIZE) for each in _texts_on_tour(implementation)]
     restart()
     # An array may count from 0, so long as the text does not. If it does, the constructor is wrong.
     bases = (0,) if texts and 0 in texts[0] else (0, 1)
@@ -53,6 +53,16 @@ def choose_sight(implementation: type[Implementation]) -> Sight:
     if _faults(boards[: len(texts)]) < _faults(texts):
         return Sight(view, trusts_text=False)
     return Sight(view if boards[: len(texts)] == texts else None, trusts_text=True)
+
+
+def _texts_on_tour(implementation: type[Implementation]) -> list[str]:
+    restart()
+    with suppress(Failure):
+        puzzle = implementation(_SIZE, _SPIN_SIZE)
+        calls = [call for move in _TOUR for call in (getattr(puzzle, move), puzzle.__str__)]
+        return call_in_turn([puzzle.__str__, *calls])[::2]
+    # One call at a time, the tour gets as far as it can.
+    return _tour(implementation, str)
 
 
 def _tour(implementation: type[Implementation], look: Callable[[Implementation], Any]) -> list[Any]:

@@ -12,6 +12,9 @@ class Play(NamedTuple):
     spin_size: int
     steps: list[Step]
 
+    def then(self, step: Step) -> "Play":
+        return self._replace(steps=[*self.steps, step])
+
 
 @st.composite
 def sizes(draw: st.DrawFn) -> tuple[int, int]:

@@ -19,7 +19,8 @@ from .boards import Board, spaced
 from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
 from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
-from .strategies import BOUNDARY_SIZES, sizes
+from .rehearsal import go_right, go_right_together
+from .strategies import BOUNDARY_SIZES, Play, sizes
 
 JAVA_NAMES = dict(zip(OPERATIONS, ("shiftLeft", "shiftRight", "spin", "isSolved"), strict=True))
 IMPOSSIBLE_SIZES = [
@@ -83,6 +84,8 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
     """Each goes through the same boards beside the other as it does alone."""
     shapes = [(5, 3), other_sizes]
     steps = [Step(SPIN), Step(LEFT), Step(SPIN), Step(RIGHT, 3)]
+    if subject.sight.trusts_text and go_right_together(subject, shapes, steps):
+        return
     alone = []
     for shape in shapes:
         restart()
@@ -114,12 +117,17 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
 
 
 @criterion("topspin.{subject}.constructor", about=["__init__"])
-@for_all(sizes(), always=BOUNDARY_SIZES, examples=10)
-def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, shape: tuple[int, int]) -> None:
+@for_all(
+    sizes().map(lambda shape: Play(*shape, [])),
+    always=[Play(*shape, []) for shape in BOUNDARY_SIZES],
+    examples=10,
+    rehearsal=go_right,
+)
+def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, play: Play) -> None:
     if not (subject.sight.trusts_text or subject.sight.view):
-        subject.declared(*shape)
+        subject.declared(play.size, play.spin_size)
         raise Blocked("The pieces can be read neither from the text nor from the object.")
-    puzzle = Puzzle(subject, *shape)
+    puzzle = Puzzle(subject, play.size, play.spin_size)
     if puzzle.board != new_board(puzzle.size):
         raise Failure(
             "A new puzzle should hold the pieces from 1 to its size, in order.",

@@ -13,7 +13,7 @@ from grader.api import (
 from .boards import HANDOUT_SIZES, draw, frame_fault, layout_fault
 from .model import LEFT, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import goes_right
+from .rehearsal import go_right
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
 
 # Small boards first, then every piece in every place at the handout's size.
@@ -29,13 +29,13 @@ PLAYS = [
 ]
 
 
+def are_laid_out(subject: Subject, plays: list[Play]) -> list[bool]:
+    return go_right(subject, plays, lambda at: not frame_fault(at.text, at.board, at.spin_size))
+
+
 @criterion("topspin.{subject}.display", about=["__str__"])
-@for_all(plays(), always=PLAYS, examples=6)
+@for_all(plays(), always=PLAYS, examples=6, rehearsal=are_laid_out)
 def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, play: Play) -> None:
-    if goes_right(
-        subject, play, lambda seen: not frame_fault(seen.text, seen.board, play.spin_size)
-    ):
-        return
     if not (subject.sight.trusts_text or subject.sight.view):
         text = str(subject.declared(play.size, play.spin_size))
         expected = draw(new_board(play.size), play.spin_size)

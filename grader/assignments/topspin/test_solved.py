@@ -16,7 +16,7 @@ from grader.api import (
 from .boards import spaced
 from .model import LEFT, RIGHT, SPIN, Policies, Step, is_turned, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import Sighting, goes_right
+from .rehearsal import Sighting, go_right
 from .strategies import Play, lap, plays
 
 
@@ -56,16 +56,21 @@ PLAYS = [
 ]
 
 
+def are_answered_rightly(subject: Subject, plays: list[Play]) -> list[bool]:
+    method = describe(subject.declared).method("is_solved")
+    if method and method.stub:
+        return [False] * len(plays)
+    return go_right(subject, plays, partial(is_answered_rightly, subject), asks=True)
+
+
 @criterion("topspin.{subject}.solved", about=["is_solved"])
-@for_all(plays(), always=PLAYS, examples=6)
+@for_all(plays(), always=PLAYS, examples=6, rehearsal=are_answered_rightly)
 def test_solved_means_in_numerical_order_and_asking_changes_nothing(
     subject: Subject, play: Play
 ) -> None:
     method = describe(subject.declared).method("is_solved")
     if method and method.stub:
         raise Failure(f"{method.name} does not look at the pieces.", at=subject.method("is_solved"))
-    if goes_right(subject, play, partial(is_answered_rightly, subject), asks=True):
-        return
     puzzle = Puzzle(subject, play.size, play.spin_size)
     expect_right_answer(puzzle)
     for step in play.steps:

@@ -5,6 +5,7 @@ of memory allocated, the array slots changed, and the length of whatever a built
 """
 
 import ast
+import operator
 import sys
 import tracemalloc
 from array import array
@@ -15,6 +16,7 @@ from typing import Any
 
 from .compiling import call_at
 from .reflection import fields_of
+from .values import is_plain
 
 _SCANNED = "__grader_scanned__"
 _SHIFTING = "__grader_shifting__"
@@ -29,8 +31,8 @@ _WORD_BYTES = 8
 class _MarkScans(ast.NodeTransformer):
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
-        for index, operator in enumerate(node.ops):
-            if isinstance(operator, ast.In | ast.NotIn | ast.Eq | ast.NotEq):
+        for index, comparison in enumerate(node.ops):
+            if isinstance(comparison, ast.In | ast.NotIn | ast.Eq | ast.NotEq):
                 node.comparators[index] = call_at(node, _SCANNED, node.comparators[index])
         return node
 
@@ -103,15 +105,12 @@ class WorkCounter:
 def _arrays_in(value: object, depth: int) -> Iterator[Any]:
     if isinstance(value, _ARRAYS):
         yield value
-    elif depth:
+    elif depth and not is_plain(value):
         for field in fields_of(value).values():
             yield from _arrays_in(field, depth - 1)
 
 
 def _slots_changed(old: Any, new: Any) -> int:
-    if isinstance(old, list):
-        # Comparing a student's objects would run their code.
-        old, new = list(map(id, old)), list(map(id, new))
-    if old == new:
-        return 0
-    return sum(map(int.__ne__, old, new)) + abs(len(old) - len(new))
+    # Comparing a student's objects would run their code.
+    differs = operator.is_not if isinstance(old, list) else operator.ne
+    return sum(map(differs, old, new)) + abs(len(old) - len(new))

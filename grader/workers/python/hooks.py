@@ -6,7 +6,7 @@ from typing import Any
 from ..names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, camel_case, is_special
 from .channel import Message
 from .diverting import Diverter
-from .members import members_of, spellings_of
+from .members import Member, members_of, spellings_of
 from .recording import Recorder
 from .reflection import STUDENT_CLASS
 
@@ -47,20 +47,25 @@ class Hooks:
         methods = {method["name"]: method for method in declaration["methods"]}
         parameters = methods.pop(CONSTRUCTOR, {}).get("parameters", [])
         hooks = {CONSTRUCTOR: self._constructor(owner, name, parameters)}
-        for member in members_of(owner) if name in self._watched else ():
+        members = list(members_of(owner))
+        for member in members if name in self._watched else ():
             if not is_special(member.name) and not isinstance(member.raw, property):
                 hooks[member.attribute] = record(owner, name, member.name, member.raw, ())
         for method in methods.values():
-            hooks |= self.hooks_for_method(owner, declaration, method)
+            hooks |= self.hooks_for_method(owner, declaration, method, members)
         return hooks
 
     def hooks_for_method(
-        self, owner: type, declaration: Message, method: Message
+        self,
+        owner: type,
+        declaration: Message,
+        method: Message,
+        members: list[Member] | None = None,
     ) -> dict[str, Any]:
         """Give what is to take the place of each of the student's spellings of a method."""
         name, wanted = declaration["name"], method["name"]
         names = {name, f"{name}.{wanted}"}
-        hooks = {member.attribute: member.raw for member in spellings_of(owner, method)}
+        hooks = {member.attribute: member.raw for member in spellings_of(owner, method, members)}
         if names & self._stand_ins:
             absent = staticmethod(_do_nothing) if declaration["kind"] == "module" else None
             raws = hooks or dict.fromkeys(_usual_spellings(wanted), absent)

@@ -29,10 +29,10 @@ def members_of(owner: type) -> Iterator[Member]:
     for ancestor in student_ancestors(owner):
         sources = {method["name"]: method for method in vars(ancestor)[STUDENT_CLASS]["methods"]}
         for attribute, raw in list(vars(ancestor).items()):
-            name = as_written(attribute, ancestor)
             is_method = isinstance(raw, staticmethod | classmethod | property) or (
                 callable(raw) and not isinstance(raw, type)
             )
+            name = as_written(attribute, ancestor) if is_method else attribute
             if is_method and attribute not in seen and not _is_generated(name, raw, sources):
                 seen.add(attribute)
                 yield Member(attribute, name, raw, ancestor, sources.get(name, {}))
@@ -44,10 +44,12 @@ def _is_generated(name: str, raw: Any, sources: Message) -> bool:
     return is_special(name) and not (is_written or hasattr(raw, IS_HOOK))
 
 
-def spellings_of(owner: type, declared: Message) -> list[Member]:
+def spellings_of(owner: type, declared: Message, among: list[Member] | None = None) -> list[Member]:
     """List the methods that answer to a declared name, the one to call first."""
     wanted = declared["name"]
-    members = [member for member in members_of(owner) if not isinstance(member.raw, property)]
+    members = [
+        member for member in among or members_of(owner) if not isinstance(member.raw, property)
+    ]
     if wanted == TEXT:
         found = [member for name in TEXT_SPELLINGS for member in members if member.name == name]
     else:
@@ -70,6 +72,8 @@ def takes_no_object(member: Member, declared_count: int) -> bool:
     """Tell a static method, even one that lacks its decorator and is called through the class."""
     if isinstance(member.raw, staticmethod | classmethod):
         return True
+    if getattr(getattr(member.raw, "__code__", None), "co_varnames", ())[:1] == ("self",):
+        return False
     names = [parameter.name for parameter in _parameters(member.function)]
     return bool(names) and len(names) == declared_count and names[0] not in ("self", "this")
 

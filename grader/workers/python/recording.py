@@ -33,39 +33,42 @@ class Recorder:
         self._console = console
         self._snapshots = snapshots
         self._events: list[_Event] = []
-        self._inside: set[str] = set()
+        # For each class, whether one of its calls is under way.
+        self._inside: dict[str, list[bool]] = {}
 
     def hook(self, owner: type, name: str, method: str, raw: Any, declared: Sequence[str]) -> Any:
-        function, events, inside = function_of(raw), self._events, self._inside
-        may_count, console = not self._snapshots, self._console
+        function, events, console = function_of(raw), self._events, self._console
+        inside = self._inside.setdefault(name, [False])
 
         def recorded(*arguments: Any, **keywords: Any) -> Any:
-            if name in inside or not self.is_on or len(events) > _MOST_EVENTS:
+            if inside[0] or not self.is_on:
                 return function(*arguments, **keywords)
-            inside.add(name)
+            inside[0] = True
             try:
-                event = events[-1] if events and len(arguments) == 1 and may_count else None
+                event = events[-1] if events else None
                 # A scramble repeats one call thousands of times: count it, do not list it.
                 if (
                     event
                     and event.method is method
+                    and len(arguments) == 1
                     and event.subject is arguments[0]
-                    and not (event.arguments or keywords)
+                    and not (event.arguments or keywords or event.texts)
                 ):
                     event.times += 1
+                elif len(events) > _MOST_EVENTS:
+                    return function(*arguments, **keywords)
                 else:
-                    event = self._begin(
-                        name, method, *split_call(owner, function, arguments, keywords, declared)
-                    )
+                    call = split_call(owner, function, arguments, keywords, declared)
+                    event = self._begin(name, method, *call)
                 result = function(*arguments, **keywords)
                 if result is not None:
                     event.result = self._handles.encode(result)
                 event.end = console.position
-                if not may_count:
+                if event.texts:
                     event.texts.append(self._text_of(event.subject))
                 return result
             finally:
-                inside.discard(name)
+                inside[0] = False
 
         return in_place_of(raw, recorded)
 

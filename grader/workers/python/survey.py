@@ -96,7 +96,7 @@ def _survey_method(function: Function, is_class_documented: bool = False) -> Mes
         "refuses": any(map(_raises_not_implemented, function.body)),
         "documented": _is_documented(function) or borrows_docstring,
         "returns_value": any(isinstance(each, ast.Return) and each.value for each in nodes),
-        "changes": sorted(set(changed_fields(function))),
+        "changes": sorted(set(changed_fields(function, nodes))),
         "calls": sorted({_last_name(call.func) for call in calls}),
     }
 
@@ -166,11 +166,11 @@ def _does_something(node: ast.stmt) -> bool:
     return "input" in calls if isinstance(node, ast.Assign | ast.AnnAssign) else bool(calls)
 
 
-def changed_fields(function: Function) -> Iterator[str]:
+def changed_fields(function: Function, nodes: list[ast.AST] | None = None) -> Iterator[str]:
     """Name the fields of its own object that a method assigns to or alters in place."""
     parameters = function.args.posonlyargs + function.args.args
     this = parameters[0].arg if parameters else ""
-    for node in ast.walk(function):
+    for node in nodes or ast.walk(function):
         if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
             yield from _field_under(node, this)
         elif isinstance(node, ast.Call) and _last_name(node.func) in ("setattr", "__setattr__"):

@@ -101,7 +101,7 @@ final class Project {
     static List<String> lineage(Class<?> type) {
         List<String> names = new ArrayList<>();
         for (Class<?> each : ancestry(type)) {
-            names.add(each.getSimpleName());
+            names.add(each.isArray() ? "array" : each.getSimpleName());
         }
         return names;
     }
