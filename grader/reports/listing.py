@@ -55,10 +55,15 @@ def listings(
     reach = {(each.file, line): "partly" for each in unreached for line in each.branches}
     reach |= {(each.file, line): "never" for each in unreached for line in each.lines}
     for path, text in sources.items():
-        if text.strip():
+        if text := printable(text).rstrip():
+            # Colouring is slow, so it is kept for the files that the page opens.
+            is_open = (
+                any(file == path for file, _ in (*at, *reach)) and len(text) < _LONGEST_COLOURED
+            )
+            shown = _coloured(path, text) if is_open else map(escape, text.split("\n"))
             lines = [
                 Line(number, html, at.get((path, number), []), reach.get((path, number), ""))
-                for number, html in enumerate(_coloured(path, printable(text).rstrip()), start=1)
+                for number, html in enumerate(shown, start=1)
             ]
             yield Listing(path, lines)
 
@@ -68,8 +73,6 @@ def _coloured(path: str, text: str) -> list[Markup]:
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
 
-    if len(text) > _LONGEST_COLOURED:
-        return [escape(line) for line in text.split("\n")]
     lexer = get_lexer_by_name(path.rpartition(".")[2], stripnl=False)
     html = highlight(text, lexer, HtmlFormatter(nowrap=True))
     return [Markup(line) for line in html.split("\n")[: text.count("\n") + 1]]

@@ -1,7 +1,6 @@
 """TopSpin checks for check50."""
 
 import importlib
-import os
 import re
 import sys
 from pathlib import Path

@@ -13,9 +13,11 @@ from typing import Any, NamedTuple
 from grader.api import Failure, at_fault, call_in_turn, make_each, restart
 
 from .boards import Board, reads_as, words_of
-from .model import LEFT, Step, after, new_board
+from .model import LEFT, RIGHT, SPIN, Step, after, new_board
 from .puzzle import Subject
 from .strategies import Play
+
+NEW = "__init__"
 
 
 class Sighting(NamedTuple):
@@ -28,47 +30,72 @@ class Sighting(NamedTuple):
 def go_right(
     subject: Subject,
     plays: list[Play],
+    judged: tuple[str, ...] = (LEFT, RIGHT, SPIN, NEW),
     also: Callable[[Sighting], bool] | None = None,
     asks: bool = False,
 ) -> list[bool]:
-    """Tell of each play if every board is the model's and satisfies `also`.
+    """Tell of each play if the boards after its `judged` moves are the model's, and satisfy `also`.
 
     `asks` calls is_solved before each look.
     """
     if not subject.sight.trusts_text or at_fault(subject.method("__init__")):
         return [False] * len(plays)
     # Where the looks themselves are judged, the new board gets two, so that a change shows.
-    scripts = [(Step(LEFT, 0),) * (2 if also else 1) + tuple(each.steps) for each in plays]
+    first_looks = (NEW in judged) * (2 if also else 1)
+    scripts = [_script(*each[:2], tuple(each.steps), judged, first_looks, asks) for each in plays]
     went_right = []
     with suppress(Failure):
         puzzles = make_each(subject.declared, [each[:2] for each in plays])
-        calls: list[Any] = []
-        for puzzle, steps in zip(puzzles, scripts, strict=True):
-            look = [puzzle.is_solved, puzzle.__str__] if asks else [puzzle.__str__]
-            calls += [call for move, n in steps for call in ((getattr(puzzle, move), n), *look)]
-        answers, stride = iter(call_in_turn(calls)), 3 if asks else 2
-        for play, steps in zip(plays, scripts, strict=True):
-            own = list(islice(answers, stride * len(steps)))
-            texts, verdicts = own[stride - 1 :: stride], own[1::stride]
-            boards, words = _modelled(play.size, play.spin_size, steps)
-            sightings = map(Sighting, boards, [play.spin_size] * len(steps), texts, verdicts)
-            went_right.append(
-                all(map(reads_as, texts, words)) and (also is None or all(map(also, sightings)))
+        answers = iter(
+            call_in_turn(
+                (getattr(puzzle, name), times)
+                for puzzle, script in zip(puzzles, scripts, strict=True)
+                for name, times in script.calls
             )
+        )
+        for play, script in zip(plays, scripts, strict=True):
+            own = list(islice(answers, len(script.calls)))
+            texts = [own[at] for at in script.looks]
+            sightings = (
+                Sighting(board, play.spin_size, own[at], own[at - 1])
+                for board, at in zip(script.boards, script.looks, strict=True)
+            )
+            is_right = all(map(reads_as, texts, script.words))
+            went_right.append(is_right and (also is None or all(map(also, sightings))))
     if not (went_right and all(went_right)):
         restart()
     return went_right or [False] * len(plays)
 
 
+class _Script(NamedTuple):
+    calls: list[tuple[str, int]]
+    # For each look: its place among the calls, the model's board, and that board's words.
+    looks: list[int]
+    boards: list[Board]
+    words: list[list[bytes]]
+
+
 @lru_cache(maxsize=400)
-def _modelled(
-    size: int, spin_size: int, steps: tuple[Step, ...]
-) -> tuple[list[Board], list[list[bytes]]]:
+def _script(
+    size: int,
+    spin_size: int,
+    steps: tuple[Step, ...],
+    judged: tuple[str, ...],
+    first_looks: int,
+    asks: bool,
+) -> _Script:
     """Every submission gets the same plays, so the model need go through each only once."""
-    boards = [new_board(size)]
-    for step in steps:
-        boards.append(after(boards[-1], step, spin_size))
-    return boards[1:], list(map(words_of, boards[1:]))
+    script, board = _Script([], [], [], []), new_board(size)
+    for step in [None] * first_looks + list(steps):
+        if step:
+            script.calls.append(step)
+            board = after(board, step, spin_size)
+        if step is None or step.move in judged:
+            script.calls.extend([("is_solved", 1)] * asks + [("__str__", 1)])
+            script.looks.append(len(script.calls) - 1)
+            script.boards.append(board)
+            script.words.append(words_of(board))
+    return script
 
 
 def go_right_together(subject: Subject, shapes: list[tuple[int, int]], steps: list[Step]) -> bool:

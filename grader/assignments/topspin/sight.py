@@ -14,6 +14,7 @@ from typing import Any
 from grader.api import (
     Failure,
     Stored,
+    call_in_turn,
     restart,
     stored,
 )

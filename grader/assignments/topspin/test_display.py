@@ -30,7 +30,9 @@ PLAYS = [
 
 
 def are_laid_out(subject: Subject, plays: list[Play]) -> list[bool]:
-    return go_right(subject, plays, lambda at: not frame_fault(at.text, at.board, at.spin_size))
+    return go_right(
+        subject, plays, also=lambda at: not frame_fault(at.text, at.board, at.spin_size)
+    )
 
 
 @criterion("topspin.{subject}.display", about=["__str__"])

@@ -60,7 +60,7 @@ def are_answered_rightly(subject: Subject, plays: list[Play]) -> list[bool]:
     method = describe(subject.declared).method("is_solved")
     if method and method.stub:
         return [False] * len(plays)
-    return go_right(subject, plays, partial(is_answered_rightly, subject), asks=True)
+    return go_right(subject, plays, also=partial(is_answered_rightly, subject), asks=True)
 
 
 @criterion("topspin.{subject}.solved", about=["is_solved"])

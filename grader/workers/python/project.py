@@ -8,13 +8,14 @@ import warnings
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 from types import CodeType
 
 from ..names import plain
 from .channel import Message
 from .compiling import compile_statements
 from .counting import mark_scans
-from .quieting import Quieter
+from .quieting import Quieter, may_print
 from .survey import survey_broken_file, survey_file, survey_functions
 
 _MOST_SALVAGED = 500
@@ -49,7 +50,6 @@ class Code:
     def __init__(self, project: Message) -> None:
         self._project = project
         self._plain: dict[str, list[CodeType]] = marshal.loads(b64decode(project["code"]))
-        self._trees: dict[str, ast.Module] = {}
         self._counted: dict[str, list[CodeType]] = {}
 
     def plain(self, path: str) -> list[CodeType]:
@@ -57,19 +57,22 @@ class Code:
 
     def counted(self, path: str) -> list[CodeType]:
         """Give the file without its debug printing, and with its scans marked for counting."""
-        if not self._trees:
-            self._trees = {
-                each: _parse(self._project["sources"][each], each)
-                for each in self._plain
-                if "error" not in self._project["surveys"][each]
-            }
-            self._quieter = Quieter(list(self._trees.values()))
-        if path in self._trees and path not in self._counted:
-            tree = self._trees[path]
-            self._quieter.remove_printing(tree)
+        surveys = self._project["surveys"]
+        if path in self._plain and path not in self._counted and "error" not in surveys[path]:
+            tree = self._tree(path)
+            if may_print(surveys[path], surveys.values()):
+                self._quieter.remove_printing(tree)
             mark_scans(tree)
             self._counted[path] = compile_statements(tree, self._project["folder"] + path)
         return self._counted.get(path) or self.plain(path)
+
+    @cached_property
+    def _quieter(self) -> Quieter:
+        surveys = self._project["surveys"]
+        return Quieter([self._tree(each) for each in self._plain if "error" not in surveys[each]])
+
+    def _tree(self, path: str) -> ast.Module:
+        return _parse(self._project["sources"][path], path)
 
 
 def _parse(source: str, path: str, version: tuple[int, int] | None = None) -> ast.Module:

@@ -1,13 +1,25 @@
 """Takes debug printing out of a syntax tree, with the work of making its text."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+from .channel import Message
 from .survey import MUTATORS, Function, changed_fields
 
 _PRINTERS = {"print", "pprint"}
 _STREAMS = {"stdout", "stderr"}
 _LOG_METHODS = {"debug", "info", "warning", "error"}
+
+
+def may_print(survey: Message, everything: Iterable[Message]) -> bool:
+    """Tell from the names alone whether a file could print, by itself or through another."""
+    ways = _PRINTERS | _STREAMS | _LOG_METHODS
+    pending = [each for each in everything if "error" not in each]
+    while printing := [each for each in pending if not ways.isdisjoint(each["mentions"])]:
+        for each in printing:
+            pending.remove(each)
+            ways.update(each["defines"], (m["name"] for c in each["classes"] for m in c["methods"]))
+    return not ways.isdisjoint(survey["mentions"])
 
 
 class Quieter:
