@@ -33,7 +33,8 @@ class Bench:
 
     def grader(self, folder: Path, *arguments: str) -> Cost:
         """Each folder has a cache of its own, which starts empty."""
-        return measure([GRADER, *arguments], folder, {**os.environ, "XDG_CACHE_HOME": str(folder)})
+        environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"}
+        return measure([GRADER, *arguments], folder, environment)
 
     def batch(self, cases: list[Case], size: int, jobs: int = 2) -> tuple[Cost, Cost]:
         """Give the cost of grading a class, and of grading it again."""

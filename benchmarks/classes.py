@@ -11,7 +11,12 @@ from tests.corpus.cases import Case, case
 PLAIN = case("plain", "topspin_plain")
 
 RIGHT = {
-    "topspin": [case("reference", "topspin"), *topspin_classes.RIGHT, *topspin_games.RIGHT],
+    # One prints its whole board at every shift, which would measure its own code and not ours.
+    "topspin": [
+        each
+        for each in (case("reference", "topspin"), *topspin_classes.RIGHT, *topspin_games.RIGHT)
+        if each.name != "debug_text_made_beforehand"
+    ],
     "jigsaw": [case("reference", "jigsaw"), *jigsaw.RIGHT],
 }
 FAULTY = {"topspin": [*topspin_classes.FAULTY, *topspin_games.FAULTY], "jigsaw": jigsaw.FAULTY}

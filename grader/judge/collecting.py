@@ -41,6 +41,8 @@ def with_checks(
     session = _Session(assignment, rubric, work)
     arguments = [folder, "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
     arguments += ["--import-mode=importlib", "-q", *(f"-pno:{name}" for name in _NEEDLESS_PLUGINS)]
+    # The built-in checks hold no plain assert, and load faster as they are.
+    arguments += [] if assignment.folder else ["--assert=plain"]
     report = io.StringIO()
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(report), redirect_stderr(report):
         for name, value in _ISOLATION.items():

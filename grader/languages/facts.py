@@ -3,23 +3,23 @@
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from msgspec import structs
+
 from grader.result.model import Location
 from grader.sandbox.messages import Description, MethodInfo
 
 Kind = Literal["class", "interface", "exception", "helper", "module"]
 
 
-@dataclass(frozen=True)
-class ClassInfo:
+class ClassInfo(Description, frozen=True):
     """A class as the student wrote it."""
 
     location: Location
-    description: Description
     has_empty_body: bool
 
-    @property
-    def methods(self) -> list[MethodInfo]:
-        return self.description.methods
+    @classmethod
+    def of(cls, described: Description, location: Location, has_empty_body: bool) -> "ClassInfo":
+        return cls(**structs.asdict(described), location=location, has_empty_body=has_empty_body)
 
     def method(self, declared: str) -> MethodInfo | None:
         """Find the student's spelling of a declared method."""

@@ -19,10 +19,10 @@ WHOLE_ARRAY = " ".join(f"array.{part}" for part in PARTS)
 WHOLE_LINKED = " ".join(f"linked.{part}" for part in PARTS)
 
 RIGHT = [
-    case("plain", "topspin_plain"),
     case("java_style", "topspin_java_style"),
     case("protocol", "topspin_protocol"),
     case("shared_base", "topspin_shared_base"),
+    case("plain", "topspin_plain"),
     case(
         "interface_refuses_through_a_helper",
         "topspin_java_style",

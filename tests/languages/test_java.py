@@ -23,6 +23,7 @@ def test_it_is_fair_sharp_and_charges_once(jdk, grade, case):
     assert result.language == "java"
 
 
+@pytest.mark.containment
 @over(java_misbehaving.ALL)
 def test_a_misbehaving_twin_fares_as_its_python_original(jdk, confined, grade, case):
     expect_verdict(case, grade(case))

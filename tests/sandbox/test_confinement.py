@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from grader.intake.submission import read_submission
-from tests.corpus import jigsaw, misbehaving, topspin_classes, topspin_games
+from tests.corpus import java, jigsaw, misbehaving, topspin_classes, topspin_games
 from tests.corpus.cases import ROOT, below, body_of, case
 from tests.verdicts import criterion, lost, over
 
@@ -97,6 +97,31 @@ def test_student_code_reaches_its_own_copy_and_nothing_else(grader, tmp_path, wo
     assert not list(submission.rglob("__pycache__"))
 
 
+def test_java_reaches_its_own_copy_and_nothing_else(jdk, grader, tmp_path, world):
+    folder, _ = world
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        attempts = {
+            "scratch": 'new java.io.FileWriter("notes.txt").close()',
+            "read": f'new java.io.FileReader("{folder}/secret")',
+            "write": f'new java.io.FileWriter("{folder}/secret")',
+            "create": f'new java.io.FileWriter("{folder}/new")',
+            "rubric": f'new java.io.FileReader("{ROOT}/rubric.yaml")',
+            "neighbours": 'java.nio.file.Files.list(java.nio.file.Path.of(".."))',
+            "environment": 'System.getenv("INSTRUCTORS_TOKEN").length()',
+            "connect": f'new java.net.Socket("127.0.0.1", {server.getsockname()[1]})',
+            "process": 'new ProcessBuilder("true").start()',
+        }
+        tries = [
+            f'try {{ {code}; allowed += "{name} "; }} catch (Throwable refused) {{}}'
+            for name, code in attempts.items()
+        ]
+        code = f'String allowed = ""; {" ".join(tries)} if (true) return allowed;'
+        probe = case("probe", java.JIGSAW, java.first_in(java.PIECE, "toString", code))
+        done = grader("check", probe.write_to(tmp_path), "--format", "json", INSTRUCTORS_TOKEN="x")
+    assert allowed_in(done.stdout) == ["scratch"]
+    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("secret", "grades")]
+
+
 def test_the_same_holds_for_an_ordinary_user(world):
     if os.getuid() != 0:
         pytest.skip("the other tests already run as an ordinary user")
@@ -166,12 +191,21 @@ SPAWNED = {
     "one_partner_is_missing",
     "exits_behind_our_back",
     "endless_loop",
+    "static_methods_and_a_buffered_reader",
 }
-EVERY = [*topspin_classes.RIGHT, *topspin_games.FAULTY, *jigsaw.FAULTY, *misbehaving.ALL]
+EVERY = [
+    *topspin_classes.RIGHT,
+    *topspin_games.FAULTY,
+    *jigsaw.FAULTY,
+    *misbehaving.ALL,
+    *java.RIGHT,
+]
 
 
 @over([each for each in EVERY if each.name in SPAWNED])
-def test_spawned_workers_on_pipes_give_the_same_scores(grader, tmp_path, case):
+def test_spawned_workers_on_pipes_give_the_same_scores(request, grader, tmp_path, case):
+    if case in java.RIGHT:
+        request.getfixturevalue("jdk")
     done = grader("check", case.write_to(tmp_path), "--format", "json", GRADER_DISABLE="fork")
     result = json.loads(done.stdout)
     assert result["confinement"] == []

@@ -9,6 +9,7 @@ from tests.verdicts import expect_verdict, over
 pytestmark = pytest.mark.usefixtures("confined")
 
 
+@pytest.mark.containment
 @over(misbehaving.ALL)
 def test_it_costs_no_more_than_its_own_criterion_and_earns_nothing(grade, case):
     result = grade(case)

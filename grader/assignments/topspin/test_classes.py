@@ -56,8 +56,8 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
     # A class that is missing loses its own criteria, and not this one as well.
     written = [each for each in IMPLEMENTATIONS.values() if is_written(each)]
     for declared in written or IMPLEMENTATIONS.values():
-        inherits = interface.description.name in describe(declared).description.ancestors
-        if not (inherits or interface.description.met_without_inheriting):
+        inherits = interface.name in describe(declared).ancestors
+        if not (inherits or interface.met_without_inheriting):
             verb = wording("inherit from", java="implement")
             raise Failure(f"{declared.__name__} does not {verb} TopSpin.", at=declared)
 
@@ -65,11 +65,11 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
 @criterion("topspin.exception")
 def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
     exception = describe(InvalidTopSpinException)
-    if not exception.description.is_runtime_error:
+    if not exception.is_runtime_error:
         raise Failure(
             "InvalidTopSpinException is not a runtime error.",
             expected=f"a class derived from {wording('RuntimeError', java='RuntimeException')}",
-            seen=f"a class derived from {exception.description.ancestors[0]}",
+            seen=f"a class derived from {exception.ancestors[0]}",
             at=InvalidTopSpinException,
         )
     if not exception.has_empty_body:

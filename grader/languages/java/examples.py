@@ -127,7 +127,7 @@ class _Writer(ExampleWriter):
 
     def _class_name(self, declared: str) -> str:
         info = self._project.classes.get(declared)
-        return info.description.name if isinstance(info, ClassInfo) else declared
+        return info.name if isinstance(info, ClassInfo) else declared
 
     def _construction(self, owner: str, arguments: list[Any]) -> str:
         declared = self._methods.get(owner, {}).get(CONSTRUCTOR)

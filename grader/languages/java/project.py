@@ -238,9 +238,8 @@ class JavaProject(Project):
             return Unavailable(reason, location, unwritten=True)
         lineage = self._lineages[name]
         bases = [self._used[each] for each in lineage[1:] if each in self._used]
-        return ClassInfo(
-            location, describe(declaration, [(path, found), *bases], lineage), found.empty
-        )
+        described = describe(declaration, [(path, found), *bases], lineage)
+        return ClassInfo.of(described, location, found.empty)
 
     def _assess_program(self, name: str) -> str | Unavailable:
         if self._main is None:

@@ -28,7 +28,7 @@ def _imports(lines: str, project: "PythonProject") -> list[str]:
             imports.append(f"from {package} " * bool(package) + f"import {stem}")
             roots.append(root)
         elif isinstance(info, ClassInfo) and re.search(rf"\b{name}[(.]", lines):
-            written = info.description.name
+            written = info.name
             imports.append(f"from {module} import {written}" + f" as {name}" * (written != name))
             roots.append(root)
     paths = [f"sys.path.insert(0, {root!r})" for root in dict.fromkeys(roots) if root]

@@ -182,7 +182,7 @@ class PythonProject(Project):
             return Unavailable(
                 f"{name} is not written yet: its methods are all stubs.", location, unwritten=True
             )
-        return ClassInfo(location, described, found.empty)
+        return ClassInfo.of(described, location, found.empty)
 
     def _absence_of(self, name: str) -> Unavailable:
         path = self.chooser.file_named(name)
