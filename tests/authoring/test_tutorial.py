@@ -28,7 +28,7 @@ def test_the_page_shows_the_files_as_they_are():
 
 def test_the_reference_page_has_every_name():
     page = (ROOT / "docs/api.md").read_text("utf-8")
-    assert [name for name in api.__all__ if not re.search(rf"`@?{name}\b", page)] == []
+    assert [name for name in api.__all__ if not re.search(rf"`(@|with )?{name}\b", page)] == []
 
 
 def test_the_audit_is_clean(grader):
