@@ -1,4 +1,4 @@
-"""Writes sample classes: python -m tests.corpus FOLDER [--misbehaving]"""
+"""Writes sample classes: python -m tests.corpus FOLDER"""
 
 import sys
 from pathlib import Path
@@ -50,8 +50,6 @@ def write_jigsaw_class(folder):
 if __name__ == "__main__":
     top = Path(sys.argv[1])
     chosen = [each for each in EVERYTHING if each.name in TOPSPIN_DEMO]
-    if "--misbehaving" in sys.argv:
-        chosen = [*misbehaving.ALL, *jigsaw.RIGHT[:3], *topspin_classes.RIGHT[:3]]
     for case in chosen:
         case.write_to(top / case.assignment)
     write_jigsaw_class(top)

@@ -13,6 +13,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import javax.tools.Diagnostic;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -104,7 +105,7 @@ final class Javac {
 
             @Override
             public Iterable<JavaFileObject> list(
-                    Location location, String name, java.util.Set<JavaFileObject.Kind> kinds, boolean recurse)
+                    Location location, String name, Set<JavaFileObject.Kind> kinds, boolean recurse)
                     throws IOException {
                 boolean isHidden = location == StandardLocation.CLASS_PATH && !seesHooks;
                 return isHidden ? List.of() : super.list(location, name, kinds, recurse);

@@ -18,6 +18,7 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import java.util.ArrayList;
 import java.util.List;
+import javax.lang.model.element.Modifier;
 import puzzle_grader.protocol.Message;
 
 /** Judges indentation by the nesting, in any step and any brace style, and finds shared lines. */
@@ -69,9 +70,11 @@ final class Layout extends TreePathScanner<Void, Void> {
     public Void visitCase(CaseTree tree, Void nothing) {
         List<? extends StatementTree> statements = tree.getStatements();
         if (statements != null) {
-            judge(statements.stream().filter(each -> !(each instanceof BlockTree)).toList(), indentAt(source.start(tree)), -1);
+            judge(statements.stream().filter(each -> !(each instanceof BlockTree)).toList(),
+                    indentAt(source.start(tree)), -1);
         }
-        if (startsLine(source.start(tree)) && indentAt(source.start(tree)) < ownerIndent(getCurrentPath().getParentPath())) {
+        if (startsLine(source.start(tree))
+                && indentAt(source.start(tree)) < ownerIndent(getCurrentPath().getParentPath())) {
             add("indentation", source.start(tree), "a case stands to the left of its switch");
         }
         return super.visitCase(tree, nothing);
@@ -93,7 +96,8 @@ final class Layout extends TreePathScanner<Void, Void> {
         for (Tree part : parts) {
             int start = source.start(part);
             // Of `int a, b;` each variable starts where the whole does.
-            if (!source.isWritten(part) || part instanceof EmptyStatementTree || (last != null && start < source.end(last))) {
+            if (!source.isWritten(part) || part instanceof EmptyStatementTree
+                    || (last != null && start < source.end(last))) {
                 last = source.isWritten(part) && !(part instanceof EmptyStatementTree) ? part : last;
                 continue;
             }
@@ -131,7 +135,7 @@ final class Layout extends TreePathScanner<Void, Void> {
 
     private boolean isListed(ClassTree owner, VariableTree member) {
         if (owner.getKind() == Tree.Kind.RECORD) {
-            return !member.getModifiers().getFlags().contains(javax.lang.model.element.Modifier.STATIC);
+            return !member.getModifiers().getFlags().contains(Modifier.STATIC);
         }
         return owner.getKind() == Tree.Kind.ENUM && !source.isWritten(member.getType());
     }
@@ -146,7 +150,8 @@ final class Layout extends TreePathScanner<Void, Void> {
     }
 
     private static boolean isBodyOf(Tree parent, Tree tree) {
-        return (parent instanceof IfTree choice && (choice.getThenStatement() == tree || choice.getElseStatement() == tree))
+        return (parent instanceof IfTree choice
+                       && (choice.getThenStatement() == tree || choice.getElseStatement() == tree))
                 || (parent instanceof ForLoopTree counted && counted.getStatement() == tree)
                 || (parent instanceof EnhancedForLoopTree each && each.getStatement() == tree)
                 || (parent instanceof WhileLoopTree loop && loop.getStatement() == tree)

@@ -58,7 +58,8 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
                 edits.wrap(tree, ours + "(", "");
                 edits.replace(source.end(member.getExpression()), bracket, tree.getArguments().isEmpty() ? "" : ",");
             }
-        } else if (method != null && method.toString().equals("setSeed(long)") && readsClock(tree.getArguments().get(0))) {
+        } else if (method != null && method.toString().equals("setSeed(long)")
+                && readsClock(tree.getArguments().get(0))) {
             edits.wrap(tree.getArguments().get(0), LIBRARY + ".seed(", ")");
         }
         return super.visitMethodInvocation(tree, nothing);

@@ -10,6 +10,7 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -70,7 +71,8 @@ final class MethodHooks extends TreePathScanner<Void, Void> {
         }
         if (owner.getKind() == ElementKind.CLASS) {
             edits.wrap(start, end,
-                    "if (" + HOOKS + ".skips(" + site(owner, method) + ", this, " + arguments(method) + ")) return; try {",
+                    "if (" + HOOKS + ".skips(" + site(owner, method) + ", this, " + arguments(method)
+                            + ")) return; try {",
                     "} catch (java.lang.Throwable $thrown) {" + HOOKS + ".failed(this, $thrown);}"
                             + " finally {" + HOOKS + ".built(this);}");
         } else {
@@ -96,7 +98,7 @@ final class MethodHooks extends TreePathScanner<Void, Void> {
     }
 
     private int site(TypeElement owner, MethodTree method) {
-        var path = new com.sun.source.util.TreePath(getCurrentPath(), method);
+        var path = new TreePath(getCurrentPath(), method);
         sites.add(new Message()
                 .with("class", source.task.getElements().getBinaryName(owner).toString())
                 .with("name", method.getName().toString())

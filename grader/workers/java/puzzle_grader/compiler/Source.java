@@ -8,6 +8,7 @@ import com.sun.source.util.TreeScanner;
 import com.sun.source.util.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeMirror;
 
@@ -59,7 +60,7 @@ final class Source {
         }
         return switch (type.getKind()) {
             case DECLARED, TYPEVAR, ARRAY -> task.getTypes().erasure(type).toString().replace("...", "[]");
-            default -> type.getKind().name().toLowerCase(java.util.Locale.ROOT);
+            default -> type.getKind().name().toLowerCase(Locale.ROOT);
         };
     }
 

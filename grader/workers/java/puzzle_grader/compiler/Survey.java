@@ -58,7 +58,11 @@ final class Survey {
                 .with("package", name)
                 .with("classes", classes)
                 .with("error", errors.isEmpty() ? null : errors.get(0))
-                .with("imports", source.unit.getImports().stream().map(each -> each.getQualifiedIdentifier().toString()).toList())
+                .with("imports",
+                        source.unit.getImports()
+                                .stream()
+                                .map(each -> each.getQualifiedIdentifier().toString())
+                                .toList())
                 .with("mentions", mentions(source.unit))
                 .with("runs", classes.stream().anyMatch(each -> each.is("has_main")))
                 .with("layout", errors.isEmpty() ? new Layout(source).faults() : List.of());
@@ -83,9 +87,9 @@ final class Survey {
         boolean hasComponents = tree.getKind() == Tree.Kind.RECORD;
         survey.with("binary_name", prefix + tree.getSimpleName())
                 .with("is_interface", tree.getKind() == Tree.Kind.INTERFACE)
-                .with("bases", bases.stream().map(each -> each.toString().replaceAll("(?s)<.*|^[\\w.]*\\.", "")).toList())
-                .with("empty", tree.getMembers().stream().allMatch(each ->
-                        each instanceof VariableTree field && field.getName().contentEquals("serialVersionUID")))
+                .with("bases",
+                        bases.stream().map(each -> each.toString().replaceAll("(?s)<.*|^[\\w.]*\\.", "")).toList())
+                .with("empty", tree.getMembers().stream().allMatch(Survey::isVersionNumber))
                 .with("has_code", hasComponents || methods.stream().anyMatch(each -> !each.is("stub")))
                 .with("has_main", methods.stream().anyMatch(each -> each.text("name").equals("main")))
                 .with("mentions", mentions(tree))
@@ -109,7 +113,8 @@ final class Survey {
                 .with("private", flags.contains(Modifier.PRIVATE))
                 .with("static", flags.contains(Modifier.STATIC))
                 .with("abstract", tree.getBody() == null)
-                .with("stub", tree.getBody() == null || tree.getBody().getStatements().stream().allMatch(Survey::isIdle))
+                .with("stub",
+                        tree.getBody() == null || tree.getBody().getStatements().stream().allMatch(Survey::isIdle))
                 .with("parameters", tree.getParameters().stream().map(each -> each.getName().toString()).toList())
                 .with("types", tree.getParameters().stream().map(each -> String.valueOf(each.getType())).toList())
                 .with("returns", returns)
@@ -131,6 +136,10 @@ final class Survey {
                 .with("name", name)
                 .with("line", source.lineAt(isFound ? found.start() : from))
                 .with("comment", comment == null ? "" : comment);
+    }
+
+    private static boolean isVersionNumber(Tree member) {
+        return member instanceof VariableTree field && field.getName().contentEquals("serialVersionUID");
     }
 
     private static boolean isIdle(StatementTree statement) {
@@ -157,7 +166,8 @@ final class Survey {
 
     /** Names the fields of its own object that a method assigns to or alters in place. */
     private static Set<String> changedFields(MethodTree method) {
-        List<String> locals = Source.all(VariableTree.class, method).stream().map(each -> each.getName().toString()).toList();
+        List<String> locals =
+                Source.all(VariableTree.class, method).stream().map(each -> each.getName().toString()).toList();
         Set<String> fields = new TreeSet<>();
         for (ExpressionTree each : Source.all(ExpressionTree.class, method)) {
             ExpressionTree target = changedBy(each);
@@ -165,7 +175,8 @@ final class Survey {
                 target = slot.getExpression();
             }
             boolean isBare = target instanceof IdentifierTree && !locals.contains(lastName(target));
-            if (isBare || (target instanceof MemberSelectTree select && lastName(select.getExpression()).equals("this"))) {
+            if (isBare
+                    || (target instanceof MemberSelectTree select && lastName(select.getExpression()).equals("this"))) {
                 fields.add(lastName(target));
             }
         }
@@ -176,8 +187,10 @@ final class Survey {
         if (tree instanceof MethodInvocationTree call && call.getMethodSelect() instanceof MemberSelectTree select) {
             return MUTATORS.contains(lastName(select)) ? select.getExpression() : null;
         }
+        if (tree instanceof UnaryTree whole) {
+            return tree.getKind().name().endsWith("CREMENT") ? whole.getExpression() : null;
+        }
         return tree instanceof AssignmentTree whole ? whole.getVariable()
-                : tree instanceof CompoundAssignmentTree whole ? whole.getVariable()
-                : tree instanceof UnaryTree whole && tree.getKind().name().endsWith("CREMENT") ? whole.getExpression() : null;
+                : tree instanceof CompoundAssignmentTree whole ? whole.getVariable() : null;
     }
 }

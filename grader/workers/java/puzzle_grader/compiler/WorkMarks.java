@@ -7,6 +7,7 @@ import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.ForLoopTree;
+import com.sun.source.tree.LabeledStatementTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
@@ -61,7 +62,7 @@ final class WorkMarks extends TreePathScanner<Void, Void> {
                 : tree instanceof DoWhileLoopTree loop ? loop.getStatement() : null;
         if (body != null) {
             edits.wrap(body, "{" + HOOKS + (printing.onlyPrints(tree) ? ".watch();" : ".step();"), "}");
-            if (printing.onlyPrints(tree) && !(getCurrentPath().getLeaf() instanceof com.sun.source.tree.LabeledStatementTree)) {
+            if (printing.onlyPrints(tree) && !(getCurrentPath().getLeaf() instanceof LabeledStatementTree)) {
                 edits.wrap(tree, "try {" + HOOKS + ".hush();", "} finally {" + HOOKS + ".resume();}");
             }
         }
@@ -111,7 +112,8 @@ final class WorkMarks extends TreePathScanner<Void, Void> {
         } else if (owner.equals("java.util.Arrays") && name.startsWith("copyOf")) {
             edits.wrap(tree, HOOKS + ".scanned(", ")");
         } else if (owner.startsWith("java.util.") && SCAN_THEIR_ARGUMENT.contains(name) && !arguments.isEmpty()
-                && arguments.size() <= 2 && (method.getModifiers().contains(Modifier.STATIC) || name.equals("addAll"))) {
+                && arguments.size() <= 2
+                && (method.getModifiers().contains(Modifier.STATIC) || name.equals("addAll"))) {
             countAsScanned(arguments.get(name.equals("addAll") ? arguments.size() - 1 : 0));
         } else if (tree.getMethodSelect() instanceof MemberSelectTree select && method != null
                 && !method.getModifiers().contains(Modifier.STATIC) && scansItsObject(name, method)) {

@@ -90,7 +90,8 @@ final class Caller {
         if (method == null && role.diverts(declared.text("name"))) {
             Object answer = null;
             for (int turn = 0; turn < times; turn++) {
-                answer = session.diverter.call(role, declared, subject, (Object[]) values.decode(given, Object[].class));
+                answer =
+                        session.diverter.call(role, declared, subject, (Object[]) values.decode(given, Object[].class));
             }
             return answer;
         }
@@ -126,7 +127,8 @@ final class Caller {
             renewLimits();
             Object[] arguments = arguments(method, given);
             Object result = invoke(method, subject, arguments);
-            outcomes.merge(values.encode(request.text("tally").equals("result") ? result : arguments[0]), 1, Integer::sum);
+            outcomes.merge(
+                    values.encode(request.text("tally").equals("result") ? result : arguments[0]), 1, Integer::sum);
         }
         List<Object> pairs = new ArrayList<>();
         outcomes.forEach((order, count) -> pairs.add(Arrays.asList(order, count)));
@@ -152,7 +154,8 @@ final class Caller {
     private Executable bestFit(List<? extends Executable> overloads, List<?> given) {
         Executable best = null;
         for (Executable each : overloads) {
-            if (each.getParameterCount() == given.size() && (best == null || (!takes(best, given) && takes(each, given)))) {
+            if (each.getParameterCount() == given.size()
+                    && (best == null || (!takes(best, given) && takes(each, given)))) {
                 best = each;
             }
         }
@@ -172,7 +175,8 @@ final class Caller {
         Object[] arguments = new Object[given.size()];
         Type[] types = given.isEmpty() ? null : method.getGenericParameterTypes();
         for (int index = 0; index < arguments.length; index++) {
-            arguments[index] = values.decode(given.get(index), types.length == arguments.length ? types[index] : Object.class);
+            arguments[index] =
+                    values.decode(given.get(index), types.length == arguments.length ? types[index] : Object.class);
         }
         return arguments;
     }
@@ -183,7 +187,8 @@ final class Caller {
             Constructor<?> constructor = type.getDeclaredConstructor();
             boolean isForbidding = Modifier.isPrivate(constructor.getModifiers())
                     || Modifier.isAbstract(type.getModifiers());
-            return isForbidding && !Graph.hasOwnFields(type) ? allocate(type) : invoke(constructor, null, new Object[0]);
+            return isForbidding && !Graph.hasOwnFields(type) ? allocate(type)
+                                                             : invoke(constructor, null, new Object[0]);
         } catch (NoSuchMethodException none) {
             return allocate(type);
         }
@@ -217,7 +222,8 @@ final class Caller {
         try {
             Field unsafe = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
             unsafe.setAccessible(true);
-            return invoke(unsafe.getType().getMethod("allocateInstance", Class.class), unsafe.get(null), new Object[] {type});
+            return invoke(
+                    unsafe.getType().getMethod("allocateInstance", Class.class), unsafe.get(null), new Object[] {type});
         } catch (ReflectiveOperationException refused) {
             throw unchecked(refused);
         }

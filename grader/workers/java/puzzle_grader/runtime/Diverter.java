@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import puzzle_grader.protocol.Message;
 
 /** Diverts calls of a student's method to the judge's stand-in for it. */
@@ -70,7 +71,8 @@ final class Diverter {
             Library.exit(answer.get("exits") instanceof Number status ? status.intValue() : 1);
         }
         if (answer.containsKey("raises")) {
-            throw Caller.unchecked(exception(answer.<String>list("raises").get(0), answer.<String>list("raises").get(1)));
+            throw Caller.unchecked(
+                    exception(answer.<String>list("raises").get(0), answer.<String>list("raises").get(1)));
         }
         return answer.get("value");
     }
@@ -90,7 +92,7 @@ final class Diverter {
         return switch (kind) {
             case "ValueError", "TypeError" -> new IllegalArgumentException(text);
             case "IndexError" -> new IndexOutOfBoundsException(text);
-            case "KeyError", "LookupError" -> new java.util.NoSuchElementException(text);
+            case "KeyError", "LookupError" -> new NoSuchElementException(text);
             case "ZeroDivisionError" -> new ArithmeticException(text);
             default -> new IllegalStateException(text);
         };

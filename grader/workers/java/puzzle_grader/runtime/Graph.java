@@ -29,7 +29,8 @@ final class Graph {
 
     static boolean isConstant(Field field) {
         boolean isValue = field.getType().isPrimitive() || field.getType() == String.class;
-        return field.isSynthetic() || (isValue && Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers()));
+        return field.isSynthetic()
+                || (isValue && Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers()));
     }
 
     static boolean hasOwnFields(Class<?> type) {
@@ -74,7 +75,9 @@ final class Graph {
     Map<String, Object> fieldsOf(Object value) {
         Map<String, Object> fields = new LinkedHashMap<>();
         boolean isClass = value instanceof Class;
-        for (Map.Entry<String, Field> each : layoutOf(isClass && value == queueRoot(value) ? (Class<?>) value : value.getClass()).entrySet()) {
+        boolean isRoot = queue.isEmpty() || value == queue.get(0);
+        Class<?> type = isClass && isRoot ? (Class<?>) value : value.getClass();
+        for (Map.Entry<String, Field> each : layoutOf(type).entrySet()) {
             try {
                 if (!isClass || Modifier.isStatic(each.getValue().getModifiers())) {
                     fields.put(each.getKey(), each.getValue().get(value));
@@ -89,10 +92,6 @@ final class Graph {
     void assign(Object subject, String name, Object data) throws IllegalAccessException {
         Field field = layoutOf(subject instanceof Class<?> itself ? itself : subject.getClass()).get(name);
         field.set(subject, session.values.decode(data, field.getGenericType()));
-    }
-
-    private Object queueRoot(Object otherwise) {
-        return queue.isEmpty() ? otherwise : queue.get(0);
     }
 
     private Map<String, Field> layoutOf(Class<?> type) {
@@ -128,7 +127,10 @@ final class Graph {
         if (kindOf(value).equals("object")) {
             return List.of();
         }
-        return value instanceof Map<?, ?> map ? map.values() : value instanceof Collection<?> items ? items : Values.itemsOf(value);
+        if (value instanceof Map<?, ?> map) {
+            return map.values();
+        }
+        return value instanceof Collection<?> items ? items : Values.itemsOf(value);
     }
 
     /** A student's own class is a container only if it extends one of the JDK's whole ones. */

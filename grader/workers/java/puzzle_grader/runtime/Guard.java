@@ -88,7 +88,8 @@ final class Guard {
     /** Processor time is costly to ask for, so it is watched only once a call has lasted a while. */
     void watch() {
         passOn();
-        if (++steps % STEPS_BETWEEN_LOOKS == 0 && System.nanoTime() - started > limit / 10 && Thread.currentThread() == own) {
+        if (++steps % STEPS_BETWEEN_LOOKS == 0 && System.nanoTime() - started > limit / 10
+                && Thread.currentThread() == own) {
             long cpu = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
             cpuAtFirstLook = cpuAtFirstLook < 0 ? cpu : cpuAtFirstLook;
             if (cpu - cpuAtFirstLook > limit) {
@@ -152,11 +153,14 @@ final class Guard {
         if (thrown instanceof StackOverflowError) {
             frames = recurring(frames);
         }
-        Message problem = new Message().with("frames", frames.subList(Math.max(0, frames.size() - MOST_FRAMES), frames.size()));
+        Message problem =
+                new Message().with("frames", frames.subList(Math.max(0, frames.size() - MOST_FRAMES), frames.size()));
         if (thrown instanceof Interruption stop) {
             return problem.with("kind", stop.kind).with("status", stop.status);
         }
-        return problem.with("kind", "raised").with("types", Project.lineage(thrown.getClass())).with("text", textOf(thrown));
+        return problem.with("kind", "raised")
+                .with("types", Project.lineage(thrown.getClass()))
+                .with("text", textOf(thrown));
     }
 
     /** The stack runs out at a different frame each time, so only those that repeat are kept. */
@@ -164,7 +168,8 @@ final class Guard {
         return frames.stream()
                 .filter(each -> frames.indexOf(each) != frames.lastIndexOf(each))
                 .distinct()
-                .sorted(Comparator.comparing((Message each) -> each.text("file")).thenComparing(each -> each.number("line")))
+                .sorted(Comparator.comparing((Message each) -> each.text("file"))
+                                .thenComparing(each -> each.number("line")))
                 .toList();
     }
 

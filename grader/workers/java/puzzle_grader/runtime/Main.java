@@ -61,7 +61,8 @@ public final class Main implements Channel.Service {
         Message reply = new Message();
         Class<?> type = project.load(request.text("class"));
         reply.put("values", Project.lineage(type));
-        return request.is("initialise") ? quietly(reply, () -> Class.forName(type.getName(), true, type.getClassLoader())) : reply;
+        Guard.Action initialise = () -> Class.forName(type.getName(), true, type.getClassLoader());
+        return request.is("initialise") ? quietly(reply, initialise) : reply;
     }
 
     private Message graph(Message request) {
@@ -72,7 +73,8 @@ public final class Main implements Channel.Service {
 
     private Message assign(Message request) {
         Object subject = session.values.object(request.get("handle"));
-        return quietly(new Message(), () -> new Graph(session).assign(subject, request.text("field"), request.get("value")));
+        return quietly(
+                new Message(), () -> new Graph(session).assign(subject, request.text("field"), request.get("value")));
     }
 
     private Message quietly(Message reply, Guard.Action action) {

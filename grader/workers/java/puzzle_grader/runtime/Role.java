@@ -37,7 +37,8 @@ final class Role {
         }
         hasStandIn = isClass && divertsAny;
         Message constructor = methods.get(Session.CONSTRUCTOR);
-        constructorParameters = constructor == null || constructor.is("variadic") ? 0 : constructor.list("parameters").size();
+        constructorParameters =
+                constructor == null || constructor.is("variadic") ? 0 : constructor.list("parameters").size();
     }
 
     /** Finds the declared method that the student gave this name. */

@@ -3,6 +3,7 @@ package puzzle_grader.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.Flushable;
 import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -11,7 +12,7 @@ import java.io.Reader;
 import java.nio.charset.Charset;
 
 /** Takes the place of java.io.Console, which is final, and works through the standard streams. */
-public final class TextConsole implements java.io.Flushable {
+public final class TextConsole implements Flushable {
     private final BufferedReader reader = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     private final PrintWriter writer = new PrintWriter(System.out, true, UTF_8);
 

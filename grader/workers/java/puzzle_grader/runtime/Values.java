@@ -107,13 +107,8 @@ final class Values {
         if (type == void.class || (data == null && !type.isPrimitive())) {
             return null;
         }
-        Object value = data instanceof List<?> items ? sequence(items, wanted, type)
-                : data instanceof Map<?, ?> map && map.containsKey("handle") ? object(map.get("handle"))
-                : data instanceof Map<?, ?> map ? mapping((List<?>) map.get("pairs"), wanted)
-                : data instanceof Number number ? number(number, type)
-                : data instanceof String text && text.length() == 1 && (type == char.class || type == Character.class) ? (Object) text.charAt(0)
-                : data == null ? Array.get(Array.newInstance(type, 1), 0) : data;
-        Class<?> boxed = type.isPrimitive() ? Array.get(Array.newInstance(type, 1), 0).getClass() : type;
+        Object value = data == null ? zeroOf(type) : converted(data, wanted, type);
+        Class<?> boxed = type.isPrimitive() ? zeroOf(type).getClass() : type;
         if (!boxed.isInstance(value)) {
             throw new IllegalArgumentException(
                     "it takes " + type.getSimpleName() + ", and cannot be given " + value.getClass().getSimpleName());
@@ -156,9 +151,27 @@ final class Values {
         return pairs;
     }
 
+    private Object converted(Object data, Type wanted, Class<?> type) {
+        if (data instanceof List<?> items) {
+            return sequence(items, wanted, type);
+        }
+        if (data instanceof Map<?, ?> map) {
+            return map.containsKey("handle") ? object(map.get("handle")) : mapping((List<?>) map.get("pairs"), wanted);
+        }
+        if (data instanceof String text && text.length() == 1 && (type == char.class || type == Character.class)) {
+            return text.charAt(0);
+        }
+        return data instanceof Number number ? number(number, type) : data;
+    }
+
+    private static Object zeroOf(Class<?> primitive) {
+        return Array.get(Array.newInstance(primitive, 1), 0);
+    }
+
     private Object sequence(List<?> items, Type wanted, Class<?> type) {
         if (type.isArray()) {
-            Type part = wanted instanceof GenericArrayType array ? array.getGenericComponentType() : type.getComponentType();
+            Type part = wanted instanceof GenericArrayType array ? array.getGenericComponentType()
+                                                                 : type.getComponentType();
             Object array = Array.newInstance(type.getComponentType(), items.size());
             for (int index = 0; index < items.size(); index++) {
                 Array.set(array, index, decode(items.get(index), part));

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 
 /** Counts the work of one call without a clock: the marked steps, and the array slots that change. */
 final class Work {
@@ -29,7 +31,7 @@ final class Work {
 
     /** A deque moves its ends and no slots, though every item's index changes. */
     private void remember(Object value, int depth) {
-        if (Values.isPlain(value) || value instanceof java.util.Queue || value instanceof java.util.Set) {
+        if (Values.isPlain(value) || value instanceof Queue || value instanceof Set) {
             return;
         }
         List<Object> items = Values.itemsOf(value);
@@ -47,7 +49,8 @@ final class Work {
         for (int index = Math.min(old.size(), now.size()); index-- > 0; ) {
             Object was = old.get(index);
             // Comparing a student's objects would run their code.
-            boolean isSame = was == now.get(index) || (was != null && Values.isPlain(was) && was.equals(now.get(index)));
+            boolean isSame =
+                    was == now.get(index) || (was != null && Values.isPlain(was) && was.equals(now.get(index)));
             changed += isSame ? 0 : 1;
         }
         return changed;
