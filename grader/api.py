@@ -29,7 +29,7 @@ from grader.checking.statistics import uneven_counts
 from grader.checking.style import expect_documented, expect_tidy_layout
 from grader.judge.assignment import Assignment, Rule
 from grader.judge.declarations import Long, Required, also_named
-from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview, PassOver
+from grader.judge.failures import Blocked, CallFailed, Failure, Inconclusive, NeedsReview
 from grader.judge.wording import wording
 
 __all__ = [
@@ -37,9 +37,9 @@ __all__ = [
     "Blocked",
     "CallFailed",
     "Failure",
+    "Inconclusive",
     "Long",
     "NeedsReview",
-    "PassOver",
     "Program",
     "RecordedCall",
     "Required",

@@ -14,7 +14,8 @@ from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, located
 from grader.judge.authoring import authors_error
 from grader.judge.declarations import Required
-from grader.languages.telling import names_in
+from grader.known_languages import for_language
+from grader.languages.detection import names_in
 from grader.rubric.model import Rubric
 from grader.rubric.reading import assignment_names, read_rubric
 from grader.storage import PACKAGE, shipped, shown
@@ -114,10 +115,9 @@ def reference_of(assignment: Assignment, language: str = "python") -> Path:
 
 
 def _part_of(assignment: Assignment, in_folder: str, built_in: str, language: str) -> Path:
-    suffix = "" if language == "python" else f"-{language}"
     if assignment.folder:
-        return assignment.folder / f"{in_folder}{suffix}"
-    return shipped(built_in) / f"{assignment.name}{suffix}"
+        return assignment.folder / for_language(in_folder, language)
+    return shipped(built_in) / for_language(assignment.name, language)
 
 
 def rubric_in_force(

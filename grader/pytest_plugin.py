@@ -16,7 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     homes = {
-        item.path.parent for item in items if hasattr(getattr(item, "function", None), "claim")
+        item.path.parent for item in items if hasattr(getattr(item, "function", None), "check_spec")
     }
     if homes:
         from grader.errors import GraderError

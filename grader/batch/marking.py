@@ -38,12 +38,12 @@ class Marker:
         self, course: Course, assignment: Assignment, rubric: Rubric, last_run: Record | None
     ) -> None:
         self.attention: list[Attention] = []
-        self.made_for: dict[str, str] = {}
+        self.marked_work: dict[str, str] = {}
         self._course = course
         self._assignment = assignment
         self._rubric = rubric
         self._points = rubric.assignments[assignment.name].in_force
-        self._earlier = last_run.made_for if last_run else {}
+        self._earlier = last_run.marked_work if last_run else {}
         self._seen = {
             each.person.key: each.basis.get("work")
             for each in (last_run.grades if last_run else ())
@@ -152,8 +152,8 @@ class Marker:
         """What is new since the last run was made for the work that that run showed."""
         key, now = _hash(*identity), work.handed_in.digest()
         seen = self._seen.get(work.team.students[0].key)
-        self.made_for[key] = self._earlier.get(key) or seen or now
-        return self.made_for[key] != now
+        self.marked_work[key] = self._earlier.get(key) or seen or now
+        return self.marked_work[key] != now
 
 
 def _hash(*values: object) -> str:

@@ -16,13 +16,13 @@ from typing import Any, cast
 from grader import catalog
 from grader.errors import GraderError
 from grader.intake.submission import Submission
+from grader.interpreter import collect_garbage_rarely
 from grader.judge.assignment import Assignment
 from grader.judge.grading import USUAL, Judge, Options, with_judge
 from grader.result.findings import Findings, ungraded
 from grader.result.model import Result
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
-from grader.speed import collect_garbage_rarely
 
 _MOST_DEFAULT_JOBS = 8
 

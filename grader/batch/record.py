@@ -31,10 +31,10 @@ class Record(Struct, kw_only=True):
     assignment: str
     settings: Settings = Settings()
     # The rubric's own seed and deadline. A change to one of them outranks a remembered option.
-    stated: dict[str, str] = {}
+    rubric_states: dict[str, str] = {}
     is_finished: bool = False
     # A hash of each file that the run read from the instructor, and of grades.csv.
     fingerprints: dict[str, str] = {}
     # For each mark and override, a hash of the work that it was made for.
-    made_for: dict[str, str] = {}
+    marked_work: dict[str, str] = {}
     grades: list[Grade] = []

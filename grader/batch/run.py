@@ -126,6 +126,6 @@ class Batch:
             {each.submission for each in grades}, {each.file_name for each in grades}
         )
         record.fingerprints[output.grades.name] = fingerprint(output.grades)
-        record.grades, record.made_for, record.is_finished = grades, marker.made_for, True
+        record.grades, record.marked_work, record.is_finished = grades, marker.marked_work, True
         output.store_record(record)
         return replace(overview, edited_copy=edited)

@@ -9,9 +9,9 @@ from msgspec import structs
 
 from grader import catalog
 from grader.batch.download import read_download
-from grader.batch.memory import Memory
 from grader.batch.output import OutputFolder
 from grader.batch.record import Record
+from grader.batch.remembered import RememberedOptions
 from grader.batch.run import Batch
 from grader.course.course import Course, fingerprint, instructors_files
 from grader.course.hand_ins import Download
@@ -27,20 +27,20 @@ _SAMPLE = 25
 
 
 def start_batch(
-    top: Entry, source: Path, named: str | None, output: OutputFolder, memory: Memory
+    top: Entry, source: Path, named: str | None, output: OutputFolder, remembered: RememberedOptions
 ) -> Batch:
-    output.refuse_if_foreign([source, *memory.files])
-    given = memory.assignment(named)
+    output.refuse_if_foreign([source, *remembered.files])
+    given = remembered.assignment(named)
     own_folder = [given.folder] if given and given.folder else []
-    download = read_download(top, source, [output.path, *memory.files, *own_folder])
+    download = read_download(top, source, [output.path, *remembered.files, *own_folder])
     assignment = _assignment(given, download, source, output)
-    rubric, stated = memory.rubric(assignment)
-    roster = read_roster(memory.roster) if memory.roster else None
+    rubric, stated = remembered.rubric(assignment)
+    roster = read_roster(remembered.roster) if remembered.roster else None
     own = rubric.assignments[assignment.name]
     course = Course(download, roster, own, assignment.archive, output.path)
     layers = available_layers()
     missing = missing_protection(layers)
-    if not set(missing) <= set(memory.settings.unconfined or ()):
+    if not set(missing) <= set(remembered.settings.unconfined or ()):
         raise GraderError(
             f"This machine lacks {' and '.join(missing)}, so student code could reach your files "
             "or the network. Grade on a recent Linux (see `grader doctor`), or accept the risk "
@@ -52,13 +52,13 @@ def start_batch(
         fingerprints[output.grades.name] = known
     record = structs.replace(
         earlier,
-        settings=memory.settings,
-        stated=stated,
+        settings=remembered.settings,
+        rubric_states=stated,
         is_finished=False,
         fingerprints=fingerprints,
     )
     output.begin(record)
-    memory.keep_copies()
+    remembered.keep_copies()
     return Batch(course, assignment, rubric, output, record, tuple(layers))
 
 

@@ -97,4 +97,6 @@ def as_call(method: Any, times: int = 1) -> Call:
 
 
 def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return tuple(sorted(((key, _frozen(each)) for key, each in value.items()), key=repr))
     return tuple(map(_frozen, value)) if isinstance(value, list) else value

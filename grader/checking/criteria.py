@@ -5,17 +5,16 @@ from typing import Any, TypeVar
 
 from grader.errors import CheckError, suggest
 from grader.judge.current import current_trial
-from grader.judge.declarations import Member, Required, member_name
+from grader.judge.declarations import CheckSpec, Member, Required, member_name, remote_of
 from grader.judge.failures import Failure
-from grader.judge.trial import Claim
 
-Check = TypeVar("Check", bound=Callable[..., None])
+CheckFunction = TypeVar("CheckFunction", bound=Callable[..., None])
 Policies = TypeVar("Policies")
 
 
 def criterion(
-    name: str, *, leans_on: Iterable[Member] = (), about: Iterable[str] = ()
-) -> Callable[[Check], Check]:
+    name: str, *, leans_on: Iterable[Member] = (), about: Iterable[Member | str] = ()
+) -> Callable[[CheckFunction], CheckFunction]:
     """Say which criterion a check judges. The name may hold `{parameter}` fields of the test.
 
     If the check fails, it is run again with stand-ins for what it `leans_on`, and holds if that
@@ -25,8 +24,12 @@ def criterion(
     if not isinstance(name, str):
         raise CheckError('criterion needs the name from the rubric: @criterion("...")')
 
-    def mark(check: Check) -> Check:
-        vars(check)["claim"] = Claim(name, frozenset(map(member_name, leans_on)), tuple(about))
+    if callable(leans_on) or callable(about) or isinstance(about, str):
+        raise CheckError("leans_on and about each take a list")
+    methods = tuple(each if isinstance(each, str) else remote_of(each).method for each in about)
+
+    def mark(check: CheckFunction) -> CheckFunction:
+        vars(check)["check_spec"] = CheckSpec(name, frozenset(map(member_name, leans_on)), methods)
         return check
 
     return mark

@@ -65,7 +65,7 @@ class Program:
         self._output = bytearray()
         self._transcript: list[str] = []
         self._marker = f"\0{secrets.token_hex(8)}\0"
-        seconds = trial.time_limit(self._key)
+        seconds = self._time_limit()
         self._transcript += [f"(with the arguments {shlex.join(arguments)})\n"] * bool(arguments)
         content = {"file": file, "arguments": arguments, "marker": self._marker, "seconds": seconds}
         self._ticket = self._worker.begin("run", content)
@@ -108,7 +108,7 @@ class Program:
     def _resume(self, line: str | None, shown: str, steps: int) -> "Program":
         if self.ended:
             raise self.crash or Failure("The program ended before it had read all of its input.")
-        seconds = self._trial.time_limit(self._key) * (1 + steps / _STEPS_PER_TIME_LIMIT)
+        seconds = self._time_limit() * (1 + steps / _STEPS_PER_TIME_LIMIT)
         allowance = 1 + steps / _STEPS_PER_ALLOWANCE
         self.turn += 1
         self.place = self._asking
@@ -139,6 +139,9 @@ class Program:
                 self._worker.stop(Problem("abandoned"))
             self._worker.read_screen(self._marker.encode())
 
+    def _time_limit(self) -> float:
+        return self._trial.time_limit(self._key) + self._trial.exam.project.warm_up_seconds
+
     def _advance(self, seconds: float) -> None:
         message = self._worker.wait(self._ticket, seconds, self._trial.listen)
         printed = self._worker.read_screen(self._marker.encode())
@@ -149,7 +152,8 @@ class Program:
         self.calls += map(self._record, message.events)
         if message.kind == "waiting" and message.file in self._trial.exam.project.sources:
             self._asking = Location(message.file, message.index)
-        self._trial.exam.returned.add(self._key)
+        if not (message.problem and message.problem.spoils_worker):
+            self._trial.exam.stalls.returned.add(self._key)
         if message.kind == "reply" or self._worker.end:
             self._end(message)
 
@@ -188,8 +192,8 @@ class Program:
 def _as_whole_words(text: str) -> re.Pattern[str]:
     """Keep 3 from being found in 13 or in 3.5, and "full" in "fully"."""
     words = r"\s+".join(map(re.escape, text.split()))
-    before = r"(?<![\w.-])" if text[:1].isdigit() else r"(?<!\w)" * text[:1].isalnum()
-    after = r"(?!\w|\.\d)" * text[-1:].isalnum()
+    before = r"(?<![\w-])(?<!\d\.)" if text[:1].isdigit() else r"(?<!\w)" * text[:1].isalnum()
+    after = r"(?!\w|\.\d|,\d{3})" * text[-1:].isalnum()
     return re.compile(before + words + after, re.IGNORECASE)
 
 

@@ -10,7 +10,8 @@ from grader.checking.inspection import is_written
 from grader.checking.screen import Screen
 from grader.judge.current import current_trial
 from grader.judge.declarations import Required
-from grader.judge.failures import CallFailed, Failure, exception_name
+from grader.judge.failures import CallFailed, Failure
+from grader.judge.wording import exception_names
 
 # Large numbers take memory, and a cheap path may be skipped at one size.
 _NOISE_STEPS = 100
@@ -27,19 +28,24 @@ class Ending:
 
 @contextmanager
 def raises(exception: type[Exception] | type[Required]) -> Iterator[Ending]:
-    """Expect the last call of the block to raise a built-in exception, or a declared one."""
+    """Expect a call in the block to raise a built-in exception, or a declared one."""
     name = exception.__name__
     # With no exception class to raise, any error will do: that loss is charged already.
     accepted = (
         "Exception" if issubclass(exception, Required) and not is_written(exception) else name
     )
-    with _refusal(exception_name(name), lambda failure: failure.raised(accepted)) as ending:
+
+    def is_expected(failure: CallFailed) -> bool:
+        # A stub's error is a RuntimeError too, and doing nothing earns nothing.
+        return failure.raised(accepted) and failure.unwritten == (exception is NotImplementedError)
+
+    with _refusal(" or ".join(exception_names(name)), is_expected) as ending:
         yield ending
 
 
 @contextmanager
 def exits(status: int) -> Iterator[Ending]:
-    """Expect the last call of the block to end the program with this status."""
+    """Expect a call in the block to end the program with this status."""
     with _refusal(f"exit status {status}", lambda failure: failure.exit_status == status) as ending:
         yield ending
 
@@ -60,7 +66,7 @@ def _refusal(expected: str, is_expected: Callable[[CallFailed], bool]) -> Iterat
         return
     last = trial.calls[-1] if trial.calls else None
     subject = trial.spelt(f"{last.owner}.{last.method}") if last else "The last call"
-    seen = f"the answer {trial.last_answer!r}" if last and last.shows_result else "it went on"
+    seen = f"the answer {trial.last_answer!r:.200}" if last and last.shows_result else "it went on"
     raise Failure(f"{subject} should have refused this.", expected=expected, seen=seen)
 
 

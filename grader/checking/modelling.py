@@ -1,6 +1,7 @@
 """Comparing a student's object with one that is obviously right, over a sequence of calls."""
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence, Set
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
@@ -53,10 +54,19 @@ def expect_like_model(
                     method(*arguments)
             continue
         seen = method(*arguments)
-        if remote_of(method).shows_result and seen != _as_it_crosses(expected):
+        if remote_of(method).shows_result and not _agree(seen, expected):
             summary = f"{trial.spelt(member_name(method))} gave the wrong answer."
             raise Failure(summary, expected=repr(expected), seen=repr(seen))
 
 
-def _as_it_crosses(value: object) -> object:
-    return list(map(_as_it_crosses, value)) if isinstance(value, list | tuple) else value
+def _agree(seen: Any, expected: Any) -> bool:
+    """Compare an answer with the model's. Every kind of collection has become a list on its way."""
+    if isinstance(expected, dict) and isinstance(seen, dict):
+        return seen.keys() == expected.keys() and all(_agree(seen[k], expected[k]) for k in seen)
+    if not (isinstance(seen, list) and isinstance(expected, Sequence | Set | deque)):
+        return bool(seen == expected)
+    if isinstance(expected, str) or len(seen) != len(expected):
+        return False
+    if isinstance(expected, Set):
+        return all(any(_agree(one, each) for one in seen) for each in expected)
+    return all(map(_agree, seen, expected))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import CheckError
 from grader.judge.current import current_trial
-from grader.judge.failures import Blocked, CallFailed, Failure, PassOver
+from grader.judge.failures import Blocked, CallFailed, Failure, Inconclusive, NeedsReview
 from grader.judge.trial import Trial
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
 
-Check = Callable[..., None]
+CheckFunction = Callable[..., None]
 
 
 def for_all(
@@ -30,7 +30,7 @@ def for_all(
     always: Iterable[Any] = (),
     examples: int = 20,
     rehearsal: Callable[..., list[bool]] | None = None,
-) -> Callable[[Check], Check]:
+) -> Callable[[CheckFunction], CheckFunction]:
     """Run a check on drawn values for its last parameters, one for each strategy.
 
     `always` lists the boundary cases, smallest first, that every seed must include. With several
@@ -41,7 +41,7 @@ def for_all(
 
     from grader.checking.drawing import Drawing
 
-    def decorate(check: Check) -> Check:
+    def decorate(check: CheckFunction) -> CheckFunction:
         signature = inspect.signature(check)
         parameters = list(signature.parameters.values())
         cases = [case if len(strategies) > 1 else (case,) for case in always]
@@ -101,11 +101,17 @@ class _Replay:
             self._judged = bool(self._found)
             # If none passed, one exception may have ended them all, so each gets its own chance.
             self._rehearsed = set(examples) if self._found else set()
-        failure = next(filter(None, map(self._attempt, listed + drawn)), None)
-        if failure:
-            raise self._smallest(failure, drawn, drawing)
+        failures = []
+        for failure in filter(None, map(self._attempt, listed + drawn)):
+            failures.append(failure)
+            # After part credit or a doubt, a later example may still fail outright.
+            if not (failure.credit or isinstance(failure, NeedsReview)):
+                break
+        if failures:
+            worst = min(failures, key=lambda each: (isinstance(each, NeedsReview), each.credit))
+            raise self._smallest(worst, drawn, drawing)
         if not self._judged:
-            raise PassOver(self._trial.passed_over)
+            raise Inconclusive(self._trial.passed_over)
 
     def _attempt(self, example: bytes) -> Failure | None:
         if example not in self._found:
@@ -124,7 +130,7 @@ class _Replay:
                 self._check(example)
             trial.settle()
             self._judged = True
-        except PassOver as reason:
+        except Inconclusive as reason:
             trial.passed_over = trial.passed_over or str(reason)
         except FAILURES as error:
             failure = explain(error, trial).with_traceback(error.__traceback__)
@@ -138,7 +144,7 @@ class _Replay:
         trial = self._trial
         if not trial.may_shrink or isinstance(first, Blocked) or _is_slow(first):
             return first
-        charges, notes = trial.charges[:], trial.notes[:]
+        before = trial.charges[:], trial.notes[:], set(trial.exam.stalls.stalled)
         fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
         from grader.checking.drawing import StopShrinking
 
@@ -147,7 +153,7 @@ class _Replay:
                 drawing.shrink(trial.exam.seed, fails)
         except StopShrinking:
             pass
-        trial.charges, trial.notes = charges, notes
+        trial.charges, trial.notes, trial.exam.stalls.stalled = before
         alike = [each for each in self._found.values() if each and _is_alike(each, first)]
         return min(alike, key=_length)
 
@@ -158,7 +164,7 @@ class _Replay:
             if len(self._found) >= budget:
                 raise StopShrinking
             # An example must fail on its own, or the student could not repeat it.
-            self._trial.restart()
+            self._trial.reload()
         failure = self._attempt(example)
         if failure and _is_slow(failure):
             raise StopShrinking

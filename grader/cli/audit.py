@@ -13,7 +13,7 @@ from grader.cli import options
 @options.rubric
 @options.seed
 @options.jobs
-@options.output_format()
+@options.output_format("json")
 @click.option("--files", metavar="PATTERN", help="Mutate only these files, such as 'array*'.")
 def audit(
     solution: Path,

@@ -56,10 +56,10 @@ def batch(
 
     The exit status is 0 if all were graded, 1 if some need you, and 2 if grading could not start.
     """
-    from grader.batch.memory import Memory
     from grader.batch.output import OutputFolder
     from grader.batch.pool import default_jobs
     from grader.batch.record import Settings
+    from grader.batch.remembered import RememberedOptions
     from grader.batch.start import start_batch
     from grader.cli.progress import progress_bar
     from grader.intake.entries import opened
@@ -72,15 +72,15 @@ def batch(
     rubric_file = str(rubric) if rubric else None
     given = Settings(rubric_file, roster, seed, due, attempt, coverage or None, accepted)
     output = OutputFolder(out)
-    memory = Memory(output, given, reset)
+    remembered = RememberedOptions(output, given, reset)
     with opened(source) as top:
-        work = start_batch(top, source, assignment, output, memory)
+        work = start_batch(top, source, assignment, output, remembered)
         with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
             overview = work.run(jobs or default_jobs(), advance)
 
     show(render_summary(overview))
-    lines = [f"Kept from the last run: {' '.join(memory.kept())}"] * bool(memory.kept())
-    lines += memory.remarks
+    lines = [f"Kept from the last run: {' '.join(remembered.kept())}"] * bool(remembered.kept())
+    lines += remembered.remarks
     if overview.edited_copy:
         lines.append(
             f"grades.csv had been edited, and that copy is now {overview.edited_copy}. "

@@ -11,7 +11,7 @@ from grader.handing.starter import Starter, read_starter
 from grader.intake.submission import Submission, read_submission, submission_name
 from grader.judge.assignment import Assignment
 from grader.judge.grading import Options, with_judge
-from grader.languages.telling import require_source
+from grader.languages.detection import require_source
 from grader.result.findings import ungraded
 from grader.result.model import Result
 from grader.result.scoring import narrowed, total
@@ -58,9 +58,9 @@ def grade_path(
     return Graded(result, rubric, settings, submission, chosen)
 
 
-def shown_part(result: Result, only: tuple[str, ...] = ()) -> Result:
+def shown_part(result: Result, only: tuple[str, ...] = (), hides: bool = True) -> Result:
     """Leave out the hidden criteria, and any that --only does not ask for."""
-    names = [each.id for each in result.criteria if not each.hidden]
+    names = [each.id for each in result.criteria if not (hides and each.hidden)]
     words = [word for text in only for word in text.replace(",", " ").split()]
     if not (words and result.criteria):
         return narrowed(result, names)

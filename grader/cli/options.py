@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
+from grader.known_languages import LANGUAGES
+
 PATH = click.Path(path_type=Path, readable=False)
-LANGUAGE = click.Choice(["python", "java"], case_sensitive=False)
+LANGUAGE = click.Choice(list(LANGUAGES), case_sensitive=False)
 
 assignment = click.option(
     "--assignment",
@@ -30,7 +32,7 @@ coverage = click.option(
 
 
 def output_format(*more: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    formats = click.Choice(["text", "json", *more])
+    formats = click.Choice(["text", *more])
     return click.option(
         "--format", "output_format", type=formats, default="text", help="How to report."
     )

@@ -14,7 +14,7 @@ from grader.course.uploads import Feedback
 from grader.errors import GraderError, suggest
 from grader.export.similarity import write_similarity_trees
 from grader.export.upload import Upload, Wishes
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from grader.lms import systems
 from grader.reports.letter import to_letter
 from grader.storage import write_whole

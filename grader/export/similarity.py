@@ -6,8 +6,8 @@ from pathlib import Path
 from grader import catalog
 from grader.batch.output import OutputFolder
 from grader.batch.record import Record
-from grader.intake.collector import LANGUAGES
 from grader.judge.assignment import Assignment
+from grader.known_languages import LANGUAGES
 from grader.storage import files_under, write_tree
 
 
@@ -31,5 +31,5 @@ def write_similarity_trees(
 
 
 def _in_language(files: dict[str, bytes], language: str) -> dict[str, bytes]:
-    suffix = LANGUAGES[language]
+    suffix = LANGUAGES[language].suffix
     return {name: data for name, data in files.items() if name.endswith(suffix) and data.strip()}

@@ -2,7 +2,7 @@
 
 from grader.handing.scripts import filled_in
 from grader.handing.wheel import repacked, wheel_name
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from grader.judge.assignment import Assignment
 from grader.rubric.model import Rubric
 from grader.rubric.writing import to_yaml

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader import catalog
 from grader.errors import GraderError
-from grader.intake.collector import LANGUAGES
 from grader.judge.assignment import Assignment
+from grader.known_languages import LANGUAGES, for_language
 from grader.storage import files_under, shipped, write_new_folder
 
 _SEEDS = 10**12
@@ -38,9 +38,8 @@ def _copy_of(original: Assignment) -> dict[str, bytes]:
         raise GraderError(f"--from takes a built-in assignment. {original.folder} can be copied.")
     parts = {catalog.CHECKS: original.checks}
     for language in LANGUAGES:
-        suffix = f"-{language}" * (language != "python")
-        parts[f"template{suffix}"] = catalog.template_of(original, language)
-        parts[f"reference{suffix}"] = catalog.reference_of(original, language)
+        parts[for_language("template", language)] = catalog.template_of(original, language)
+        parts[for_language("reference", language)] = catalog.reference_of(original, language)
     files = {
         f"{part}/{name}": data
         for part, source in parts.items()

@@ -5,8 +5,8 @@ import unicodedata
 
 from grader.errors import GraderError
 from grader.intake.archives import PACKED_MARK
-from grader.intake.packing import zipped
 from grader.intake.submission import Submission
+from grader.intake.zipping import zipped
 from grader.judge.assignment import Assignment
 
 

@@ -2,7 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
@@ -10,6 +12,7 @@ from grader import catalog
 from grader.errors import GraderError
 from grader.handing.handout import with_rubric
 from grader.judge.assignment import Assignment
+from grader.known_languages import DEFAULT, LANGUAGES
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public, to_yaml
 from grader.storage import cache_folder, code_digest, files_under, write_new_folder, write_whole
@@ -24,18 +27,19 @@ _PLACES = {
 }
 
 
-class _About(msgspec.Struct):
+class _About(msgspec.Struct, kw_only=True):
+    format: Literal[1] = 1
     assignment: str
     language: str
     # For an assignment from a folder, a hash of its checks.
-    checks: str = ""
+    checks_hash: str | None
 
 
 @dataclass(frozen=True)
 class Starter:
     rubric: Path | None = None
     assignment: Assignment | None = None
-    language: str = "python"
+    language: str = DEFAULT
 
 
 def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language: str) -> None:
@@ -49,17 +53,16 @@ def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language
         files["HANDOUT.md"] = with_rubric(handout, assignment, public(rubric), language)
     scripts = filled_in("starter", assignment, rubric, java=language == "java", handout=handout)
     files = {_PLACES[name]: data for name, data in scripts.items()} | files
-    about = _About(
-        assignment.name, language, code_digest(assignment.checks) * bool(assignment.folder)
-    )
+    checks_hash = code_digest(assignment.checks) if assignment.folder else None
+    about = _About(assignment=assignment.name, language=language, checks_hash=checks_hash)
     files[_RUBRIC] = to_yaml(public(rubric)).encode()
     files[_ABOUT] = msgspec.json.encode(about) + b"\n"
     files[f".grader/{wheel_name(assignment)}"] = repacked(assignment, rubric)
     write_new_folder(folder, files)
     if assignment.folder:
         with suppress(OSError):
-            _note_of(about.checks).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(_note_of(about.checks), bytes(assignment.folder))
+            _note_of(about).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_whole(_note_of(about), bytes(assignment.folder))
 
 
 def read_starter(submission: Path, named: str | None) -> Starter:
@@ -72,8 +75,15 @@ def read_starter(submission: Path, named: str | None) -> Starter:
     chosen = catalog.find(named) if named else None
     try:
         about = msgspec.json.decode((top / _ABOUT).read_bytes(), type=_About)
-    except (OSError, msgspec.DecodeError):
+    except OSError:
         return Starter(rubric, chosen)
+    except msgspec.DecodeError as error:
+        raise GraderError(
+            f"{top / _ABOUT}: this file is damaged, or from a newer grader ({error}). "
+            "Take it from the starter again, or delete it."
+        ) from None
+    if about.language not in LANGUAGES:
+        about.language = DEFAULT
     if chosen and chosen.name != about.assignment:
         return Starter(None, chosen, about.language)
     return Starter(rubric, chosen or _assignment_of(about, top), about.language)
@@ -81,11 +91,11 @@ def read_starter(submission: Path, named: str | None) -> Starter:
 
 def _assignment_of(about: _About, top: Path) -> Assignment:
     installed = catalog.installed().get(about.assignment)
-    if installed and bool(installed.folder) == bool(about.checks):
+    if installed and bool(installed.folder) == bool(about.checks_hash):
         return installed
     # Whoever made the starter can try it with their own grader, which knows where the folder is.
     with suppress(OSError, ValueError):
-        if (folder := Path(_note_of(about.checks).read_text("utf-8"))).is_dir():
+        if (folder := Path(_note_of(about).read_text("utf-8"))).is_dir():
             return catalog.read_folder(folder)
     raise GraderError(
         f"{top}: this starter is for {about.assignment}, whose checks this grader lacks. Install "
@@ -93,5 +103,5 @@ def _assignment_of(about: _About, top: Path) -> Assignment:
     )
 
 
-def _note_of(checks: str) -> Path:
-    return cache_folder() / "starters" / f"{int(checks, 16):x}"
+def _note_of(about: _About) -> Path:
+    return cache_folder() / "starters" / sha256(ascii(about.checks_hash).encode()).hexdigest()

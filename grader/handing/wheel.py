@@ -6,7 +6,7 @@ from hashlib import sha256
 from importlib.metadata import metadata
 
 from grader import __version__, catalog
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from grader.judge.assignment import Assignment
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public, to_yaml

@@ -1,1 +1,1 @@
-"""Intake: who handed in what, read safely into memory."""
+"""Reads one hand-in from a folder or an archive, safely and within limits."""

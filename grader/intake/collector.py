@@ -16,6 +16,7 @@ from grader.intake.archives import (
     is_packed,
     members,
 )
+from grader.known_languages import SUFFIXES
 from grader.storage import MB
 from grader.text import printable
 
@@ -31,13 +32,12 @@ MOST_DATA_BYTES = 8 * MB
 _LONGEST_PATH = 400
 _MOST_REPORTED = 20
 
-LANGUAGES = {"python": ".py", "java": ".java"}
 _LITTER = {"desktop.ini", "__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db"}
 ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "scripts", "share"}
 
 
 def is_source(name: str) -> bool:
-    return name.lower().endswith(tuple(LANGUAGES.values()))
+    return name.lower().endswith(SUFFIXES)
 
 
 def is_litter(name: str) -> bool:

@@ -9,11 +9,11 @@ import pytest
 
 from grader.intake.submission import read_submission
 from grader.judge.assignment import Assignment
-from grader.judge.claims import Check, checks_among
+from grader.judge.checks import Check, checks_among
 from grader.judge.current import CURRENT
 from grader.judge.evidence import belongs_elsewhere, explain
 from grader.judge.examination import Examination
-from grader.judge.failures import PassOver
+from grader.judge.failures import Inconclusive
 from grader.judge.grading import opened_project
 from grader.judge.trial import Trial
 from grader.judge.wording import speaking
@@ -45,10 +45,10 @@ class ByHand:
         """Keep the objects alive to the end, so that they can be called from the debugger."""
         if item not in self.checks:
             return (yield)
-        claim = self.checks[item].claim
+        spec = self.checks[item].spec
         self._exam.restart_clock()
         trial = Trial(
-            self._exam, item.name, claim.leans_on & self._exam.unavailable_classes(), claim.about
+            self._exam, item.name, spec.leans_on & self._exam.unavailable_classes(), spec.about
         )
         trial.may_shrink = True
         token = CURRENT.set(trial)
@@ -66,7 +66,7 @@ class ByHand:
         try:
             yield
             trial.settle()
-        except PassOver as reason:
+        except Inconclusive as reason:
             ledger.record_passing_over(criterion, str(reason))
             pytest.skip(str(reason))
         except AssertionError as error:

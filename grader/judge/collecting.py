@@ -11,7 +11,7 @@ import pytest
 from grader.errors import CheckError
 from grader.judge.assignment import Assignment
 from grader.judge.authoring import authors_error, refuse_unfit_tools
-from grader.judge.claims import Check, checks_among, refuse_unchecked
+from grader.judge.checks import Check, checks_among, refuse_unchecked
 from grader.judge.current import CURRENT
 from grader.rubric.model import AssignmentRubric
 from grader.storage import shown

@@ -41,6 +41,14 @@ class Remote(NamedTuple):
     shows_result: bool
 
 
+class CheckSpec(NamedTuple):
+    """What a check says of itself."""
+
+    criterion: str
+    leans_on: frozenset[str]
+    about: tuple[str, ...]
+
+
 class Required(Reference):
     """A class that students write. Each instance is a handle to one of theirs, in a worker.
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from grader.errors import CheckError, NotGradable
 from grader.judge.assignment import Assignment
 from grader.judge.ledger import Ledger
+from grader.judge.stalls import StallRecord
 from grader.languages.facts import ClassInfo, Unavailable
 from grader.languages.project import Project
 from grader.result.model import Location
@@ -20,10 +21,7 @@ class Examination:
     # Whether anybody will read the examples.
     shrinks: bool
     ledger: Ledger = field(default_factory=Ledger)
-    # The methods that have once used up a limit. They do not get the whole of it again.
-    stalled: set[str] = field(default_factory=set)
-    # The methods that have ever returned.
-    returned: set[str] = field(default_factory=set)
+    stalls: StallRecord = field(default_factory=StallRecord)
     started: float = field(default_factory=time.monotonic)
 
     def __post_init__(self) -> None:

@@ -4,26 +4,13 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
-from grader.judge.wording import wording
+from grader.judge.wording import exception_names
 from grader.languages.facts import Unavailable
 from grader.result.findings import Outcome
 from grader.result.model import Location
 from grader.sandbox.messages import Problem
 
 _ABSENT: Any = object()
-# What a Java programmer throws where Python has one of its own exceptions.
-_IN_JAVA = {
-    "NotImplementedError": ("UnsupportedOperationException",),
-    "ValueError": ("IllegalArgumentException",),
-    "IndexError": ("IndexOutOfBoundsException", "NoSuchElementException", "EmptyStackException"),
-    "KeyError": ("NoSuchElementException",),
-    "RuntimeError": ("RuntimeException",),
-    "ZeroDivisionError": ("ArithmeticException",),
-}
-
-
-def exception_name(name: str) -> str:
-    return wording(name, java=" or ".join(_IN_JAVA.get(name, [name])))
 
 
 class Failure(AssertionError):
@@ -70,7 +57,7 @@ class CallFailed(Failure):
 
     def raised(self, name: str) -> bool:
         """Tell whether it raised an exception of this class, or of one derived from it."""
-        names = {name, *_IN_JAVA.get(name, ())}
+        names = {name, *exception_names(name)}
         return self.problem.kind == "raised" and not names.isdisjoint(self.problem.types)
 
     @property
@@ -92,7 +79,7 @@ class NeedsReview(Failure):
     """The grader cannot tell. A person must mark the criterion."""
 
 
-class PassOver(Exception):
+class Inconclusive(Exception):
     """This example shows nothing about the criterion, because of a fault that is charged elsewhere.
 
     If every example of a criterion is passed over, the criterion is blocked.

@@ -15,8 +15,8 @@ from grader.judge.assignment import Assignment, judging_code_digest, stated_rule
 from grader.judge.declarations import declaration_of
 from grader.judge.examination import Examination
 from grader.judge.wording import speaking
+from grader.languages.detection import project_type
 from grader.languages.project import Project
-from grader.languages.telling import project_type
 from grader.result.findings import Findings, ungraded
 from grader.result.model import Hashes, Result, Unreached
 from grader.result.scoring import scored
@@ -25,7 +25,7 @@ from grader.sandbox.sandbox import Sandbox
 from grader.text import printable
 
 if TYPE_CHECKING:
-    from grader.judge.claims import Check
+    from grader.judge.checks import Check
 
 Value = TypeVar("Value")
 

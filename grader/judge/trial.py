@@ -1,6 +1,5 @@
 """One run of one check: its calls to the worker, and the record of them."""
 
-from collections import Counter
 from contextlib import suppress
 from hashlib import sha256
 from operator import itemgetter
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from grader.judge.examination import Examination
 from grader.judge.failures import Blocked, CallFailed, Failure
 from grader.judge.objects import Objects
+from grader.judge.stalls import Stalls
 from grader.judge.stand_ins import Models, StandIns
 from grader.languages.facts import Call, Unavailable
 from grader.result.model import Location
@@ -19,19 +19,7 @@ from grader.workers.names import CONSTRUCTOR, TEXT
 
 # The worker times each call. The judge sees only the request, and allows a limit for so many calls.
 _CALLS_PER_LIMIT = 500
-# A method that has stalled gets this share of the limit. If it has ever returned, it gets this
-# many tries in each check, and otherwise one.
-_STALLED_SHARE = 0.1
-_MOST_STALLS = 3
 _OWNER_AND_METHOD = itemgetter(0, 1)
-
-
-class Claim(NamedTuple):
-    """What a check says of itself."""
-
-    criterion: str
-    leans_on: frozenset[str]
-    about: tuple[str, ...]
 
 
 class RunningProgram(Protocol):
@@ -77,14 +65,14 @@ class Trial:
         self._is_in_callback = False
         self._worker: Worker | None = None
         self._setup: dict[str, Any] = {}
+        self._models: Models | None = None
         self._restarts = 0
-        self._stalls: Counter[str] = Counter()
-        self._stall_failures: dict[str, CallFailed] = {}
+        self._stalls = Stalls(exam.stalls, exam.limits.cpu_seconds, stand_ins)
 
     def restart(self, models: Models | None = None, **setup: Any) -> Worker:
         """Load the submission afresh. Every handle from before is void."""
         self.finish()
-        assignment, self._setup = self.exam.assignment, setup
+        assignment, self._models, self._setup = self.exam.assignment, models, setup
         self._restarts += 1
         # The student's code can read its seed, so that must not give away the rubric's.
         seed = sha256(f"{self.exam.seed} {self.name} {self._restarts}".encode()).digest()
@@ -95,14 +83,22 @@ class Trial:
         self.models = StandIns(models, self.objects, self.used_stand_ins, active)
         self.calls, self.program, self.is_replayable = [], None, True
         self.traps, self._waiting = {}, []
-        content = {"stand_ins": sorted(active), "stalled": sorted(self.exam.stalled), **setup}
+        content = {
+            "stand_ins": sorted(active),
+            "stalled": sorted(self.exam.stalls.stalled),
+            **setup,
+        }
         content["seed"] = int.from_bytes(seed[:8], "big")
         self._worker = self.exam.project.fresh_worker(content, for_program="watched" in setup)
         return self._worker
 
+    def reload(self) -> None:
+        """Restart with the same settings."""
+        self.restart(self._models, **self._setup)
+
     def next_example(self) -> None:
         if self._worker and self._worker.end:
-            self.restart(**self._setup)
+            self.reload()
         self.calls, self.traps, self._waiting, self.misfit = [], {}, [], None
 
     def finish(self) -> None:
@@ -123,7 +119,7 @@ class Trial:
         self._require(owner)
         if self.worker.end and not self.program:
             calls = self.calls
-            self.restart(**self._setup)
+            self.reload()
             self.calls = calls
         for handle, given in zip(handles, arguments, strict=True):
             # Until it is made, an object goes by the place of its construction in the request.
@@ -135,7 +131,7 @@ class Trial:
             self._waiting.append(Call(owner, CONSTRUCTOR, handle, given))
         self.calls += self._waiting[len(self._waiting) - len(handles) :]
         ways = {(owner, len(each)) for each in arguments}
-        is_routine = ways <= self._made_before and not self.exam.stalled
+        is_routine = ways <= self._made_before and not self.exam.stalls.stalled
         if self._is_in_callback or not (is_routine and (may_wait or arguments == [[]])):
             self.settle()
             self._made_before |= ways
@@ -148,7 +144,11 @@ class Trial:
     def call(self, calls: list[Call], **options: bool | str) -> Answer:
         if calls and calls[0].subject is None:
             self._require(calls[0].owner)
-        if self.exam.stalled and len(_members(calls)) > 1 and self._has_stalled(calls[0].owner):
+        if (
+            self.exam.stalls.stalled
+            and len(_members(calls)) > 1
+            and self.exam.stalls.has_stalled(calls[0].owner)
+        ):
             # A worker that dies cannot say at which call, so from now on they go one by one.
             return Answer([self.call([each]).values[0] for each in calls], "")
         worker = self.worker
@@ -184,9 +184,6 @@ class Trial:
         if isinstance(why_not, Unavailable) and owner not in self.stand_ins:
             raise Blocked.by(why_not)
 
-    def _has_stalled(self, owner: str) -> bool:
-        return any(each.partition(".")[0] == owner for each in self.exam.stalled)
-
     def _not_text(self, owner: str, value: object) -> Failure:
         member = f"{owner}.{TEXT}"
         hint = "Return the text rather than printing it." if value is None else None
@@ -216,14 +213,7 @@ class Trial:
 
     def time_limit(self, member: str) -> float:
         self.exam.check_time()
-        if member not in self.exam.stalled:
-            return self.exam.limits.cpu_seconds
-        is_own = not self.stand_ins & {member, member.partition(".")[0]}
-        if self._stalls[member] >= (_MOST_STALLS if member in self.exam.returned else 1):
-            earlier = self._stall_failures[member]
-            raise CallFailed(earlier.summary, earlier.problem, at=member)
-        share = _STALLED_SHARE if is_own else 1
-        return self.exam.limits.cpu_seconds * share
+        return self._stalls.time_limit(member)
 
     def failure_for(
         self, member: str, subject: str, problem: Problem, printed: str = ""
@@ -234,9 +224,7 @@ class Trial:
         failure = CallFailed(f"{subject} {what_it_did(problem)}", problem, printed, member)
         if problem.spoils_worker:
             self.worker.stop(problem)
-            self.exam.stalled.add(member)
-            self._stalls[member] += 1
-            self._stall_failures[member] = failure
+            self._stalls.add(member, failure)
         return failure
 
     def _request(self, worker: Worker, calls: list[Call], options: dict[str, Any]) -> Message:
@@ -260,7 +248,7 @@ class Trial:
         content = {"calls": listed, "seconds": seconds, **options}
         reply = worker.request("call", content, in_all, self.listen)
         if reply.problem is None:
-            self.exam.returned.update(members)
+            self.exam.stalls.returned.update(members)
         return reply
 
     def _raise_problem(self, calls: list[Call], reply: Message) -> None:

@@ -1,15 +1,24 @@
-"""Words that differ between languages. A check gives both, and never asks which it is grading."""
+"""Words that differ between languages. A check gives them all, and never asks which it grades."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_LANGUAGE = ContextVar("language", default="python")
+from grader.errors import CheckError, suggest
+from grader.known_languages import DEFAULT, LANGUAGES
+
+_LANGUAGE = ContextVar("language", default=DEFAULT)
 
 
-def wording(python: str, *, java: str) -> str:
+def wording(usual: str, /, **by_language: str) -> str:
     """Choose the words for the submission's language, in a rule, a hint or a summary."""
-    return java if _LANGUAGE.get() == "java" else python
+    for name in by_language.keys() - LANGUAGES.keys():
+        raise CheckError(f"no language is called {name!r}. {suggest(name, LANGUAGES)}")
+    return by_language.get(_LANGUAGE.get(), usual)
+
+
+def exception_names(in_python: str) -> tuple[str, ...]:
+    return LANGUAGES[_LANGUAGE.get()].exceptions.get(in_python, (in_python,))
 
 
 @contextmanager

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from grader.intake.collector import LANGUAGES
 from grader.intake.submission import Submission
+from grader.known_languages import LANGUAGES
 from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
 from grader.languages.workers import Workers
 from grader.result.model import Unreached
@@ -25,6 +25,8 @@ BLANK_SETUP = {
 
 class Project(ABC):
     language: ClassVar[str]
+    # What a program's turn may take beyond its limit, to load the parts of the library it uses.
+    warm_up_seconds: ClassVar[float] = 0
     measures_coverage: ClassVar[bool] = False
 
     def __init__(
@@ -34,7 +36,7 @@ class Project(ABC):
         sandbox: Sandbox,
         rubric: Rubric,
     ) -> None:
-        suffix = LANGUAGES[self.language]
+        suffix = LANGUAGES[self.language].suffix
         self.sources = {
             path: decode(data) for path, data in submission.files.items() if path.endswith(suffix)
         }

@@ -1,4 +1,4 @@
-"""One module for each system that work is downloaded from. A new one needs only its file.
+"""One module for each system that work is downloaded from. They are found by listing this folder.
 
 Each has `read_download(top)`, which gives None for a download that is not its own. One that takes
 grades back also has `upload_sheet(table, column)`, and may have `feedback_files(feedback)`.

@@ -10,7 +10,7 @@ from grader.course.roster_file import is_canvas
 from grader.course.uploads import Feedback, Sheet, chosen_column, points_in
 from grader.intake.archives import is_packed
 from grader.intake.entries import Entry
-from grader.intake.packing import packed_as
+from grader.intake.zipping import packed_as
 from grader.tables import Table, heading_key
 
 _FILE = re.compile(r"(?s)(\w*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")

@@ -1,6 +1,7 @@
 """A result as JSON, and back."""
 
 import json
+from pathlib import Path
 
 import msgspec
 
@@ -16,3 +17,7 @@ def to_json(result: object) -> str:
 
 def from_json(data: bytes) -> Result:
     return msgspec.json.decode(data, type=Result)
+
+
+def render(result: Result, submission: Path) -> str:
+    return to_json(result)

@@ -1,7 +1,9 @@
 """Classroom 50's result.json."""
 
+import os
 from collections.abc import Mapping
 from datetime import datetime, timezone
+from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderError
@@ -48,3 +50,8 @@ def _test(criterion: CriterionResult, scale: int) -> dict[str, Any]:
         "status": criterion.status,
         "output": "" if criterion.hidden else plain_feedback(criterion),
     }
+
+
+def render(result: Result, submission: Path) -> str:
+    heading = heading_from(os.environ)
+    return "" if result.reason else to_classroom50(result, heading)

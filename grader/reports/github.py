@@ -1,6 +1,8 @@
 """GitHub Actions: annotations on the student's lines, and a job summary."""
 
+import os
 import re
+from pathlib import Path
 
 from grader.reports.feedback import is_unwritten, losses, plain_feedback, title_of
 from grader.result.model import Result
@@ -80,3 +82,13 @@ def _fenced(text: str) -> str:
     text = text[:_LONGEST_EXPLANATION]
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}\n"
+
+
+def render(result: Result, submission: Path) -> str:
+    """Give the annotations, and add the summary to the job's."""
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(summary).open("a", encoding="utf-8") as file:
+            file.write(to_summary(result))
+    top, folder = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve(), submission.resolve()
+    is_inside = folder.is_dir() and top in folder.parents
+    return to_annotations(result, f"{folder.relative_to(top).as_posix()}/" if is_inside else "")

@@ -1,5 +1,6 @@
 """Gradescope's results.json."""
 
+from pathlib import Path
 from typing import Any
 
 from grader.reports.as_json import to_json
@@ -33,3 +34,7 @@ def _test(criterion: CriterionResult) -> dict[str, Any]:
         }
     status = "passed" if criterion.status == "passed" else "failed"
     return {**test, "score": criterion.score, "max_score": criterion.max_score, "status": status}
+
+
+def render(result: Result, submission: Path) -> str:
+    return to_gradescope(result)

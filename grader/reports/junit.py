@@ -1,5 +1,6 @@
 """JUnit XML, as GitLab reads it: a test case for each criterion."""
 
+from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from grader.reports.feedback import plain_feedback
@@ -28,3 +29,7 @@ def to_junit(result: Result) -> str:
     indent(root)
     written: bytes = tostring(root, "us-ascii", xml_declaration=True)
     return written.decode() + "\n"
+
+
+def render(result: Result, submission: Path) -> str:
+    return to_junit(result)

@@ -1,6 +1,5 @@
 """A graded class, as every report of it sees it."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -50,10 +49,6 @@ class Overview:
     @property
     def finals(self) -> list[Decimal]:
         return [each.final for each in self.grades if each.final is not None]
-
-    @property
-    def statuses(self) -> Counter[str]:
-        return Counter(each.status for each in self.grades)
 
     @property
     def spread(self) -> dict[str, str]:

@@ -10,6 +10,7 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from grader.known_languages import DEFAULT, LANGUAGES
 from grader.reports.difference import marked, with_visible_tabs
 from grader.reports.feedback import is_unwritten, losses, title_of
 from grader.result.model import CriterionResult, Evidence, Result, Unreached
@@ -44,7 +45,7 @@ class SelfCheck:
             yield _scores(result)
             for group in groups:
                 yield Text()
-                yield from _explanation(group, result.language or "", options)
+                yield from _explanation(group, result.language or DEFAULT, options)
             yield from _section("Notes", _notes(result))
         if result.unreached is not None:
             lines = [line for each in result.unreached for line in unreached_lines(each)]
@@ -108,11 +109,7 @@ def _explanation(
     yield table
     if first.evidence.example:
         # Python minds indentation and line breaks, so lines to paste stand whole at the margin.
-        place = (
-            "as Example.java beside your classes"
-            if language == "java"
-            else "in a file in this folder"
-        )
+        place = LANGUAGES[language].place_for_example
         yield Text(f"  To see it, save these lines {place}, and run it:", style="dim")
         yield Segment(first.evidence.example + "\n", Style(color="cyan"))
 

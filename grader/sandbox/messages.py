@@ -85,7 +85,9 @@ class MethodInfo(Struct, frozen=True):
     returns_value: bool
     # The fields of its object that it assigns to or alters. "*" stands for any.
     changes: list[str]
+    # The names that it calls; and those of them that are not its own class's.
     calls: list[str]
+    outside_calls: list[str]
 
     @property
     def location(self) -> Location:

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from tests.corpus import jigsaw, misbehaving, topspin_classes, topspin_games
 from tests.lms.downloads import IN_TIME, LATE, Upload, blackboard, made_up
 

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from grader.course.lateness import days_late
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from grader.times import BadTime, read_deadline, read_time
 from tests.lms.downloads import DUE, LATE, Upload, blackboard, made_up
 from tests.week import RIGHT, SATTOLO

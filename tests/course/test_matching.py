@@ -1,6 +1,6 @@
 import pytest
 
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from tests.lms.downloads import EARLY, LATE, Upload, blackboard, made_up
 from tests.week import RIGHT, SATTOLO
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from tests.lms import downloads
 from tests.lms.downloads import DUE, EARLY, LATE, Upload, made_up
 from tests.week import RIGHT, SATTOLO

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     at_fault,
     call_in_turn,
     criterion,
@@ -72,7 +72,7 @@ def test_the_checker_looks_at_each_grid_afresh() -> None:
     try:
         says_yes = checker.is_correctly_assembled(nothing_fits)
     except CallFailed as failure:
-        raise PassOver(failure.summary) from None
+        raise Inconclusive(failure.summary) from None
     if says_yes:
         raise Failure("The checker accepts even a grid in which nothing fits, so its yes is empty.")
     if not checker.is_correctly_assembled(in_rows(make(flat(Cut(2, 2).grid())), 2)):
@@ -151,7 +151,7 @@ def accepted(cut: Cut) -> list[PuzzlePiece]:
     with suppress(CallFailed), unrecorded():
         if SolutionChecker().is_correctly_assembled(in_rows(right, cut.columns)):
             return right
-    raise PassOver("the checker does not accept right grids, so its no means nothing.")
+    raise Inconclusive("the checker does not accept right grids, so its no means nothing.")
 
 
 def places_in(grid: Grid) -> Iterator[Place]:

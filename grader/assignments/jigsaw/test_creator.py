@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     criterion,
     for_all,
     has_lost,
@@ -52,7 +52,7 @@ def test_the_pieces_assemble_with_zero_on_the_outside(rows: int, columns: int) -
                     else None,
                 )
         except TooAmbiguous:
-            raise PassOver("too many edges are alike to assemble the puzzle.") from None
+            raise Inconclusive("too many edges are alike to assemble the puzzle.") from None
 
 
 def created(creator: PuzzleCreator, rows: int, columns: int) -> list[Piece]:
@@ -60,10 +60,10 @@ def created(creator: PuzzleCreator, rows: int, columns: int) -> list[Piece]:
     try:
         made = creator.create(rows, columns)
     except CallFailed as failure:
-        raise PassOver(failure.summary) from None
+        raise Inconclusive(failure.summary) from None
     made = flat(made) if is_piece_grid(made) else made  # type: ignore[arg-type]
     if not is_piece_list(made) or len(made) < rows * columns / 2:
-        raise PassOver("create does not return the pieces.")
+        raise Inconclusive("create does not return the pieces.")
     return read(made)
 
 
@@ -72,7 +72,7 @@ def largest_puzzles(count: int) -> tuple[int, list[list[Piece]]]:
     try:
         creator = PuzzleCreator()
         return 15, [created(creator, 15, 15) for _ in range(count)]
-    except PassOver:
+    except Inconclusive:
         restart()
         return 7, [created(PuzzleCreator(), 7, 7) for _ in range(count)]
 
@@ -138,13 +138,13 @@ def test_create_returns_the_pieces_out_of_order() -> None:
         creator = PuzzleCreator()
         try:
             puzzles = [created(creator, rows, columns) for _ in range(3)]
-        except PassOver:
+        except Inconclusive:
             if rows == columns:
                 raise
             return
         outlines = {outline(pieces) for pieces in puzzles}
         if len(set(flat(outlines))) == 1:
-            raise PassOver("the pieces do not show where they belong.")
+            raise Inconclusive("the pieces do not show where they belong.")
         if outline(flat(cut(rows, columns, range(1, 100)))) in outlines:
             raise Failure("create returned the pieces in their solved order.")
         if len(outlines) == 1:

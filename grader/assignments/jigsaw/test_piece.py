@@ -5,7 +5,7 @@ from contextlib import suppress
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     at_fault,
     criterion,
     describe,
@@ -69,7 +69,7 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
     try:
         piece = stored(PuzzlePiece(1001, 1002, 1003, 1004))
     except CallFailed as failure:
-        raise PassOver(failure.summary) from None
+        raise Inconclusive(failure.summary) from None
     if piece.public_fields:
         summary = (
             f"The fields should be private, but these are not: {', '.join(piece.public_fields)}."
@@ -77,7 +77,7 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
         hint = wording("Start each name with an underscore.", java="Declare each one `private`.")
         raise Failure(summary, hint=hint, at=PuzzlePiece, shows_itself=False)
     if not piece.fields and not piece.items:
-        raise PassOver("a piece keeps nothing.")
+        raise Inconclusive("a piece keeps nothing.")
     # A field that starts out empty only remembers something worked out later, such as the text.
     edge_fields = {"*", *(name for name, value in piece.fields.items() if value)}
     used_later = {

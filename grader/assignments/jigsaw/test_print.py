@@ -8,8 +8,8 @@ from grader.api import (
     Blocked,
     CallFailed,
     Failure,
+    Inconclusive,
     NeedsReview,
-    PassOver,
     Program,
     RecordedCall,
     criterion,
@@ -90,7 +90,7 @@ def ways_to_print(parameters: int) -> list[Way]:
         for arguments in ([len(grid), len(grid[0])], [], [grid]):
             with suppress(CallFailed):
                 return JigsawPuzzle(*arguments)
-        raise PassOver("no JigsawPuzzle could be made to call print on.")
+        raise Inconclusive("no JigsawPuzzle could be made to call print on.")
 
     def as_argument(arrange: Callable[[Handles], list[Any]]) -> Way:
         return lambda grid: output_of(owner(grid).print, *arrange(grid)[:parameters])
@@ -120,7 +120,7 @@ def ways_to_print(parameters: int) -> list[Way]:
 
 def draws(way: Way, cut: Cut) -> bool:
     """Tell whether print, called this way, gets as far as printing numbers."""
-    with suppress(CallFailed, PassOver):
+    with suppress(CallFailed, Inconclusive):
         grid = cut.grid()
         text = way(in_rows(make(flat(grid)), cut.columns))
         return all(str(number) in text for number in grid[0][0].printed())

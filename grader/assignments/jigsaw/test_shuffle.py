@@ -63,12 +63,12 @@ def test_every_order_is_equally_likely() -> None:
 
 @criterion("jigsaw.creator.shuffle")
 def test_the_library_is_used_only_if_the_course_allows_it() -> None:
-    method = describe(PuzzleCreator).method("shuffle")
-    if (
-        method
-        and not policies(Policies).library_shuffle
-        and {"shuffle", "sample"} & set(method.calls)
-    ):
+    methods = describe(PuzzleCreator).methods
+    used = [each for each in methods if each.declared == "shuffle"]
+    for method in used:
+        used += [each for each in methods if each.name in method.calls and each not in used]
+    borrows = any({"shuffle", "sample"} & set(each.outside_calls) for each in used)
+    if borrows and not policies(Policies).library_shuffle:
         summary = "In this course you are to write the shuffle yourself, not call the library's."
         raise Failure(summary, at=PuzzleCreator.shuffle)
 

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     criterion,
     describe,
+    exits,
     for_all,
     has_lost,
     output_of,
@@ -127,25 +128,19 @@ def test_a_missing_piece_is_described_and_ends_the_program(
     if is_replaced:
         box.append(Piece(121, 122, 123, 124))
     try:
-        seen = PuzzleSolver().solve(rows, columns, make(reversed(box)))
-    except CallFailed as failure:
-        if failure.exit_status is None and not is_reliable:
-            raise PassOver(failure.summary) from None
-        if failure.exit_status != 1:
-            failure.summary = f"A piece is missing. {failure.summary}"
-            failure.expected = "a message, and exit status 1"
-            raise
-        # A list that is too short may be turned down at once, before any piece is looked for.
-        message = without_chatter(failure.printed, chatter, lost)
-        # A list of the pieces that are there says nothing of the one that is not.
-        for piece in box:
-            message = message.replace(str(piece), "[...]")
-        expect_message(message, lost, divmod(place, columns), is_replaced and is_reliable)
-    else:
-        summary = "A piece is missing, but solve went on and returned."
-        if not is_reliable:
-            raise PassOver(summary)
-        raise Failure(summary, expected="a message, and exit status 1", seen=repr(seen)[:200])
+        with exits(1) as ending:
+            PuzzleSolver().solve(rows, columns, make(reversed(box)))
+    except Failure as failure:
+        if not is_reliable and getattr(failure, "exit_status", None) is None:
+            raise Inconclusive(failure.summary) from None
+        failure.summary = f"A piece is missing. {failure.summary}"
+        raise
+    message = without_chatter(ending.printed, chatter, lost)
+    # A list of the pieces that are there says nothing of the one that is not.
+    for piece in box:
+        message = message.replace(str(piece), "[...]")
+    # A list that is too short may be turned down at once, before any piece is looked for.
+    expect_message(message, lost, divmod(place, columns), is_replaced and is_reliable)
 
 
 def usual_output(cut: Cut, may_crash: bool) -> str:
@@ -159,7 +154,7 @@ def usual_output(cut: Cut, may_crash: bool) -> str:
     except CallFailed as failure:
         if may_crash and failure.problem.kind == "raised":
             return failure.printed
-        raise PassOver("solve fails even when no piece is missing.") from None
+        raise Inconclusive("solve fails even when no piece is missing.") from None
 
 
 def without_chatter(printed: str, chatter: str, lost: Piece) -> str:

@@ -10,7 +10,7 @@ from grader.api import (
     Blocked,
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     at_fault,
     call_in_turn,
     charge,
@@ -66,7 +66,7 @@ class Puzzle:
                 self._make(step)
             except Failure as failure:
                 if not isinstance(failure, Blocked) and self.may_be_damaged(besides=step.move):
-                    raise PassOver("the constructor or another move is broken.") from None
+                    raise Inconclusive("the constructor or another move is broken.") from None
                 raise
 
     def glance(self) -> Board:
@@ -152,7 +152,7 @@ class Puzzle:
 
     def _stored_board(self) -> Board:
         if self._sight.view is None:
-            raise PassOver("the pieces can be read neither from the text nor from the object.")
+            raise Inconclusive("the pieces can be read neither from the text nor from the object.")
         return self._sight.view(stored(self.handle), self.size)
 
     def _stored_board_is_not(self, expected: Board) -> bool:
@@ -181,7 +181,7 @@ class Puzzle:
         if not self.may_be_damaged():
             charge(f"topspin.{self.subject.name}.display", failure)
         if not can_see:
-            raise PassOver("the board cannot be shown.")
+            raise Inconclusive("the board cannot be shown.")
         self._saw_stored = True
         return self._stored_board()
 

@@ -27,7 +27,7 @@ class Sighting(NamedTuple):
     is_solved: object
 
 
-def go_right(
+def match_model(
     subject: Subject,
     plays: list[Play],
     judged: tuple[str, ...] = (LEFT, RIGHT, SPIN, NEW),
@@ -98,7 +98,9 @@ def _script(
     return script
 
 
-def go_right_together(subject: Subject, shapes: list[tuple[int, int]], steps: list[Step]) -> bool:
+def match_model_together(
+    subject: Subject, shapes: list[tuple[int, int]], steps: list[Step]
+) -> bool:
     """Tell whether puzzles that take turns, each made after the last has moved, are as modelled."""
     puzzles: list[Any] = []
     boards: list[Board] = []

@@ -19,7 +19,7 @@ from .boards import Board, spaced
 from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
 from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import go_right, go_right_together
+from .rehearsal import match_model, match_model_together
 from .strategies import BOUNDARY_SIZES, Play, sizes
 
 JAVA_NAMES = dict(zip(OPERATIONS, ("shiftLeft", "shiftRight", "spin", "isSolved"), strict=True))
@@ -84,7 +84,7 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
     """Each goes through the same boards beside the other as it does alone."""
     shapes = [(5, 3), other_sizes]
     steps = [Step(SPIN), Step(LEFT), Step(SPIN), Step(RIGHT, 3)]
-    if subject.sight.trusts_text and go_right_together(subject, shapes, steps):
+    if subject.sight.trusts_text and match_model_together(subject, shapes, steps):
         return
     alone = []
     for shape in shapes:
@@ -121,7 +121,7 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
     sizes().map(lambda shape: Play(*shape, [])),
     always=[Play(*shape, []) for shape in BOUNDARY_SIZES],
     examples=10,
-    rehearsal=go_right,
+    rehearsal=match_model,
 )
 def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, play: Play) -> None:
     if not (subject.sight.trusts_text or subject.sight.view):

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 
 from grader.api import (
     Failure,
-    PassOver,
+    Inconclusive,
     criterion,
     for_all,
     unrecorded,
@@ -13,7 +13,7 @@ from grader.api import (
 from .boards import HANDOUT_SIZES, draw, frame_fault, layout_fault
 from .model import LEFT, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import go_right
+from .rehearsal import match_model
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
 
 # Small boards first, then every piece in every place at the handout's size.
@@ -30,7 +30,7 @@ PLAYS = [
 
 
 def are_laid_out(subject: Subject, plays: list[Play]) -> list[bool]:
-    return go_right(
+    return match_model(
         subject, plays, also=lambda at: not frame_fault(at.text, at.board, at.spin_size)
     )
 
@@ -57,7 +57,7 @@ def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, p
 def expect_layout(puzzle: Puzzle) -> str:
     board, spin_size = puzzle.board, puzzle.spin_size
     if len(board) < spin_size:
-        raise PassOver("the puzzle has too few pieces to fill its window.")
+        raise Inconclusive("the puzzle has too few pieces to fill its window.")
     # If the board was read from its text, the example has that look already.
     with unrecorded() if puzzle.subject.sight.trusts_text else nullcontext():
         text = str(puzzle.handle)

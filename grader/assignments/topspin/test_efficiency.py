@@ -5,7 +5,7 @@ from contextlib import suppress
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     at_fault,
     call_in_turn,
     count_work,
@@ -38,7 +38,7 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(subject: Subject) -> Non
             break
     counted = [move for move in moves if move in small and move in large]
     if not counted:
-        raise PassOver("no move works.")
+        raise Inconclusive("no move works.")
     if any(grows(small[move], large[move]) for move in counted):
         # A list that is only appended to, such as a history, grows in rare jumps. Look twice.
         large = most_work(subject, size, moves, rounds=2)

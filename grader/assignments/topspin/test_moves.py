@@ -8,13 +8,13 @@ from grader.api import criterion, for_all
 
 from .model import LEFT, RIGHT, SPIN, Step
 from .puzzle import Puzzle, Subject
-from .rehearsal import go_right
+from .rehearsal import match_model
 from .strategies import SHIFT_PLAYS, SPIN_PLAYS, Play, plays
 
 WAYS = ((LEFT, RIGHT), (RIGHT, LEFT))
 sizes, ways = st.integers(1, 300), st.sampled_from(WAYS)
-shifts_go_right = partial(go_right, judged=(LEFT, RIGHT))
-spins_go_right = partial(go_right, judged=(SPIN,))
+shifts_match_model = partial(match_model, judged=(LEFT, RIGHT))
+spins_match_model = partial(match_model, judged=(SPIN,))
 
 
 def there_and_back(size: int, places: int, way: tuple[str, str]) -> Play:
@@ -26,7 +26,7 @@ def full_circle(size: int, way: tuple[str, str]) -> Play:
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(plays(), always=SHIFT_PLAYS, examples=15, rehearsal=shifts_go_right)
+@for_all(plays(), always=SHIFT_PLAYS, examples=15, rehearsal=shifts_match_model)
 def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> None:
     expect_as_modelled(subject, play)
 
@@ -36,7 +36,7 @@ def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> 
     st.builds(there_and_back, sizes, st.integers(1, 700), ways),
     always=[there_and_back(*each, way) for each in ((3, 1), (3, 7), (257, 257)) for way in WAYS],
     examples=8,
-    rehearsal=shifts_go_right,
+    rehearsal=shifts_match_model,
 )
 def test_the_shifts_undo_each_other(subject: Subject, play: Play) -> None:
     expect_as_modelled(subject, play)
@@ -47,7 +47,7 @@ def test_the_shifts_undo_each_other(subject: Subject, play: Play) -> None:
     st.builds(full_circle, sizes, ways),
     always=[full_circle(size, way) for size in (2, 3, 300) for way in WAYS],
     examples=6,
-    rehearsal=shifts_go_right,
+    rehearsal=shifts_match_model,
 )
 def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
     expect_as_modelled(subject, play)
@@ -58,7 +58,7 @@ def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
     plays().map(lambda play: play.then(Step(SPIN))),
     always=[each.then(Step(SPIN)) for each in SPIN_PLAYS],
     examples=20,
-    rehearsal=spins_go_right,
+    rehearsal=spins_match_model,
 )
 def test_a_spin_reverses_the_window_from_any_state(subject: Subject, play: Play) -> None:
     expect_as_modelled(subject, play)
@@ -69,7 +69,7 @@ def test_a_spin_reverses_the_window_from_any_state(subject: Subject, play: Play)
     plays().map(lambda play: play.then(Step(SPIN, 2))),
     always=[Play(3, 2, [Step(SPIN, 2)])],
     examples=5,
-    rehearsal=spins_go_right,
+    rehearsal=spins_match_model,
 )
 def test_two_spins_change_nothing(subject: Subject, play: Play) -> None:
     expect_as_modelled(subject, play)

@@ -56,9 +56,11 @@ def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
                 raise
     first = sample(scramble, 2000)
     longest = next((each for each in longest_allowed if max(first) <= each), LONGEST_SHIFT)
+    # The sample that told the range serves as the glance too.
+    unused = [first]
 
     def draw(count: int) -> Counter[int]:
-        shifts = first if count == len(first) else sample(scramble, count)
+        shifts = unused.pop() if unused else sample(scramble, count)
         expect_range(shifts, longest)
         return Counter(shifts)
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     criterion,
     describe,
     for_all,
@@ -16,7 +16,7 @@ from grader.api import (
 from .boards import spaced
 from .model import LEFT, RIGHT, SPIN, Policies, Step, is_turned, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import Sighting, go_right
+from .rehearsal import Sighting, match_model
 from .strategies import Play, lap, plays
 
 
@@ -60,7 +60,7 @@ def are_answered_rightly(subject: Subject, plays: list[Play]) -> list[bool]:
     method = describe(subject.declared).method("is_solved")
     if method and method.stub:
         return [False] * len(plays)
-    return go_right(subject, plays, also=partial(is_answered_rightly, subject), asks=True)
+    return match_model(subject, plays, also=partial(is_answered_rightly, subject), asks=True)
 
 
 @criterion("topspin.{subject}.solved", about=["is_solved"])
@@ -90,7 +90,7 @@ def expect_right_answer(puzzle: Puzzle) -> None:
         answer = puzzle.handle.is_solved()
     except CallFailed:
         if puzzle.may_be_damaged() or sorted(board) != new_board(puzzle.size):
-            raise PassOver("a broken move or constructor may have left damage.") from None
+            raise Inconclusive("a broken move or constructor may have left damage.") from None
         raise
     expected, hint = board == sorted(board), None
     if sorted(board) != new_board(puzzle.size) and (expected or is_turned(board)):

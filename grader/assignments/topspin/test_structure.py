@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from grader.api import (
     CallFailed,
     Failure,
-    PassOver,
+    Inconclusive,
     Stored,
     at_fault,
     call_in_turn,
@@ -42,7 +42,7 @@ def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
     try:
         puzzle = declared(play.size, play.spin_size)
     except CallFailed as failure:
-        raise PassOver(failure.summary) from None
+        raise Inconclusive(failure.summary) from None
     yield stored(puzzle)
     with suppress(CallFailed):
         for step in play.steps:
@@ -62,6 +62,19 @@ def collections_in(puzzle: Stored, size: int) -> list[Stored]:
 @criterion("topspin.array.structure")
 @for_all(st.integers(_TELLING_SIZE, 60), always=[_TELLING_SIZE], examples=2)
 def test_the_pieces_live_in_an_array(size: int) -> None:
+    homes = kinds_holding_pieces(size)
+    if "array" not in homes or "deque" in homes:
+        others = " and ".join(sorted(kind_name(kind) for kind in homes if kind != "array"))
+        summary = "The pieces should be kept in an array."
+        raise _unseen(
+            summary,
+            expected=kind_name("array"),
+            seen=others or "no collection of the pieces",
+            at=ArrayTopSpin,
+        )
+
+
+def kinds_holding_pieces(size: int) -> list[str]:
     contents: dict[str, set[tuple[object, ...]]] = {}
     for puzzle in states(
         ArrayTopSpin, Play(size, 4, [Step(SPIN), Step(LEFT), Step(RIGHT, 3), Step(SPIN)])
@@ -79,16 +92,7 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
             ]
             contents.setdefault(kind, set()).add(tuple(items))
     # Where there are several collections, the pieces live in one that the moves change.
-    homes = [kind for kind in contents if len(contents[kind]) > 1] or list(contents)
-    if "array" not in homes or "deque" in homes:
-        others = " and ".join(sorted(kind_name(kind) for kind in homes if kind != "array"))
-        summary = "The pieces should be kept in an array."
-        raise _unseen(
-            summary,
-            expected=kind_name("array"),
-            seen=others or "no collection of the pieces",
-            at=ArrayTopSpin,
-        )
+    return [kind for kind in contents if len(contents[kind]) > 1] or list(contents)
 
 
 CHAIN_PLAYS = [

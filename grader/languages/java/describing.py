@@ -32,6 +32,7 @@ def describe(declaration: dict[str, Any], family: Family, lineage: list[str]) ->
             returns_value=method.returns not in ("", "void"),
             changes=method.changes,
             calls=method.calls,
+            outside_calls=method.outside_calls,
         )
         for path, method, declared in _matched(declaration, family)
     ]

@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.errors import GraderFault, NotGradable
-from grader.intake.packing import zipped
+from grader.intake.zipping import zipped
 from grader.sandbox.process import Runtime
 from grader.sandbox.sandbox import Sandbox
 from grader.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole

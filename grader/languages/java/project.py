@@ -8,11 +8,11 @@ from typing import Any
 from grader.languages.choosing import Chooser
 from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
 from grader.languages.java import style
+from grader.languages.java.build import Build
 from grader.languages.java.compiler import Compiler
 from grader.languages.java.describing import describe, spellings
 from grader.languages.java.examples import write_example
 from grader.languages.java.hints import hint_for
-from grader.languages.java.mending import Build
 from grader.languages.java.shells import java_name
 from grader.languages.java.surveys import JavaClass, JavaFile
 from grader.languages.project import BLANK_SETUP, Project
@@ -25,7 +25,8 @@ from grader.workers.names import TEXT, plain
 
 _TEST_LIBRARY = re.compile(r"(org\.)?(junit|testng)\.")
 _NO_CLASSES = ("module-info.java", "package-info.java")
-_OBJECTS_TEXT = "public String toString() { return super.toString(); }"
+# Like Object's own, but the same in every run.
+_OBJECTS_TEXT = 'public String toString() { return getClass().getName() + "@1b6d3586"; }'
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
 
 Found = tuple[str, JavaClass]
@@ -33,6 +34,7 @@ Found = tuple[str, JavaClass]
 
 class JavaProject(Project):
     language = "java"
+    warm_up_seconds = 0.3
 
     def prepare(self, program_name: str | None) -> None:
         compiler = self._sandbox.resident(Compiler)
@@ -56,7 +58,7 @@ class JavaProject(Project):
 
         self._used = self._classes_in_use()
         texts = {path: sources[path] for path, _ in self._used.values()}
-        self._build = Build(compiler, texts, self.surveys, self.declarations)
+        self._build = Build(compiler, texts, self.surveys, self.declarations, self.homes)
         self._textless: set[str] = set()
         self._complete()
         self._lineages: dict[str, list[str]] = {}
@@ -124,11 +126,10 @@ class JavaProject(Project):
             for name in sorted(defined.intersection(survey.mentions) - used.keys()):
                 found = [each for each in self.chooser.definitions(name) if each[1].name == name]
                 folder = path.rpartition("/")[0]
-                for home in sorted(found, key=lambda each: each[0].rpartition("/")[0] != folder)[
-                    :1
-                ]:
-                    used[name] = home
-                    paths += [home[0]] * (home[0] not in paths)
+                if found:
+                    used[name] = min(found, key=lambda each: each[0].rpartition("/")[0] != folder)
+                    if used[name][0] not in paths:
+                        paths.append(used[name][0])
         return used
 
     def _complete(self) -> None:
@@ -236,7 +237,7 @@ class JavaProject(Project):
         if declaration["kind"] in ("class", "module") and self.chooser.is_stub(found):
             reason = f"{name} is not written yet: its methods are all stubs."
             return Unavailable(reason, location, unwritten=True)
-        lineage = self._lineages[name]
+        lineage = self._lineages.get(name, [found.name])
         bases = [self._used[each] for each in lineage[1:] if each in self._used]
         described = describe(declaration, [(path, found), *bases], lineage)
         return ClassInfo.of(described, location, found.empty)

@@ -19,6 +19,7 @@ class JavaMethod(MethodSurvey, frozen=True, kw_only=True):
     throws: list[str]
     changes: list[str]
     calls: list[str]
+    outside_calls: list[str]
     last_line: int
     # Places in the text count UTF-16 units, as Java does.
     body_start: int

@@ -15,7 +15,7 @@ from .values import Handles
 
 _LONGEST_PRINTED = 100_000
 
-Call = Callable[..., Any]
+BoundMethod = Callable[..., Any]
 
 
 class Caller:
@@ -74,7 +74,9 @@ class Caller:
                 values.append(None if value is None else handles.encode(value))
         self._console.flush()
 
-    def _tally(self, request: Message, _: Any, call: Call, given: list[Any], times: int) -> Any:
+    def _tally(
+        self, request: Message, _: Any, call: BoundMethod, given: list[Any], times: int
+    ) -> Any:
         """Count the outcomes of many calls: what each returns, or leaves in its list."""
         outcomes: Counter[Any] = Counter()
         for _ in range(times):
@@ -85,7 +87,9 @@ class Caller:
             outcomes[_frozen(value) if request["tally"] == "result" else tuple(copies[0])] += 1
         return list(outcomes.items())
 
-    def _count(self, request: Message, subject: Any, call: Call, given: list[Any], _: int) -> int:
+    def _count(
+        self, request: Message, subject: Any, call: BoundMethod, given: list[Any], _: int
+    ) -> int:
         # A look at the clock allocates memory, which would be counted.
         self._guard.set_clock(request["seconds"], looks=1)
         self._console.held.clear()
@@ -96,7 +100,7 @@ class Caller:
         lists = [(index, each) for index, each in enumerate(arguments) if type(each) is list]
         return [[number, index, self._handles.encode(each)] for index, each in lists]
 
-    def _bind(self, name: str, method: str, subject: Any, argument_count: int) -> Call:
+    def _bind(self, name: str, method: str, subject: Any, argument_count: int) -> BoundMethod:
         if method == CONSTRUCTOR:
             return self._constructor(name, subject)
         owner = subject if isinstance(subject, type) else type(subject)
@@ -113,10 +117,10 @@ class Caller:
         if subject is owner and not is_static:
             # A function may be written as a method of a class that needs nothing to be made.
             subject = self._constructor(name, owner)()
-        bound: Call = getattr(owner if is_static else subject, attribute)
+        bound: BoundMethod = getattr(owner if is_static else subject, attribute)
         return bound
 
-    def _constructor(self, name: str, owner: type) -> Call:
+    def _constructor(self, name: str, owner: type) -> BoundMethod:
         if (name, CONSTRUCTOR) in self._methods:
             return owner
 
@@ -138,4 +142,9 @@ def _outline(items: list[Any]) -> list[Any]:
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value
+    """Make an answer fit to count. A dict becomes its pairs, and a set its items, in order."""
+    if isinstance(value, dict):
+        value = set(map(_frozen, value.items()))
+    if isinstance(value, set | frozenset):
+        return tuple(sorted(map(_frozen, value), key=repr))
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value

@@ -100,7 +100,7 @@ class Guard:
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
         call, earlier = self._slept
-        self._slept = self.calls, seconds + earlier * (call == self.calls)
+        self._slept = self.calls, seconds + (earlier if call == self.calls else 0)
         if self._slept[1] > self._sleep_seconds * self.allowance:
             self.interrupt("slept")
 
@@ -111,10 +111,11 @@ class Guard:
             for each in traceback.walk_stack(None)
             if each[0].f_code.co_filename.startswith(self._folder)
         ]
+        if not frames:
+            return {}
         is_helper = len(frames) > 1 and any(type(each) is str for each in _arguments(frames[0][0]))
-        for frame, line in frames[is_helper:][:1]:
-            return {"file": frame.f_code.co_filename[len(self._folder) :], "index": line}
-        return {}
+        frame, line = frames[1] if is_helper else frames[0]
+        return {"file": frame.f_code.co_filename[len(self._folder) :], "index": line}
 
     def stray_threads(self) -> list[threading.Thread]:
         return [thread for thread in _living_threads() if thread not in self._own_threads]

@@ -124,6 +124,7 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
         "returns_value": source.get("returns_value", False),
         "changes": source.get("changes", []),
         "calls": source.get("calls", []),
+        "outside_calls": source.get("outside_calls", []),
     }
 
 

@@ -81,12 +81,12 @@ def _survey_class(node: ast.ClassDef) -> Message:
         "documented": _is_documented(node),
         "empty": not _working_statements(node),
         "has_code": any(map(_holds_code, node.body)),
-        "methods": [_survey_method(function, _is_documented(node)) for function in functions],
+        "methods": [_survey_method(function, node) for function in functions],
     }
 
 
-def _survey_method(function: Function, is_class_documented: bool = False) -> Message:
-    borrows_docstring = function.name == CONSTRUCTOR and is_class_documented
+def _survey_method(function: Function, owner: ast.ClassDef | None = None) -> Message:
+    borrows_docstring = bool(owner and function.name == CONSTRUCTOR and _is_documented(owner))
     nodes = list(ast.walk(function))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     return {
@@ -98,7 +98,15 @@ def _survey_method(function: Function, is_class_documented: bool = False) -> Mes
         "returns_value": any(isinstance(each, ast.Return) and each.value for each in nodes),
         "changes": sorted(set(changed_fields(function, nodes))),
         "calls": sorted({_last_name(call.func) for call in calls}),
+        "outside_calls": sorted(
+            {_last_name(each.func) for each in calls if not _is_own(each, owner)}
+        ),
     }
+
+
+def _is_own(call: ast.Call, owner: ast.ClassDef | None) -> bool:
+    receiver = getattr(getattr(call.func, "value", None), "id", "")
+    return receiver in ("self", "cls", owner and owner.name)
 
 
 def _compares_identity(node: ast.Compare) -> bool:

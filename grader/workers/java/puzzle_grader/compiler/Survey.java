@@ -105,7 +105,14 @@ final class Survey {
         Set<Modifier> flags = tree.getModifiers().getFlags();
         boolean hasBody = source.isWritten(tree.getBody());
         Set<String> calls = new TreeSet<>();
-        Source.all(MethodInvocationTree.class, tree).forEach(call -> calls.add(lastName(call.getMethodSelect())));
+        Set<String> outsideCalls = new TreeSet<>();
+        for (MethodInvocationTree call : Source.all(MethodInvocationTree.class, tree)) {
+            calls.add(lastName(call.getMethodSelect()));
+            if (call.getMethodSelect() instanceof MemberSelectTree select
+                    && !List.of("this", owner.getSimpleName().toString()).contains(lastName(select.getExpression()))) {
+                outsideCalls.add(lastName(select));
+            }
+        }
         String returns = isConstructor ? "" : String.valueOf(tree.getReturnType());
         return placed(path, (isConstructor ? owner.getSimpleName() : tree.getName()).toString(), tree.getModifiers())
                 .with("is_constructor", isConstructor)
@@ -121,6 +128,7 @@ final class Survey {
                 .with("throws", tree.getThrows().stream().map(Object::toString).toList())
                 .with("changes", changedFields(tree))
                 .with("calls", calls)
+                .with("outside_calls", outsideCalls)
                 .with("body_start", hasBody ? source.start(tree.getBody()) : -1)
                 .with("body_end", hasBody ? source.end(tree.getBody()) : -1)
                 .with("last_line", source.lineAt(source.end(tree) - 1));

@@ -6,14 +6,14 @@ from importlib import import_module
 from pathlib import PurePosixPath
 
 from grader.errors import NotGradable
-from grader.intake.collector import LANGUAGES
 from grader.intake.submission import Submission
+from grader.known_languages import LANGUAGES, SUFFIXES
 from grader.languages.project import Project
 from grader.workers.names import plain
 
 
 def require_source(submission: Submission) -> None:
-    if not any(name.endswith(tuple(LANGUAGES.values())) for name in submission.files):
+    if not any(name.endswith(SUFFIXES) for name in submission.files):
         wanted = " or ".join(each.title() for each in LANGUAGES)
         reason = f"{submission.name} holds no {wanted} file."
         raise NotGradable(" ".join([reason, *submission.skipped[:1]]))
@@ -31,7 +31,11 @@ def project_type(submission: Submission, required: Collection[str]) -> type[Proj
     wanted = set(map(plain, required))
 
     def weight(language: str) -> tuple[int, int]:
-        own = [each for each in submission.files.items() if each[0].endswith(LANGUAGES[language])]
+        own = [
+            each
+            for each in submission.files.items()
+            if each[0].endswith(LANGUAGES[language].suffix)
+        ]
         return sum(len(data) for path, data in own if names_in(path, data) & wanted), len(own)
 
     module = import_module(f"grader.languages.{max(LANGUAGES, key=weight)}.project")

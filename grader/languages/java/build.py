@@ -4,6 +4,7 @@ A class with an error is lost to its own criteria, but the others must still com
 its faulty methods are emptied, and if that is not enough it is replaced by a shell.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -36,7 +37,9 @@ class Build:
         texts: dict[str, str],
         surveys: dict[str, JavaFile],
         declarations: list[dict[str, Any]],
+        homes: dict[str, str],
     ) -> None:
+        self._homes = homes
         self._compiler = compiler
         self._texts = dict(texts)
         self.surveys = {path: surveys[path] for path in texts}
@@ -59,7 +62,15 @@ class Build:
             for each in survey.classes
             if plain(each.name) == plain(name)
         ]
-        return min(found, key=lambda pair: (pair[1].is_nested, pair[1].name != name), default=None)
+        return min(
+            found,
+            key=lambda pair: (
+                pair[0] != self._homes.get(name),
+                pair[1].is_nested,
+                pair[1].name != name,
+            ),
+            default=None,
+        )
 
     def ancestors(self, of: JavaClass) -> list[tuple[str, JavaClass]]:
         found: list[tuple[str, JavaClass]] = []
@@ -118,6 +129,7 @@ class Build:
         # An error may only follow from one in a class that is used, so those are mended first.
         faulty = {name for _, name in by_class}
         roots = [key for key in by_class if not self._mentions(*key) & (faulty - {key[1]})]
+        # Mending moves the rest of a file, so each file has one class mended at a time.
         for path, name in dict(roots or list(by_class)).items():
             self._mend_class(path, name, by_class[path, name])
 
@@ -138,7 +150,7 @@ class Build:
         reason = f"Line {first.line} of {path} does not compile: {_one_line(first.text)}"
         for lost in [each.name for each in owners] or [path]:
             self.broken.setdefault(lost, Unavailable(reason, Location(path, first.line)))
-        self.lacks_library += [each for each in errors if each.code.endswith("doesnt.exist")]
+        self.lacks_library += [each for each in errors if _lacks_import(each, survey)]
         self._mends[path] += 1
         if self._mends[path] <= _MOST_MENDS and self._empty_faulty_parts(path, owners, errors):
             return
@@ -219,6 +231,12 @@ class Build:
     def _set_text(self, path: str, text: str) -> None:
         self._texts[path] = text
         self.surveys |= self._compiler.survey({path: text})
+
+
+def _lacks_import(error: CompileError, survey: JavaFile) -> bool:
+    """javac also takes a misspelt name, as in system.out, for a package that is not there."""
+    found = re.match(r"package (\S+) does not exist", error.text)
+    return bool(found and any(each.startswith(f"{found[1]}.") for each in survey.imports))
 
 
 def _shell_name(path: str) -> str:

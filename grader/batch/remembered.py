@@ -17,7 +17,7 @@ from grader.times import BadTime, read_deadline
 _FILES = {"rubric": "rubric.yaml", "roster": "roster.csv"}
 
 
-class Memory:
+class RememberedOptions:
     def __init__(self, output: OutputFolder, given: Settings, reset: bool) -> None:
         self._output = output
         self._given = given
@@ -58,7 +58,7 @@ class Memory:
             "seed": str(rubric.seed),
             "due": str(rubric.assignments[assignment.name].late.due),
         }
-        before = self._output.last_run.stated if self._output.last_run else stated
+        before = self._output.last_run.rubric_states if self._output.last_run else stated
         for name in stated:
             if before.get(name) != stated[name] and getattr(self._given, name) is None:
                 self.settings = structs.replace(self.settings, **{name: None})

@@ -6,8 +6,7 @@ import pytest
 
 from grader.errors import CheckError, suggest
 from grader.judge.assignment import Assignment
-from grader.judge.declarations import declaration_of
-from grader.judge.trial import Claim
+from grader.judge.declarations import CheckSpec, declaration_of
 from grader.rubric.model import AssignmentRubric
 from grader.storage import shown
 
@@ -16,7 +15,7 @@ from grader.storage import shown
 class Check:
     item: pytest.Function
     criterion: str
-    claim: Claim
+    spec: CheckSpec
 
 
 def checks_among(
@@ -38,31 +37,31 @@ def refuse_unchecked(checks: list[Check], rubric: AssignmentRubric) -> None:
 
 def _check_for(item: pytest.Item, assignment: Assignment, criteria: tuple[str, ...]) -> Check:
     place = f"{shown(item.path)}, line {(item.location[1] or 0) + 1}"
-    claim = getattr(getattr(item, "function", None), "claim", None)
-    if claim is None or not isinstance(item, pytest.Function):
+    spec = getattr(getattr(item, "function", None), "check_spec", None)
+    if spec is None or not isinstance(item, pytest.Function):
         raise CheckError(f'{place}: {item.name} names no criterion. Put @criterion("...") on it.')
     try:
         fields = item.callspec.params if hasattr(item, "callspec") else {}
-        name = claim.criterion.format(**fields).lower()
+        name = spec.criterion.format(**fields).lower()
     except (LookupError, ValueError):
-        raise CheckError(f"{place}: {claim.criterion!r} names no parameter of the check.") from None
+        raise CheckError(f"{place}: {spec.criterion!r} names no parameter of the check.") from None
     if name not in criteria:
         raise CheckError(f"{place}: no criterion is called {name!r}. {suggest(name, criteria)}")
-    if mistake := _mistake_in(claim, assignment):
+    if mistake := _mistake_in(spec, assignment):
         raise CheckError(f"{place}: {mistake}")
-    return Check(item, name, claim)
+    return Check(item, name, spec)
 
 
-def _mistake_in(claim: Claim, assignment: Assignment) -> str | None:
+def _mistake_in(spec: CheckSpec, assignment: Assignment) -> str | None:
     declared = {each.__name__: declaration_of(each) for each in assignment.classes}
     modelled = {each.__name__ for each in assignment.stand_ins}
-    for owner in sorted(each.partition(".")[0] for each in claim.leans_on):
+    for owner in sorted(each.partition(".")[0] for each in spec.leans_on):
         if owner not in declared:
             return f"{owner} is not among the classes of the Assignment."
         if owner not in modelled and declared[owner]["kind"] != "exception":
             return f"it leans on {owner}, which is not among the stand_ins of the Assignment."
     methods = {method["name"] for each in declared.values() for method in each["methods"]}
-    for name in claim.about:
+    for name in spec.about:
         if name not in methods:
             return f"no method is declared as {name!r}. {suggest(name, sorted(methods))}"
     return None

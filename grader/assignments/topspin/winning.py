@@ -1,0 +1,66 @@
+"""Bringing a game to the edge of a win, and planning the turns that finish it."""
+
+from collections import deque
+
+from grader.api import Inconclusive, at_fault, has_lost, stand_in_for
+
+from .boards import Board
+from .game import Game, puzzle_in_play
+from .model import LEFT, RIGHT, SPIN, Step, after, is_solved
+
+# With a window of two, every order of the pieces can be solved in a few turns.
+SIZE, SPIN_SIZE = 5, 2
+
+_UNDO = {LEFT: Step(RIGHT), RIGHT: Step(LEFT), SPIN: Step(SPIN)}
+_CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "topspin.game.shift"}
+_BEFOREHAND = ("topspin.game.setup", "topspin.game.scramble")
+
+
+def working_moves() -> list[str]:
+    return [move for move, name in _CRITERIA.items() if not has_lost(name)]
+
+
+def winning_turns(game: Game, any_rotation: bool, last_move: str) -> list[Step]:
+    """Plan turns of which only the last, the given move, solves the puzzle. There may be none."""
+    working = working_moves()
+    any_rotation = any_rotation and SPIN in working
+    if any_rotation and last_move != SPIN:
+        return []  # If a turned ring counts as solved, no shift can be the move that solves it.
+    model = stand_in_for(puzzle) if (puzzle := puzzle_in_play(game.program)) else None
+    if model is not None:
+        model.any_rotation = any_rotation
+    is_hindered = any(map(has_lost, [*_CRITERIA.values(), *_BEFOREHAND]))
+    if puzzle and model is not None and (is_hindered or at_fault(type(puzzle))):
+        # The game cannot be played through, so the stand-in is put just short of the end.
+        steps = [Step(last_move)] * (1 if last_move == SPIN else 2)
+        model.board = sorted(model.board)
+        for step in steps:
+            model.board = after(model.board, _UNDO[step.move], game.window())
+        return steps
+    if len(working) < len(_CRITERIA):
+        raise Inconclusive("the puzzle cannot be solved without both moves.")
+    steps = _solution(game.board(), game.window(), any_rotation, last_move)
+    if last_move == RIGHT:
+        # Passing through the solved board, in the middle of a shift, is no win.
+        steps[-1:] = [Step(RIGHT, steps[-1].times + 1), Step(LEFT, 2), Step(RIGHT)]
+    return steps
+
+
+def _solution(start: Board, spin_size: int, any_rotation: bool, last_move: str) -> list[Step]:
+    """Find the fewest turns that solve a board with the given move, and not before."""
+    if len(start) > SIZE + 1:
+        raise Inconclusive("the game does not make the puzzle that it is asked for.")
+    turns = [Step(SPIN), *(Step(way, places) for way in (LEFT, RIGHT) for places in (1, 2))]
+    queue: deque[tuple[Board, list[Step]]] = deque([(start, [])])
+    seen = {tuple(start)}
+    while queue:
+        board, steps = queue.popleft()
+        for step in turns:
+            reached = after(board, step, spin_size)
+            if is_solved(reached, any_rotation):
+                if step.move == last_move:
+                    return [*steps, step]
+            elif tuple(reached) not in seen:
+                seen.add(tuple(reached))
+                queue.append((reached, [*steps, step]))
+    raise Inconclusive("the game does not make the puzzle that it is asked for.")

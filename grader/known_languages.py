@@ -1,0 +1,39 @@
+"""What is known of each language without loading its folder in `languages/`."""
+
+from typing import NamedTuple
+
+
+class Language(NamedTuple):
+    suffix: str
+    # Finishes "save these lines ...".
+    place_for_example: str
+    # What a programmer raises where Python has one of its own exceptions.
+    exceptions: dict[str, tuple[str, ...]]
+
+
+DEFAULT = "python"
+LANGUAGES = {
+    "python": Language(".py", "in a file in this folder", {}),
+    "java": Language(
+        ".java",
+        "as Example.java beside your classes",
+        {
+            "NotImplementedError": ("UnsupportedOperationException",),
+            "ValueError": ("IllegalArgumentException",),
+            "IndexError": (
+                "IndexOutOfBoundsException",
+                "NoSuchElementException",
+                "EmptyStackException",
+            ),
+            "KeyError": ("NoSuchElementException",),
+            "RuntimeError": ("RuntimeException",),
+            "ZeroDivisionError": ("ArithmeticException",),
+        },
+    ),
+}
+SUFFIXES = tuple(each.suffix for each in LANGUAGES.values())
+
+
+def for_language(folder: str, language: str) -> str:
+    """Name a template's or a reference's folder: `template`, but `template-java`."""
+    return folder if language == DEFAULT else f"{folder}-{language}"

@@ -1,0 +1,29 @@
+"""The formats that `grader check` prints for a machine. A new one is a module and a row here."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from grader.result.model import Result
+
+
+class Format(NamedTuple):
+    # It has `render(result, submission)`.
+    module: str
+    # A platform gives the official grade, and takes any exit status but 0 for a failure.
+    is_platform: bool = False
+    # The runner obeys what it finds on standard error too, so no student's text may go there.
+    is_obeyed: bool = False
+
+    def render(self, result: "Result", submission: Path) -> str:
+        return str(import_module(f"grader.reports.{self.module}").render(result, submission))
+
+
+FORMATS = {
+    "json": Format("as_json"),
+    "junit": Format("junit"),
+    "github": Format("github", is_obeyed=True),
+    "gradescope": Format("gradescope", is_platform=True),
+    "classroom50": Format("classroom50", is_platform=True),
+}
