@@ -42,6 +42,13 @@ def with_bom_and_allman_braces(files):
         files[path] = text.encode("utf-8-sig")
 
 
+def _as_record(text):
+    text = text.replace(
+        "class PuzzlePiece", "record PuzzlePiece(long top, long left, long right, long bottom)"
+    )
+    return re.sub(r"(?s)    private final long \w+;\n|    @Override.*?\n    }\n", "", text)
+
+
 RIGHT = [
     case(
         "maven_project_with_litter",
@@ -115,6 +122,41 @@ FAULTY = [
         swap(ARRAY, "int held = pieces[near];", "int held = piece[near];"),
         loses=WHOLE_ARRAY,
         says="Line 32 of ArrayTopSpin.java does not compile: cannot find symbol",
+    ),
+    case(
+        "generic_interface_does_not_parse",
+        TOPSPIN,
+        swap("TopSpin.java", "interface TopSpin", "interface TopSpin<T extends Comparable<T>>"),
+        swap("TopSpin.java", "spin();", "spin()"),
+        *(
+            swap(each, "implements TopSpin", "implements TopSpin<Integer>")
+            for each in (ARRAY, LINKED)
+        ),
+        loses="interface",
+    ),
+    case(
+        "game_chains_calls_of_a_broken_class",
+        TOPSPIN,
+        member("TopSpin.java", "default void shiftRight(int times) { shiftLeft(); }"),
+        member(ARRAY, "ArrayTopSpin shiftLeft(int places) { front = slot(places); return this; }"),
+        swap(
+            GAME,
+            "random.nextInt(LONGEST_RANDOM_SHIFT); places > 0; places--)",
+            "random.nextInt(19); places > 0; places = 0)",
+        ),
+        swap(
+            GAME,
+            "                puzzle.shiftLeft();\n            }\n            puzzle.spin();",
+            "((ArrayTopSpin) puzzle).shiftLeft(places).spin(); }",
+        ),
+        swap(ARRAY, "spinSize / 2", "spinSize"),
+        loses="array.spin",
+    ),
+    case(
+        "record_without_its_own_text",
+        JIGSAW,
+        rewriting(PIECE, _as_record),
+        loses="piece.display",
     ),
     case("node_file_missing", TOPSPIN, remove("DoublyLinkedNode.java"), loses=WHOLE_LINKED),
     case(

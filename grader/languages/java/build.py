@@ -28,6 +28,7 @@ class _Shell:
     own: list[JavaMethod]
     bases: list[str]
     imports: list[str]
+    type_parameters: str
 
 
 class Build:
@@ -90,7 +91,9 @@ class Build:
         self._splice(path, [(unwanted.start, unwanted.end, "")])
 
     def add_shell(self, name: str, package: str) -> None:
-        self._shells[name] = _Shell(package, [], self._declared[plain(name)]["bases"], [])
+        self._shells[name] = _Shell(
+            package, [], self._declared[plain(name)]["bases"], [], self._type_parameters(name)
+        )
         self._write_shell(name)
 
     def replace(self, path: str, owner: JavaClass, whole_file: bool = False) -> None:
@@ -98,6 +101,7 @@ class Build:
         survey = self.surveys[path]
         leaving = [each for each in survey.classes if whole_file or survey.outermost(each) == owner]
         inherited = {each.name: self.ancestors(each) for each in leaving}
+        generics = {each.name: self._type_parameters(each.name) for each in leaving}
         if whole_file:
             del self._texts[path], self.surveys[path]
         else:
@@ -113,8 +117,18 @@ class Build:
                     [*methods, *each.methods],
                     interfaces or [name for name in declaration["bases"] if name in each.bases],
                     [name for name in survey.imports if name.startswith("java.")],
+                    generics[each.name],
                 )
                 self._write_shell(each.name)
+
+    def _type_parameters(self, name: str) -> str:
+        """Give those that a class was written with, or else as many as its users give it."""
+        text = "\n".join(self._texts.values())
+        if written := re.search(rf"(?:class|interface|record)\s+{name}\s*<(\w+)([^{{(]*)>", text):
+            bounds_aside = re.sub(r"<[^<>]*>", "", written[2].partition("> ")[0] + ">")
+            return "<{}>".format(", ".join([written[1], *re.findall(r",\s*(\w+)", bounds_aside)]))
+        used = re.search(rf"(?:implements|new)\s+{name}\s*<([\w\s,]*)>", text)
+        return "<{}>".format(", ".join("TUVW"[: used[1].count(",") + 1])) if used else ""
 
     def _mend(self, errors: tuple[CompileError, ...]) -> None:
         if shell_names := {_shell_name(e.file) for e in errors if e.file.startswith(_SHELLS)}:
@@ -216,7 +230,8 @@ class Build:
         lines += [f"import {each};" for each in imports]
         declaration = {**self._declared[plain(name)], "name": name}
         self._set_text(
-            f"{_SHELLS}{name}.java", " ".join([*lines, shell(declaration, own.bases, own.own)])
+            f"{_SHELLS}{name}.java",
+            " ".join([*lines, shell(declaration, own.type_parameters, own.bases, own.own)]),
         )
 
     def _splice(self, path: str, changes: list[tuple[int, int, str]]) -> None:

@@ -62,7 +62,15 @@ def _matched(
             return (True,)
         differs = not wanted["variadic"] and len(method.parameters) != len(wanted["parameters"])
         is_helper = wanted["variadic"] and method.private
-        return False, method.stub, differs, is_helper, method.name != java_name(wanted["name"])
+        is_unwritten = method.stub and not method.abstract
+        return (
+            False,
+            is_unwritten,
+            differs,
+            method.abstract,
+            is_helper,
+            method.name != java_name(wanted["name"]),
+        )
 
     ranked = sorted(methods.values(), key=lambda pair: unlikeliness(pair[1]))
     return [(path, each, (answers_to(each) or {}).get("name")) for path, each in ranked]

@@ -21,7 +21,12 @@ def java_type(declared: str) -> str:
     return "java.util.Map" if declared.startswith("dict") else _TYPES.get(declared, declared)
 
 
-def shell(declaration: dict[str, Any], bases: list[str], borrowed: Iterable[JavaMethod]) -> str:
+def shell(
+    declaration: dict[str, Any],
+    type_parameters: str,
+    bases: list[str],
+    borrowed: Iterable[JavaMethod],
+) -> str:
     """`borrowed` are signatures of the student's, which their other classes may count on."""
     name = declaration["name"]
     if declaration["kind"] == "exception":
@@ -35,7 +40,7 @@ def shell(declaration: dict[str, Any], bases: list[str], borrowed: Iterable[Java
     members += lacking(declaration, own, is_interface)
     heading = f"interface {name}" if is_interface else f"class {name}"
     implements = f" implements {', '.join(bases)}" if bases and not is_interface else ""
-    return f"public {heading}{implements} {{ {' '.join(members)} }}"
+    return f"public {heading}{type_parameters}{implements} {{ {' '.join(members)} }}"
 
 
 def lacking(declaration: dict[str, Any], own: list[JavaMethod], is_abstract: bool) -> list[str]:

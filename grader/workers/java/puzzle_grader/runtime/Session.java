@@ -84,7 +84,10 @@ final class Session {
         try {
             if (plan.diverts && building == 0) {
                 Object answer = diverter.call(plan.role, plan.declared, subject, arguments);
-                result = values.decode(answer, plan.method.getGenericReturnType());
+                // A method that need return nothing may return its object, for calls to be chained.
+                boolean chains = answer == null && plan.declared.text("returns").equals("None")
+                        && plan.method.getReturnType().isInstance(self);
+                result = chains ? self : values.decode(answer, plan.method.getGenericReturnType());
             } else {
                 passing = site;
                 result = Caller.invoke(plan.method, self, arguments);
