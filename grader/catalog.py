@@ -152,11 +152,11 @@ def recognise(
     )
 
 
-def criteria_called(words: str, known: Collection[str]) -> list[str]:
+def criteria_called(words: str, known: Collection[str], where: str = "") -> list[str]:
     """Let a criterion go by any run of its name's parts, such as array or array.spin."""
     found = [name for name in known if f".{words.lower().strip('.')}." in f".{name}."]
     if not found:
         parts = [part for name in known for part in name.split(".")]
         likely = known if "." in words else dict.fromkeys(parts)
-        raise GraderError(f"No criterion is called {words!r}. {suggest(words, likely)}")
+        raise GraderError(f"No criterion is called {words!r}{where}. {suggest(words, likely)}")
     return found

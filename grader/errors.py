@@ -23,5 +23,7 @@ class GraderFault(Exception):
 def suggest(name: str, known: Iterable[str]) -> str:
     """Say which valid name was probably meant, or else list them."""
     names = list(known)
+    if not names:
+        return "There is none to choose from."
     close = get_close_matches(name, names, n=1)
     return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."

@@ -30,10 +30,9 @@ class Ending:
 def raises(exception: type[Exception] | type[Required]) -> Iterator[Ending]:
     """Expect a call in the block to raise a built-in exception, or a declared one."""
     name = exception.__name__
-    # With no exception class to raise, any error will do: that loss is charged already.
-    accepted = (
-        "Exception" if issubclass(exception, Required) and not is_written(exception) else name
-    )
+    # Under a stand-in for a missing class any error will do, since that loss is charged already.
+    is_missing = issubclass(exception, Required) and not is_written(exception)
+    accepted = "Exception" if is_missing and name in current_trial().stand_ins else name
 
     def is_expected(failure: CallFailed) -> bool:
         # A stub's error is a RuntimeError too, and doing nothing earns nothing.

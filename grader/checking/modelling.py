@@ -43,7 +43,9 @@ def expect_like_model(
     trial = current_trial()
     declared = {each.__name__: each for each in trial.exam.assignment.classes}
     for name, *arguments in steps:
-        method, modelled = getattr(subject, name), getattr(model, name)
+        method, modelled = getattr(subject, name), getattr(model, name, None)
+        if modelled is None:
+            raise CheckError(f"the model, {type(model).__name__}, has no method {name}")
         try:
             expected = modelled(*deepcopy(arguments))
         except _MISTAKES_IN_A_MODEL:

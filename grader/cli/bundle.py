@@ -27,4 +27,6 @@ def bundle(assignment: str, out: Path, rubric: Path | None, language: str | None
     with_java = language == "java" if language else catalog.template_of(chosen, "java").is_dir()
     write_whole(out, gradescope_bundle(chosen, catalog.rubric_in_force(chosen, rubric), with_java))
     click.echo(f"Wrote {out}. Upload it as the autograder of a programming assignment.")
+    if not (with_java or language):
+        click.echo("It installs no JDK. For Java submissions, add --language java.")
     return 0

@@ -37,7 +37,8 @@ def explain(
             worth = "not graded in this course" if points is None else f"points: {total([points])}"
             known[name] = rules[name], worth + "; not in the self-check" * (name in own.hidden)
     texts = []
-    for name in catalog.criteria_called(criterion, known):
+    where = "" if starter.assignment else " in a built-in assignment (see --assignment)"
+    for name in catalog.criteria_called(criterion, known, where):
         rule, worth = known[name]
         parts = [("Rule", rule.text), ("Accepted", rule.accepted)]
         lines = [

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from grader.judge.authoring import tree_of
 from grader.judge.failures import Failure
+from grader.languages.examples import changes_a_list
+from grader.workers.names import CONSTRUCTOR
 
 if TYPE_CHECKING:
     from grader.judge.trial import Trial
@@ -41,14 +43,25 @@ def failure_from_assert(error: AssertionError, frame: FrameSummary, trial: "Tria
     if trial.program:
         summary = "The program did not answer as it should."
     elif last and answers:
-        summary = f"{trial.spelt(f'{last.owner}.{last.method}')} gave the wrong answer."
+        summary = _wrong_answer(trial)
 
     details: dict[str, Any] = {}
     if comparison and isinstance(test, ast.Compare) and not is_negated:
         details = _sides(*comparison, is_literal_first=_is_literal(test.left))
     elif answers and isinstance(test, ast.Call) and isinstance(test.func, ast.Attribute):
         details = {"expected": not is_negated, "seen": repr(trial.last_answer)}
-    return Failure(message or summary, **details)
+    can_be_seen = bool(last and (last.shows_result or changes_a_list(last)))
+    return Failure(message or summary, shows_itself=can_be_seen, **details)
+
+
+def _wrong_answer(trial: "Trial") -> str:
+    """An answer about the state may be wrong because of the call that changed it."""
+    last = trial.calls[-1]
+    summary = f"{trial.spelt(f'{last.owner}.{last.method}')} gave the wrong answer"
+    for each in reversed(trial.calls):
+        if not each.shows_result and each.method != CONSTRUCTOR:
+            return f"{summary}, after {trial.spelt(f'{each.owner}.{each.method}')}."
+    return f"{summary}."
 
 
 def _sides(operator: str, left: Any, right: Any, is_literal_first: bool) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import ast
 import re
 import traceback
+from collections.abc import Collection, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -37,29 +38,66 @@ def authors_error(error: BaseException, checks: Path) -> CheckError | None:
     return PlacedError(f"{shown(own[-1].filename)}, line {own[-1].lineno}: {cause.rstrip('.')}.")
 
 
-def refuse_unfit_tools(checks: Path) -> None:
+def refuse_unfit_checks(checks: Path) -> None:
     for path in sorted(checks.rglob("*.py")):
-        if not re.search(r"raises|skip|xfail|import .*given|\.given", path.read_text("latin-1")):
+        tree = tree_of(path)
+        for line, mistake in (*_unfit_tools(tree), *_checks_that_cannot_fail(tree)):
+            raise CheckError(f"{shown(path)}, line {line}: {mistake}")
+
+
+def catches_by_name(frames: list[traceback.FrameSummary], names: Collection[str]) -> bool:
+    """Tell whether one of these lines lies in a `try` that waits for an exception so named."""
+    return any(
+        isinstance(node, ast.Try)
+        and node.lineno <= (frame.lineno or 0) < min([each.lineno for each in node.handlers] or [0])
+        and any(
+            isinstance(part, ast.Name) and part.id in names
+            for handler in node.handlers
+            for part in ast.walk(handler.type or ast.Pass())
+        )
+        for frame in frames
+        for node in ast.walk(tree_of(Path(frame.filename)))
+    )
+
+
+def _unfit_tools(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(tree):
+        names = [ast.unparse(node)] if isinstance(node, ast.Attribute) else []
+        if isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{each.name}" for each in node.names]
+        for name in _UNFIT.keys() & names:
+            yield getattr(node, "lineno", 1), f"a check cannot use {name}. {_UNFIT[name]}"
+
+
+def _checks_that_cannot_fail(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    names = set()
+    for check in tree.body:
+        if not (isinstance(check, ast.FunctionDef) and _criteria_of(check)):
             continue
-        for node in ast.walk(tree_of(path)):
-            names = [ast.unparse(node)] if isinstance(node, ast.Attribute) else []
-            if isinstance(node, ast.ImportFrom):
-                names = [f"{node.module}.{each.name}" for each in node.names]
-            for name in _UNFIT.keys() & names:
-                place = f"{shown(path)}, line {getattr(node, 'lineno', 1)}"
-                raise CheckError(f"{place}: a check cannot use {name}. {_UNFIT[name]}")
+        if not check.name.startswith("test"):
+            yield check.lineno, f"{check.name} would never run. A check's name starts with test."
+        if check.name in names:
+            yield check.lineno, f"{check.name} hides an earlier check of that name."
+        names.add(check.name)
+        statements: list[ast.AST] = list(check.body)
+        for each in statements:
+            if isinstance(each, ast.Return) and each.value:
+                yield each.lineno, "what a check returns is not looked at. Use assert."
+            if not isinstance(each, ast.FunctionDef):
+                statements += ast.iter_child_nodes(each)
 
 
 @cache
 def rules_in_docstrings(checks: Path, criterion: str) -> str:
-    """Join the first paragraphs of its checks' docstrings. A check with none gives its name."""
-    sentences = [
-        _sentence_of(node)
+    """Join the first paragraphs of its checks' docstrings."""
+    paragraphs = [
+        " ".join((ast.get_docstring(node) or "").partition("\n\n")[0].split())
         for path in sorted(checks.rglob("*.py"))
         for node in ast.walk(tree_of(path))
-        if isinstance(node, ast.FunctionDef) and _is_check_of(node, criterion)
+        if isinstance(node, ast.FunctionDef)
+        and any(fnmatchcase(criterion, each) for each in _criteria_of(node))
     ]
-    return " ".join(dict.fromkeys(sentences)) or "See the handout."
+    return " ".join(filter(None, dict.fromkeys(paragraphs))) or "See the handout."
 
 
 @cache
@@ -70,17 +108,11 @@ def tree_of(path: Path) -> ast.Module:
         raise CheckError(f"{shown(path)}, line {error.lineno}: {error.msg}.") from None
 
 
-def _is_check_of(function: ast.FunctionDef, criterion: str) -> bool:
+def _criteria_of(function: ast.FunctionDef) -> list[str]:
+    """Give a pattern for the criterion that a function is marked with, if it is."""
     for decorator in function.decorator_list:
         match decorator:
             case ast.Call(func=called, args=[ast.Constant(value=str(name)), *_]):
-                pattern = re.sub(r"\{\w+\}", "*", name.lower())
-                if ast.unparse(called).endswith("criterion") and fnmatchcase(criterion, pattern):
-                    return True
-    return False
-
-
-def _sentence_of(function: ast.FunctionDef) -> str:
-    paragraph = (ast.get_docstring(function) or "").partition("\n\n")[0]
-    words = function.name.removeprefix("test").replace("_", " ").strip()
-    return " ".join(paragraph.split()) or f"{words.capitalize()}."
+                if ast.unparse(called).endswith("criterion"):
+                    return [re.sub(r"\{\w+\}", "*", name.lower())]
+    return []

@@ -3,12 +3,14 @@
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 import pytest
 
 from grader.intake.submission import read_submission
 from grader.judge.assignment import Assignment
+from grader.judge.authoring import refuse_unfit_checks
 from grader.judge.checks import Check, checks_among
 from grader.judge.current import CURRENT
 from grader.judge.evidence import belongs_elsewhere, explain
@@ -28,6 +30,7 @@ class ByHand:
     def __init__(
         self, assignment: Assignment, rubric: Rubric, solution: Path, items: list[pytest.Item]
     ) -> None:
+        refuse_unfit_checks(assignment.checks)
         own = rubric.assignments[assignment.name]
         self.checks: dict[pytest.Item, Check] = {
             each.item: each for each in checks_among(items, assignment, own)
@@ -78,9 +81,22 @@ class ByHand:
             assert failure.outcome.evidence
             # pytest then shows what the student would be told.
             failure.args = (message_of(failure.outcome.evidence),)
-            raise failure.with_traceback(error.__traceback__) from None
+            checks = self._exam.assignment.checks
+            raise failure.with_traceback(_ending_in(checks, error.__traceback__)) from None
         ledger.record_pass(criterion, set())
         return None
 
     def pytest_sessionfinish(self) -> None:
         self._opened.close()
+
+
+def _ending_in(checks: Path, trace: TracebackType | None) -> TracebackType | None:
+    """Cut off the grader's own frames, so that the debugger stops in the check."""
+    step, last = trace, None
+    while step:
+        if Path(step.tb_frame.f_code.co_filename).is_relative_to(checks):
+            last = step
+        step = step.tb_next
+    if last:
+        last.tb_next = None
+    return trace

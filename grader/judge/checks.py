@@ -60,6 +60,12 @@ def _mistake_in(spec: CheckSpec, assignment: Assignment) -> str | None:
             return f"{owner} is not among the classes of the Assignment."
         if owner not in modelled and declared[owner]["kind"] != "exception":
             return f"it leans on {owner}, which is not among the stand_ins of the Assignment."
+    for each, model in assignment.stand_ins.items():
+        for name in (method["name"] for method in declaration_of(each)["methods"]):
+            is_needed = not spec.leans_on.isdisjoint([each.__name__, f"{each.__name__}.{name}"])
+            is_public = not name.startswith("_") or name.endswith("__")
+            if is_needed and is_public and isinstance(model, type) and not hasattr(model, name):
+                return f"it leans on {each.__name__}, whose stand-in has no method {name}."
     methods = {method["name"] for each in declared.values() for method in each["methods"]}
     for name in spec.about:
         if name not in methods:

@@ -10,7 +10,7 @@ import pytest
 
 from grader.errors import CheckError
 from grader.judge.assignment import Assignment
-from grader.judge.authoring import authors_error, refuse_unfit_tools
+from grader.judge.authoring import authors_error, refuse_unfit_checks
 from grader.judge.checks import Check, checks_among, refuse_unchecked
 from grader.judge.current import CURRENT
 from grader.rubric.model import AssignmentRubric
@@ -36,7 +36,7 @@ def with_checks(
 ) -> Value:
     """Do the work inside a pytest session, which nothing in the current folder can configure."""
     if assignment.folder:
-        refuse_unfit_tools(assignment.checks)
+        refuse_unfit_checks(assignment.checks)
     folder = str(assignment.checks)
     session = _Session(assignment, rubric, work)
     arguments = [folder, "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]

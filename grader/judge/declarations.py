@@ -57,6 +57,12 @@ class Required(Reference):
 
     _declaration: ClassVar[dict[str, Any]]
 
+    def __new__(cls, *arguments: Any, **named: Any) -> Any:
+        """Let a model raise a declared exception, which is known by its name alone."""
+        if cls._declaration["kind"] == "exception":
+            return type(cls.__name__, (Exception,), {})(*arguments)
+        return super().__new__(cls)
+
     def __init__(self) -> None:
         """Take no arguments, unless a constructor is declared."""
 

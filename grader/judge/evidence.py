@@ -8,7 +8,7 @@ import pytest
 
 from grader.errors import CheckError
 from grader.judge.asserts import failure_from_assert
-from grader.judge.authoring import PlacedError, authors_error
+from grader.judge.authoring import PlacedError, authors_error, catches_by_name
 from grader.judge.declarations import Required, member_name
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.judge.trial import Trial
@@ -32,6 +32,8 @@ def explain(error: BaseException, trial: Trial) -> Failure:
     failure = error if isinstance(error, Failure) else _as_failure(error, trial)
     if failure.outcome is not None:
         return failure
+    if isinstance(failure, CallFailed) and trial.exam.assignment.folder:
+        _refuse_plain_except(failure, trial.exam.assignment.checks)
     failure.culprit = _culprit(failure, trial)
     project, is_crash = trial.exam.project, isinstance(failure, CallFailed)
     example = steps = None
@@ -69,6 +71,14 @@ def belongs_elsewhere(failure: Failure, trial: Trial) -> bool:
     if isinstance(failure, Blocked) or not trial.about:
         return False
     return failure.culprit.partition(".")[2] not in trial.about
+
+
+def _refuse_plain_except(failure: CallFailed, checks: Path) -> None:
+    frames = traceback.extract_tb(failure.__traceback__)
+    own = [each for each in frames if Path(each.filename).is_relative_to(checks)]
+    if catches_by_name(own, failure.problem.types):
+        mistake = CheckError("`except` cannot catch a student's exception. Use grader.api.raises")
+        raise authors_error(mistake.with_traceback(failure.__traceback__), checks) or mistake
 
 
 def _as_failure(error: BaseException, trial: Trial) -> Failure:

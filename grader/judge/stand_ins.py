@@ -54,6 +54,9 @@ class StandIns:
         except SystemExit as stop:
             answer["exits"] = stop.code
         except Exception as error:
+            if "must derive from BaseException" in str(error):
+                mistake = CheckError('raise a declared exception with a call: Name("why")')
+                raise mistake.with_traceback(error.__traceback__) from None
             # The arguments are the student's, so this is what their call has earned.
             answer["raises"] = type(error).__name__, str(error)
         answer["changed"] = [

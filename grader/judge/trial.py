@@ -221,7 +221,9 @@ class Trial:
         """Put a problem into words, and end a worker that it has left unfit."""
         if problem.kind == "exited" and problem.text:
             printed += problem.text
-        failure = CallFailed(f"{subject} {what_it_did(problem)}", problem, printed, member)
+        summary = f"{subject} {what_it_did(problem)}"
+        summary = summary.replace("The program ended the program", "The program ended")
+        failure = CallFailed(summary, problem, printed, member)
         if problem.spoils_worker:
             self.worker.stop(problem)
             self._stalls.add(member, failure)

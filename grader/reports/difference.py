@@ -33,7 +33,7 @@ def marked(expected: str, seen: str, width: int) -> Text:
 
 
 def _are_comparable(expected: str, seen: str) -> bool:
-    is_prose = re.search(r"[a-z]{2}", expected)
+    is_prose = re.search(r"[a-z]{2}|±", expected)
     return not is_prose and bool(re.search(r"\d", expected) and re.search(r"\d", seen))
 
 

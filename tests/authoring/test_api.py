@@ -1,5 +1,6 @@
 """What checks can say, and what their author is told of a mistake."""
 
+import subprocess
 import textwrap
 
 import pytest
@@ -26,11 +27,17 @@ class Tools(Required, kind="module"):
 
 class Stranger(Required): ...
 
+class Odd(Required, kind="exception"): ...
+
 class PlainTools:
     def double(self, number):
+        if number == 1:
+            raise Odd("one")
         return 2 * number
 
-ASSIGNMENT = Assignment(classes=(Box, Tools), program="front", stand_ins={Tools: PlainTools})
+ASSIGNMENT = Assignment(
+    classes=(Box, Tools, Odd), program="front", stand_ins={Tools: PlainTools}
+)
 """
 SOLUTION = {
     "box.py": """
@@ -52,13 +59,13 @@ SOLUTION = {
         print(sum(double(int(line)) for line in sys.stdin), *sys.argv[1:])
         """,
 }
-HEADING = "import pytest\nfrom grader.api import *\nfrom . import Box, Stranger, Tools\n"
+HEADING = "import pytest\nfrom grader.api import *\nfrom . import Box, Odd, Stranger, Tools\n"
 ONE = '@criterion("one")\ndef test_it():\n    '
 
 
 @pytest.fixture
 def judged(tmp_path):
-    def judged(checks, declared=DECLARED):
+    def judged(checks, declared=DECLARED, solution=SOLUTION):
         files = {
             "rubric.yaml": "assignments:\n  own:\n    criteria:\n      one: 1\n",
             "checks/__init__.py": declared,
@@ -66,7 +73,7 @@ def judged(tmp_path):
             f"checks/test_{tmp_path.name}.py": f"{HEADING}{checks}\n",
         }
         write_tree(tmp_path, {name: text.encode() for name, text in files.items()})
-        sources = {name: textwrap.dedent(text).encode() for name, text in SOLUTION.items()}
+        sources = {name: textwrap.dedent(text).encode() for name, text in solution.items()}
         assignment = catalog.read_folder(tmp_path)
         return with_judge(
             assignment,
@@ -88,6 +95,8 @@ def judged(tmp_path):
         ("assert Tools.double(3) > 5", "Expected: more than 5\nSeen: 5"),
         ("box = Box(); box.put(1); box.get() + 1", "Box.get returned the wrong kind of thing."),
         ("with raises(ValueError): Tools.double(1)", "Expected: ValueError\nSeen: the answer 3"),
+        ("with raises(Odd): Box().get()", "Box.get raised AttributeError"),
+        ("box = Box(); box.put(1); assert len(box) == 1", "wrong answer, after Box.put."),
         ("with exits(1): Tools.leave()", "with exit status 3."),
         (
             "assert not uneven_counts(lambda n: tally(Tools.roll, times=n), 2,"
@@ -114,6 +123,15 @@ def test_it():
     assert (only.status, only.stand_ins, only.rule) == ("passed", ("Tools.double",), "It doubles.")
 
 
+def test_a_stand_in_raises_a_declared_exception(judged):
+    check = """@criterion("one", leans_on=[Tools.double, Odd])
+def test_it():
+    with raises(Odd):
+        Tools.double(1)"""
+    (only,) = judged(check).criteria
+    assert (only.status, only.rule) == ("passed", "See the handout.")
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
@@ -122,6 +140,8 @@ def test_it():
         ("Stranger()", "Stranger is not among the classes"),
         ("Box().put()", "Box.put is not declared to be called so"),
         ("Box().put({1})", "{1} cannot be passed"),
+        ("expect_like_model(Box(), 3, [('get',)])", "the model, int, has no method get"),
+        ("try: Box().get()\n    except AttributeError: pass", "`except` cannot catch"),
         ("count_work(Box().get)", "count_work needs restart"),
     ],
 )
@@ -138,6 +158,10 @@ def test_a_check_that_goes_wrong_costs_the_student_nothing(judged, body, cause):
         (ONE.replace("one", "onne") + "pass", "line 4: no criterion is called 'onne'. Did you"),
         ("", "rubric.yaml, line 4: the criterion one has no check"),
         ("def test_it(:", ".py, line 4: "),
+        (ONE.replace("test_", "check_") + "pass", "line 5: check_it would never run"),
+        (ONE + "return 1 == 2", "line 6: what a check returns is not looked at"),
+        (f"{ONE}pass\n{ONE}pass", "line 8: test_it hides an earlier check"),
+        (ONE.replace('")', '", leans_on=[Tools])') + "pass", "stand-in has no method roll"),
         ("import nowhere", ".py, line 4: ModuleNotFoundError"),
         (ONE + "with pytest.raises(ValueError): pass", "line 6: a check cannot use pytest.raises"),
         (ONE.replace('")', '", leans_on=[Box])') + "pass", "line 4: it leans on Box, which is not"),
@@ -153,3 +177,21 @@ def test_a_mistake_that_shows_before_any_grading(judged, checks, words):
 def test_a_mistake_in_a_declaration(judged):
     with pytest.raises(GraderError, match=r"__init__.py, line 3: put needs self first"):
         judged(ONE + "pass", DECLARED.replace("put(self, ", "put("))
+
+
+def test_a_java_example_passes_the_collection_that_the_method_takes(jdk, judged, tmp_path):
+    declared = """from grader.api import Assignment, Required
+Box = Odd = Stranger = None
+class Tools(Required, kind="module"):
+    def longer(words: list[str]) -> list[str]: ...
+    def roll() -> int: ...
+ASSIGNMENT = Assignment(classes=(Tools,))"""
+    source = """class Tools {
+    static java.util.List<String> longer(java.util.List<String> words) { return words; }
+    static int roll() { return 1; }
+}"""
+    check = "[tally(Tools.roll, times=n) for n in (2, 3)]; assert Tools.longer(['a']) == []"
+    (only,) = judged(ONE + check, declared, {"Tools.java": source}).criteria
+    write_tree(tmp_path / "run", {"Example.java": f"{only.evidence.example}\n{source}".encode()})
+    shown = subprocess.check_output([jdk.tool("java"), tmp_path / "run/Example.java"], text=True)
+    assert shown.split() == ["{1=2}", "{1=3}", "[a]"]

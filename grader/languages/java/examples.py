@@ -3,19 +3,29 @@
 import json
 import re
 from textwrap import indent
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.languages.examples import ExampleWriter, changes_a_list, holds_objects, one_to_a_line
 from grader.languages.facts import Call, ClassInfo, Reference
 from grader.languages.java.shells import java_type
-from grader.languages.project import Project
 from grader.workers.names import CONSTRUCTOR, TEXT, camel_case
 
-_UTILITIES = ("Arrays", "Map", "TreeMap")
+if TYPE_CHECKING:
+    from grader.languages.java.project import JavaProject
+
+_UTILITIES = ("ArrayList", "Arrays", "HashSet", "LinkedList", "Map", "TreeMap")
+# What to make for a parameter of each of these types.
+_COLLECTIONS = {
+    **dict.fromkeys(("List", "ArrayList", "Collection", "Iterable"), "ArrayList"),
+    **dict.fromkeys(("LinkedList", "Queue", "Deque"), "LinkedList"),
+    **dict.fromkeys(("Set", "HashSet"), "HashSet"),
+}
 _PRINT = "System.out.println({});"
 
 
-def write_example(calls: list[Call], project: Project, packages: dict[str, str] | None) -> str:
+def write_example(
+    calls: list[Call], project: "JavaProject", packages: dict[str, str] | None
+) -> str:
     """Given each class's package, this writes a whole program, in the package of the first."""
     steps = _Writer(project).write(calls)
     if packages is None:
@@ -33,6 +43,8 @@ def write_example(calls: list[Call], project: Project, packages: dict[str, str] 
 
 
 class _Writer(ExampleWriter):
+    _project: "JavaProject"
+
     def _write_call(self, call: Call, is_last: bool) -> None:
         if call.method == CONSTRUCTOR and call.subject is None:
             self._lines.append(f"{self._construction(call.owner, call.arguments)};")
@@ -49,47 +61,46 @@ class _Writer(ExampleWriter):
     def _write_method(self, call: Call, is_last: bool) -> None:
         declared = self._methods[call.owner][call.method]
         method = f"{self._target(call)}.{self._project.spelling(call.owner, call.method)}"
-        arguments = self._arguments(declared, call.arguments)
+        written = self._project.signature(call.owner, call.method)
+        arguments = self._arguments(call.owner, call.method, call.arguments)
         invocation = f"{method}({', '.join(arguments)})"
         if call.is_tally and call.shows_result:
             self._lines += [
-                "Map<String, Integer> counts = new TreeMap<>();",
+                self._once("Map<String, Integer>", "counts", "new TreeMap<>()"),
                 f"for (int i = 0; i < {call.times}; i++)",
                 f'    counts.merge("" + {invocation}, 1, Integer::sum);',
                 _PRINT.format("counts"),
             ]
         elif call.is_tally or changes_a_list(call):
-            making = f"{java_type(declared['types'][0])} items = {arguments[0].partition('] ')[2]};"
-            making = making if "items = {" in making else f"var items = {arguments[0]};"
+            is_array = "asList(" not in arguments[0]
+            shown = "Arrays.toString(items)" if is_array else "items.toString()"
             if call.is_tally:
                 self._lines += [
-                    "Map<String, Integer> orders = new TreeMap<>();",
+                    self._once("Map<String, Integer>", "orders", "new TreeMap<>()"),
                     f"for (int i = 0; i < {call.times}; i++) {{",
-                    f"    {making}",
+                    f"    var items = {arguments[0]};",
                     f"    {method}(items);",
-                    "    orders.merge(Arrays.toString(items), 1, Integer::sum);",
+                    f"    orders.merge({shown}, 1, Integer::sum);",
                     "}",
                     _PRINT.format("orders"),
                 ]
             else:
-                shown = _PRINT.format("Arrays.toString(items)")
-                self._lines += [self._once(making), f"{method}(items);", shown]
+                making = self._once("var", "items", arguments[0])
+                self._lines += [making, f"{method}(items);", _PRINT.format(shown)]
         elif (listed := self._listed_objects(call)) and is_last:
             self._lines += [f"var result = {invocation};", *_listing(*listed)]
         elif call.shows_result and not listed:
-            depth = declared["returns"].count("list[")
+            depth = written.returns.count("[]") if written else declared["returns"].count("list[")
             shown = ["{}", "Arrays.toString({})", "Arrays.deepToString({})"][min(depth, 2)]
             self._lines.append(_PRINT.format(shown.format(invocation)))
         else:
             loop = f"for (int i = 0; i < {call.times}; i++) " if call.times > 1 else ""
             self._lines.append(f"{loop}{invocation};")
 
-    def _once(self, making: str) -> str:
+    def _once(self, kind: str, name: str, value: str) -> str:
         """Java lets a variable be declared only once."""
-        if not any(line.partition(" = ")[0] == making.partition(" = ")[0] for line in self._lines):
-            return making
-        kind, _, value = making.partition(" items = ")
-        return f"items = {value}" if kind == "var" else f"items = new {kind} {value}"
+        is_declared = any(line.startswith(f"{kind} {name} = ") for line in self._lines)
+        return f"{kind} " * (not is_declared) + f"{name} = {value};"
 
     def _target(self, call: Call) -> str:
         if call.subject is None or self._is_static(call):
@@ -130,14 +141,27 @@ class _Writer(ExampleWriter):
         return info.name if isinstance(info, ClassInfo) else declared
 
     def _construction(self, owner: str, arguments: list[Any]) -> str:
-        declared = self._methods.get(owner, {}).get(CONSTRUCTOR)
-        return f"new {self._class_name(owner)}({', '.join(self._arguments(declared, arguments))})"
+        listed = ", ".join(self._arguments(owner, CONSTRUCTOR, arguments))
+        return f"new {self._class_name(owner)}({listed})"
 
-    def _arguments(self, declared: dict[str, Any] | None, values: list[Any]) -> list[str]:
+    def _arguments(self, owner: str, method: str, values: list[Any]) -> list[str]:
+        declared = self._methods.get(owner, {}).get(method)
         types = declared["types"] if declared and not declared["variadic"] else []
+        written = self._project.signature(owner, method)
+        theirs = written.types if written else []
         return [
-            self._value(each, [*types, ""][min(n, len(types))]) for n, each in enumerate(values)
+            self._collection(each, "".join(theirs[n : n + 1]))
+            or self._value(each, "".join(types[n : n + 1]))
+            for n, each in enumerate(values)
         ]
+
+    def _collection(self, value: Any, written: str) -> str | None:
+        made = _COLLECTIONS.get(written.partition("<")[0].rpartition(".")[2])
+        if not (made and isinstance(value, list | tuple)) or written.endswith("]"):
+            return None
+        inner = written.partition("<")[2][:-1]
+        items = (self._collection(each, inner) or self._value(each, "") for each in value)
+        return f"new {made}<>(Arrays.asList({', '.join(items)}))"
 
     def _value(self, value: Any, declared: str) -> str:
         if isinstance(value, Reference):

@@ -14,14 +14,14 @@ from grader.languages.java.describing import describe, spellings
 from grader.languages.java.examples import write_example
 from grader.languages.java.hints import hint_for
 from grader.languages.java.shells import java_name
-from grader.languages.java.surveys import JavaClass, JavaFile
+from grader.languages.java.surveys import JavaClass, JavaFile, JavaMethod
 from grader.languages.project import BLANK_SETUP, Project
 from grader.result.model import Location
 from grader.sandbox.messages import Problem, Trap
 from grader.sandbox.problems import what_it_did, where_it_happened
 from grader.sandbox.worker import Worker
 from grader.storage import MB
-from grader.workers.names import TEXT, plain
+from grader.workers.names import CONSTRUCTOR, TEXT, plain
 
 _TEST_LIBRARY = re.compile(r"(org\.)?(junit|testng)\.")
 _NO_CLASSES = ("module-info.java", "package-info.java")
@@ -73,6 +73,19 @@ class JavaProject(Project):
 
     def fresh_worker(self, setup: dict[str, Any], for_program: bool = False) -> Worker:
         return self.workers.reset({**BLANK_SETUP, **setup})
+
+    def signature(self, owner: str, method: str) -> JavaMethod | None:
+        """Find a declared method as the student wrote it."""
+        info = self.classes.get(owner)
+        found = info.method(method) if isinstance(info, ClassInfo) else None
+        if found is None or found.file not in self.surveys:
+            return None
+        for kind in self.surveys[found.file].classes:
+            for each in kind.methods:
+                name = CONSTRUCTOR if each.is_constructor else each.name
+                if (name, each.line, each.parameters) == (found.name, found.line, found.parameters):
+                    return each
+        return None
 
     def write_example(self, calls: list[Call], runnable: bool) -> str:
         packages = {name: self.surveys[path].package for name, path in self.homes.items()}

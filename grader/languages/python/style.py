@@ -26,10 +26,12 @@ def definitions(project: "PythonProject") -> Iterator[Definition]:
         for each in project.surveys[path].classes:
             info = project.classes.get(each.name)
             if info is None or isinstance(info, ClassInfo) or not project.chooser.is_stub(each):
-                yield Definition(each.name, Location(path, each.line), each.documented)
+                name = "(the file itself)" if each.is_module else each.name
+                yield Definition(name, Location(path, each.line), each.documented)
                 for method in each.methods:
                     place = Location(path, method.line)
-                    yield Definition(f"{each.name}.{method.name}", place, method.documented)
+                    name = method.name if each.is_module else f"{each.name}.{method.name}"
+                    yield Definition(name, place, method.documented)
 
 
 def layout_faults(project: "PythonProject") -> Iterator[LayoutFault]:
