@@ -27,7 +27,7 @@ class ExampleWriter(ABC):
         kept = _essential(calls)
         for call in kept:
             self._write_call(call, is_last=call is kept[-1])
-            if call.was_refused:
+            if call.was_refused and call is not kept[-1]:
                 self._lines[-1] = self._caught(self._lines[-1])
         return "\n".join(self._lines)
 
