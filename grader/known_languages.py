@@ -6,17 +6,17 @@ from typing import NamedTuple
 class Language(NamedTuple):
     suffix: str
     # Finishes "save these lines ...".
-    place_for_example: str
+    how_to_run: str
     # What a programmer raises where Python has one of its own exceptions.
     exceptions: dict[str, tuple[str, ...]]
 
 
 DEFAULT = "python"
 LANGUAGES = {
-    "python": Language(".py", "in a file in this folder", {}),
+    "python": Language(".py", "in a file in this folder, and run it", {}),
     "java": Language(
         ".java",
-        "as Example.java beside your classes",
+        "as Example.java beside your classes, compile them all and run it",
         {
             "NotImplementedError": ("UnsupportedOperationException",),
             "ValueError": ("IllegalArgumentException",),

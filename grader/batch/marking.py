@@ -10,7 +10,7 @@ from grader.course.claims import MATCHES
 from grader.course.course import Course
 from grader.course.grades import Attention, Grade, Marks, Topic, marked_scores
 from grader.course.hand_ins import Attempt
-from grader.course.lateness import Lateness
+from grader.course.lateness import EXTENSIONS, Lateness
 from grader.course.overrides import OVERRIDES
 from grader.course.roster import Student
 from grader.course.teams import Team
@@ -118,6 +118,13 @@ class Marker:
             yield "flagged", f"Only {found} of the {len(required)} classes were found.{others}"
         for flag in (*claim.flags, *result.flags, *self._about_marks(work)):
             yield "flagged", flag
+        if grade.marks.added and grade.score is None:
+            yield "flagged", f"Its {TOTAL} row adds to a grade, so it waits until there is one."
+        elif grade.score is not None and grade.score > grade.max_score:
+            points = f"{grade.score} of {grade.max_score} points"
+            yield "flagged", f"It has {points}, since a {TOTAL} row is added to the sum."
+        if self._course.deadlines.has_useless_extension(work.team):
+            yield "flagged", f"Its date in {EXTENSIONS} is before the deadline, and has no effect."
         if grade.days_late:
             yield "late", grade.late_account
         elif work.attempt.is_marked_late:
@@ -145,8 +152,8 @@ class Marker:
             place = f"{OVERRIDES}/{override.folder.name}"
             if self._is_outdated(work, place, digest(override.files)):
                 yield f"The work has changed since {place} was made. It still counts."
-            for name in work.diffs.keys() - work.handed_in.files.keys():
-                yield f"{place} adds {name}, and replaces no file of that name."
+            if added := sorted(work.diffs.keys() - work.handed_in.files.keys()):
+                yield f"{place} adds {', '.join(added)}, and replaces no file of that name."
 
     def _is_outdated(self, work: Work, *identity: object) -> bool:
         """What is new since the last run was made for the work that that run showed."""

@@ -30,7 +30,8 @@ def write_pages(
     if work and result and not (is_current and (output.sources / work.graded.name).exists()):
         folder = output.sources / work.graded.name
         shutil.rmtree(folder, ignore_errors=True)
-        sources = work_files(work.handed_in.files, result)
+        # Work that came by another way, and lies whole in an override, is compared too.
+        sources = work_files(work.handed_in.files, result) or work_files(work.graded.files, result)
         write_tree(folder, {name: text.encode() for name, text in sources.items()})
     if not is_current:
         sources = work_files(work.graded.files, result) if work and result else {}

@@ -35,6 +35,8 @@ class Record(Struct, kw_only=True):
     is_finished: bool = False
     # A hash of each file that the run read from the instructor, and of grades.csv.
     fingerprints: dict[str, str] = {}
+    # A hash of each rubric file, named from the output folder.
+    rubrics: dict[str, str] = {}
     # For each mark and override, a hash of the work that it was made for.
     marked_work: dict[str, str] = {}
     grades: list[Grade] = []

@@ -50,9 +50,13 @@ def start_batch(
     fingerprints = {each.name: fingerprint(each) for each in instructors_files(output.path)}
     if known := earlier.fingerprints.get(output.grades.name):
         fingerprints[output.grades.name] = known
+    settings = remembered.settings
+    rubrics = [settings.rubric, settings.assignment and f"{settings.assignment}/rubric.yaml"]
+    paths = {name: output.named_from_here(name) for name in rubrics if name}
     record = structs.replace(
         earlier,
-        settings=remembered.settings,
+        settings=settings,
+        rubrics={name: fingerprint(path) for name, path in paths.items() if path.is_file()},
         rubric_states=stated,
         is_finished=False,
         fingerprints=fingerprints,

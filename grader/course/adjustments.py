@@ -101,7 +101,8 @@ def _criterion(row: Row, text: str, rubric: AssignmentRubric) -> str:
         return ""
     fitting = [name for name in known if name.endswith(f".{text}")]
     if len(fitting) != 1:
-        advice = f"Is it {' or '.join(fitting)}?" if fitting else suggest(text, known)
+        likely = fitting or [name for name in known if text.endswith(f".{name}")]
+        advice = f"Is it {' or '.join(likely)}?" if likely else suggest(text, known)
         row.refuse(f"no one criterion is called {text!r}. {advice}")
     return fitting[0]
 

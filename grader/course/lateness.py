@@ -34,6 +34,10 @@ class Deadlines:
     def is_extended(self, team: Team) -> bool:
         return any(each in self._extensions for each in team.students)
 
+    def has_useless_extension(self, team: Team) -> bool:
+        dates, due = (self._extensions.get(each) for each in team.students), self.policy.due
+        return any(each and due and _instant(each) < _instant(due) for each in dates)
+
     def time_of(self, team: Team, attempt: Attempt) -> datetime | None:
         time = attempt.time or team.claim.authors[0].handed_in
         if time and not time.tzinfo and self.policy.due:

@@ -1,7 +1,7 @@
 """Decides which hand-in counts for each student."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
+from datetime import MINYEAR, datetime, timezone
 
 from grader.course.claims import MATCHES, Claim
 from grader.course.roster import Student
@@ -48,6 +48,11 @@ def _explain(student: Student, chosen: Claim, other: Claim, own: list[set[Studen
         text = f"{counted} counts, and not {passed_over}, as {MATCHES} says."
     elif ours[1] != theirs[1]:
         text = f"{passed_over} names {student.title} as a partner, but their own work counts."
+    elif ours != theirs and not (other.hand_in.attempts[-1].serial or theirs[2].year > MINYEAR):
+        text = (
+            f"Both {counted} and {passed_over} were handed in. {passed_over} has no time, so "
+            f"{counted} counts. Choose in {MATCHES}."
+        )
     elif ours != theirs:
         text = f"Both {counted} and {passed_over} were handed in. The later, {counted}, counts."
     else:

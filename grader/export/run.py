@@ -67,10 +67,14 @@ def _current_record(output: OutputFolder) -> Record:
         raise GraderError(f"{output.path}: the last `grader batch` did not finish. Run it again.")
     paths = [*instructors_files(output.path), *[output.grades] * output.grades.exists()]
     now = {path.name: fingerprint(path) for path in paths}
-    for name, _ in sorted(now.items() ^ record.fingerprints.items()):
-        advice = " Marks count only in adjustments.csv." * (name == output.grades.name)
+    changed = [output.path / name for name, _ in sorted(now.items() ^ record.fingerprints.items())]
+    for name, known in record.rubrics.items():
+        path = output.named_from_here(name)
+        changed += [path] if path.is_file() and fingerprint(path) != known else []
+    for path in changed:
+        advice = " Marks count only in adjustments.csv." * (path == output.grades)
         raise GraderError(
-            f"{output.path / name} has changed since the grades were made. "
+            f"{path} has changed since the grades were made. "
             f"Run `grader batch` again first.{advice}"
         )
     return record
@@ -99,7 +103,7 @@ def _write_feedback(
             )
             files |= own
             if not own:
-                reason = f"the LMS has no file of theirs to put it on; send {grade.file_name}.txt"
+                reason = f"no file that they handed in can carry it; send {grade.file_name}.txt"
                 unreached.append((person.name or person.key, reason))
     if not files:
         return folder, unreached

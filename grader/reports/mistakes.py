@@ -26,7 +26,7 @@ class Mistakes:
         for first, *others in losses(result, grades[0].scores):
             if first.status == "review" or first.evidence is None:
                 continue
-            key, title = _identity(first, first.evidence)
+            key, title = _identity(first, first.evidence, result.language)
             new = Mistake(title, first.evidence, result.submission)
             group = self._groups.setdefault(key, new)
             if _size(new) < _size(group):
@@ -43,11 +43,16 @@ class Mistakes:
         )
 
 
-def _identity(first: CriterionResult, evidence: Evidence) -> tuple[tuple[str | None, ...], str]:
+def _identity(
+    first: CriterionResult, evidence: Evidence, language: str | None
+) -> tuple[tuple[str | None, ...], str]:
     if evidence.unwritten:
         return (first.id, "unwritten"), "This part is not written."
     if first.status == "blocked" and evidence.trace:
-        return ("blocked",), "A file does not parse, compile or load."
+        return (
+            "blocked",
+            language,
+        ), f"A {str(language).title()} file does not parse, compile or load."
     if evidence.hint:
         return (evidence.hint,), evidence.hint
     return (first.id, evidence.summary, evidence.expected), evidence.summary

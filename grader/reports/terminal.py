@@ -109,8 +109,8 @@ def _explanation(
     yield table
     if first.evidence.example:
         # Python minds indentation and line breaks, so lines to paste stand whole at the margin.
-        place = LANGUAGES[language].place_for_example
-        yield Text(f"  To see it, save these lines {place}, and run it:", style="dim")
+        how = LANGUAGES[language].how_to_run
+        yield Text(f"  To see it, save these lines {how}:", style="dim")
         yield Segment(first.evidence.example + "\n", Style(color="cyan"))
 
 

@@ -33,6 +33,7 @@ def test_marks_are_entered_once_for_a_pair_and_never_written_into_the_result(gra
     [
         ("dee,total,1,", "no one student is called 'dee'"),
         ("cy,jigsaw.solver.solv,1,", "no one criterion is called 'jigsaw.solver.solv'. Did you"),
+        ("cy,jigsaw.total,1,", "no one criterion is called 'jigsaw.total'. Is it total?"),
         ("cy,solver.solve,14,", "jigsaw.solver.solve takes 0 to 13 points, and this is 14"),
         ("cy,solver.solve,-1,", "jigsaw.solver.solve takes 0 to 13"),
         ("cy,solver.solve,NaN,", "the score 'NaN' is not a plain number"),
@@ -103,3 +104,32 @@ def test_what_was_typed_into_the_grades_is_not_lost(graded):
     graded.write("out/grades.csv", "my own marks")
     assert "had been edited" in graded.batch().text
     assert [each.read_text() for each in graded.out.glob("grades.edited*")] == ["my own marks"]
+
+
+def test_a_row_that_cannot_be_meant_so_is_flagged(week):
+    week.write("class", {"al": RIGHT, "bo/essay.pdf": "%PDF", "cy": RIGHT})
+    week.write("out/adjustments.csv", HEADER + "al,total,93,\nbo,total,40,\n")
+    week.write("out/extensions.csv", "student,due\ncy,2025-03-12\n")
+    week.batch("--due", "2026-03-10 13:00 UTC")
+    report = (week.out / "report.html").read_text(encoding="utf-8")
+    assert "It has 193 of 100 points" in report
+    assert "waits until there is one" in report
+    assert "is before the deadline" in report
+
+
+def test_export_refuses_grades_that_an_edited_rubric_has_outdated(graded):
+    graded.write("mine.yaml", "seed: 1")
+    graded.batch("--rubric", "mine.yaml")
+    graded.write("mine.yaml", MANUAL)
+    done = graded.export("canvas")
+    assert (done.status, "mine.yaml has changed" in done.text) == (2, True)
+
+
+def test_work_without_a_time_is_not_called_the_earlier_and_can_be_chosen(week):
+    week.write("roster.csv", 'Student,ID,SIS Login ID\n"Sample, Alex",1007,asample\n')
+    week.write("class", {"samplealex_1007_555_essay.pdf": "%PDF", "Alex Sample": RIGHT})
+    week.batch("--roster", "roster.csv")
+    assert "Alex Sample has no time" in (week.out / "report.html").read_text(encoding="utf-8")
+    week.write("out/matches.csv", "submission,student\nAlex Sample,asample\n")
+    week.batch()
+    assert list(week.finals.values()) == ["100"]
