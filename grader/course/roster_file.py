@@ -71,6 +71,8 @@ def roster_in(table: Table) -> Roster:
     rows = table.rows
     if is_canvas(table):
         rows = [row for row in rows if any(row[column] for column in ids.values())]
+    if rows and _is_summary(rows[-1]):
+        rows = rows[:-1]
     students: dict[str, Student] = {}
     for row in rows:
         table.refuse_overflow(row)
@@ -84,6 +86,12 @@ def roster_in(table: Table) -> Roster:
     if not students:
         raise GraderError(f"{table.header.path}: it lists no students.")
     return Roster(students.values())
+
+
+def _is_summary(row: Row) -> bool:
+    """Tell the line of sums that people put under a spreadsheet."""
+    words = [each.strip(" :").lower() for each in row.cells if any(map(str.isalpha, each))]
+    return words in (["total"], ["totals"], ["average"], ["class average"], ["mean"])
 
 
 def _id_columns(table: Table, columns: dict[str, int | None]) -> dict[IdKind, int | None]:

@@ -64,3 +64,8 @@ def test_a_bad_roster_is_refused_with_its_place(tmp_path, content, words):
     (tmp_path / "r.csv").write_bytes(content)
     with pytest.raises(GraderError, match=rf"r\.csv.*{words}"):
         read_roster(tmp_path / "r.csv")
+
+
+def test_a_line_of_sums_under_a_roster_is_no_student(tmp_path):
+    (tmp_path / "r.csv").write_text("username,name,quiz\ntotal,Tom Otal,3\nTotal,,3\n")
+    assert [each.person.name for each in read_roster(tmp_path / "r.csv").students] == ["Tom Otal"]
