@@ -1,5 +1,6 @@
 """Completes a failure with its example and its place in the student's code."""
 
+import builtins
 import traceback
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 
 from grader.errors import CheckError
 from grader.judge.asserts import failure_from_assert
+from grader.judge.assignment import Assignment
 from grader.judge.authoring import PlacedError, authors_error, catches_by_name
 from grader.judge.declarations import Required, member_name
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
@@ -33,7 +35,7 @@ def explain(error: BaseException, trial: Trial) -> Failure:
     if failure.outcome is not None:
         return failure
     if isinstance(failure, CallFailed) and trial.exam.assignment.folder:
-        _refuse_plain_except(failure, trial.exam.assignment.checks)
+        _refuse_plain_except(failure, trial.exam.assignment)
     failure.culprit = _culprit(failure, trial)
     project, is_crash = trial.exam.project, isinstance(failure, CallFailed)
     example = steps = None
@@ -73,10 +75,14 @@ def belongs_elsewhere(failure: Failure, trial: Trial) -> bool:
     return failure.culprit.partition(".")[2] not in trial.about
 
 
-def _refuse_plain_except(failure: CallFailed, checks: Path) -> None:
+def _refuse_plain_except(failure: CallFailed, assignment: Assignment) -> None:
+    checks = assignment.checks
+    known = {*vars(builtins), *(each.__name__ for each in assignment.classes)}
+    # The names of the failure's own ancestors do catch it.
+    known -= {each.__name__ for each in CallFailed.__mro__}
     frames = traceback.extract_tb(failure.__traceback__)
     own = [each for each in frames if Path(each.filename).is_relative_to(checks)]
-    if catches_by_name(own, failure.problem.types):
+    if catches_by_name(own, known.intersection(failure.problem.types)):
         mistake = CheckError("`except` cannot catch a student's exception. Use grader.api.raises")
         raise authors_error(mistake.with_traceback(failure.__traceback__), checks) or mistake
 

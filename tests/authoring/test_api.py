@@ -95,6 +95,7 @@ def judged(tmp_path):
         ("assert Tools.double(3) > 5", "Expected: more than 5\nSeen: 5"),
         ("box = Box(); box.put(1); box.get() + 1", "Box.get returned the wrong kind of thing."),
         ("with raises(ValueError): Tools.double(1)", "Expected: ValueError\nSeen: the answer 3"),
+        ("try: Box().get()\n    except Exception: raise", "Box.get raised AttributeError"),
         ("with raises(Odd): Box().get()", "Box.get raised AttributeError"),
         ("box = Box(); box.put(1); assert len(box) == 1", "wrong answer, after Box.put."),
         ("with exits(1): Tools.leave()", "with exit status 3."),
