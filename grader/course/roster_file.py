@@ -90,8 +90,9 @@ def roster_in(table: Table) -> Roster:
 
 def _is_summary(row: Row) -> bool:
     """Tell the line of sums that people put under a spreadsheet."""
-    words = [each.strip(" :").lower() for each in row.cells if any(map(str.isalpha, each))]
-    return words in (["total"], ["totals"], ["average"], ["class average"], ["mean"])
+    title, *others = row.cells
+    is_titled = title.strip(" :").lower() in ("total", "totals", "average", "class average")
+    return is_titled and not any(map(str.isalpha, "".join(others)))
 
 
 def _id_columns(table: Table, columns: dict[str, int | None]) -> dict[IdKind, int | None]:

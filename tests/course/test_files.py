@@ -69,3 +69,9 @@ def test_a_bad_roster_is_refused_with_its_place(tmp_path, content, words):
 def test_a_line_of_sums_under_a_roster_is_no_student(tmp_path):
     (tmp_path / "r.csv").write_text("username,name,quiz\ntotal,Tom Otal,3\nTotal,,3\n")
     assert [each.person.name for each in read_roster(tmp_path / "r.csv").students] == ["Tom Otal"]
+
+
+@pytest.mark.parametrize("text", ["id,name\n7,Al\n8,Total\n", "username\nal\nmean\n"])
+def test_a_last_student_is_not_taken_for_a_line_of_sums(tmp_path, text):
+    (tmp_path / "r.csv").write_text(text)
+    assert len(read_roster(tmp_path / "r.csv").students) == 2
