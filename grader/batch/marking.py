@@ -128,7 +128,9 @@ class Marker:
         if grade.days_late:
             yield "late", grade.late_account
         elif work.attempt.is_marked_late:
-            granted = " It has an extension." * self._course.deadlines.is_extended(work.team)
+            granted = " It has an extension." * bool(
+                self._course.deadlines.extensions_of(work.team)
+            )
             yield (
                 "late",
                 f"{self._course.download.system} calls it late, and gives no time.{granted}",

@@ -51,7 +51,7 @@ def start_batch(
     if known := earlier.fingerprints.get(output.grades.name):
         fingerprints[output.grades.name] = known
     settings = remembered.settings
-    rubrics = [settings.rubric, settings.assignment and f"{settings.assignment}/rubric.yaml"]
+    rubrics = [settings.rubric, settings.assignment and f"{settings.assignment}/{catalog.RUBRIC}"]
     paths = {name: output.named_from_here(name) for name in rubrics if name}
     record = structs.replace(
         earlier,

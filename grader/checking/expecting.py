@@ -64,7 +64,7 @@ def _refusal(expected: str, is_expected: Callable[[CallFailed], bool]) -> Iterat
         trial.calls[-1:] = [each._replace(was_refused=True) for each in trial.calls[-1:]]
         return
     last = trial.calls[-1] if trial.calls else None
-    subject = trial.spelt(f"{last.owner}.{last.method}") if last else "The last call"
+    subject = trial.spelt(last.member) if last else "The last call"
     seen = f"the answer {trial.last_answer!r:.200}" if last and last.shows_result else "it went on"
     raise Failure(f"{subject} should have refused this.", expected=expected, seen=seen)
 
@@ -82,8 +82,7 @@ def expect_steady_work(
         invocation = prepare(size)
         # The middle count, since a list that is appended to grows in rare jumps.
         steps.append(median_low(count_work(invocation) for _ in range(_COUNTED_CALLS)))
-    call = as_call(invocation)
-    member = f"{call.owner}.{call.method}"
+    member = as_call(invocation).member
     restart()
     if steps[1] > 1.5 * steps[0] + _NOISE_STEPS:
         raise Failure(

@@ -31,12 +31,12 @@ class Deadlines:
         self.policy = policy
         self._extensions = _read_extensions(folder / EXTENSIONS, policy, who)
 
-    def is_extended(self, team: Team) -> bool:
-        return any(each in self._extensions for each in team.students)
+    def extensions_of(self, team: Team) -> list[datetime]:
+        return [self._extensions[each] for each in team.students if each in self._extensions]
 
     def has_useless_extension(self, team: Team) -> bool:
-        dates, due = (self._extensions.get(each) for each in team.students), self.policy.due
-        return any(each and due and _instant(each) < _instant(due) for each in dates)
+        due = self.policy.due
+        return any(due and _instant(each) < _instant(due) for each in self.extensions_of(team))
 
     def time_of(self, team: Team, attempt: Attempt) -> datetime | None:
         time = attempt.time or team.claim.authors[0].handed_in
@@ -49,8 +49,9 @@ class Deadlines:
         if not (policy.due and time):
             return Lateness(account=f"Handed in {written(time)}." if time else "")
         # Partners earn one grade, so the longer of their extensions holds for both.
-        extended = [self._extensions[each] for each in team.students if each in self._extensions]
-        due = max([policy.due, *extended], key=_instant).astimezone(policy.due.tzinfo)
+        due = max([policy.due, *self.extensions_of(team)], key=_instant).astimezone(
+            policy.due.tzinfo
+        )
         time = time.astimezone(due.tzinfo)
         days = days_late(time, due, timedelta(minutes=policy.grace_minutes))
         verdict = f"{counted(days, 'day')} late for" if days else "in time for"

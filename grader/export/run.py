@@ -65,19 +65,24 @@ def _current_record(output: OutputFolder) -> Record:
         raise GraderError(f"{output.path}: this is not an output folder of `grader batch`.")
     if not record.is_finished:
         raise GraderError(f"{output.path}: the last `grader batch` did not finish. Run it again.")
-    paths = [*instructors_files(output.path), *[output.grades] * output.grades.exists()]
-    now = {path.name: fingerprint(path) for path in paths}
-    changed = [output.path / name for name, _ in sorted(now.items() ^ record.fingerprints.items())]
-    for name, known in record.rubrics.items():
-        path = output.named_from_here(name)
-        changed += [path] if path.is_file() and fingerprint(path) != known else []
-    for path in changed:
+    if path := next(_changed_files(output, record), None):
         advice = " Marks count only in adjustments.csv." * (path == output.grades)
         raise GraderError(
             f"{path} has changed since the grades were made. "
             f"Run `grader batch` again first.{advice}"
         )
     return record
+
+
+def _changed_files(output: OutputFolder, record: Record) -> Iterator[Path]:
+    paths = [*instructors_files(output.path), *[output.grades] * output.grades.exists()]
+    now = {path.name: fingerprint(path) for path in paths}
+    for name, _ in sorted(now.items() ^ record.fingerprints.items()):
+        yield output.path / name
+    for name, known in record.rubrics.items():
+        path = output.named_from_here(name)
+        if path.is_file() and fingerprint(path) != known:
+            yield path
 
 
 def _write_feedback(

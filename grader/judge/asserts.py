@@ -56,11 +56,10 @@ def failure_from_assert(error: AssertionError, frame: FrameSummary, trial: "Tria
 
 def _wrong_answer(trial: "Trial") -> str:
     """An answer about the state may be wrong because of the call that changed it."""
-    last = trial.calls[-1]
-    summary = f"{trial.spelt(f'{last.owner}.{last.method}')} gave the wrong answer"
+    summary = f"{trial.spelt(trial.calls[-1].member)} gave the wrong answer"
     for each in reversed(trial.calls):
         if not each.shows_result and each.method != CONSTRUCTOR:
-            return f"{summary}, after {trial.spelt(f'{each.owner}.{each.method}')}."
+            return f"{summary}, after {trial.spelt(each.member)}."
     return f"{summary}."
 
 

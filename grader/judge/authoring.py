@@ -26,12 +26,16 @@ class PlacedError(CheckError):
     """One whose message has its file and line already."""
 
 
+def frames_in(checks: Path, error: BaseException) -> list[traceback.FrameSummary]:
+    frames = traceback.extract_tb(error.__traceback__)
+    return [each for each in frames if Path(each.filename).is_relative_to(checks)]
+
+
 def authors_error(error: BaseException, checks: Path) -> CheckError | None:
     """Give the error with its place, if it comes from the author's files."""
     if isinstance(error, SyntaxError) and error.filename:
         return CheckError(f"{shown(error.filename)}, line {error.lineno}: {error.msg}.")
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [each for each in frames if Path(each.filename).is_relative_to(checks)]
+    own = frames_in(checks, error)
     if not own:
         return authors_error(error.__cause__, checks) if error.__cause__ else None
     cause = str(error) if isinstance(error, CheckError) else f"{type(error).__name__}: {error}"
@@ -72,7 +76,7 @@ def _unfit_tools(tree: ast.Module) -> Iterator[tuple[int, str]]:
 def _checks_that_cannot_fail(tree: ast.Module) -> Iterator[tuple[int, str]]:
     names = set()
     for check in tree.body:
-        if not (isinstance(check, ast.FunctionDef) and _criteria_of(check)):
+        if not (isinstance(check, ast.FunctionDef) and _criterion_of(check)):
             continue
         if not check.name.startswith("test"):
             yield check.lineno, f"{check.name} would never run. A check's name starts with test."
@@ -94,8 +98,7 @@ def rules_in_docstrings(checks: Path, criterion: str) -> str:
         " ".join((ast.get_docstring(node) or "").partition("\n\n")[0].split())
         for path in sorted(checks.rglob("*.py"))
         for node in ast.walk(tree_of(path))
-        if isinstance(node, ast.FunctionDef)
-        and any(fnmatchcase(criterion, each) for each in _criteria_of(node))
+        if isinstance(node, ast.FunctionDef) and fnmatchcase(criterion, _criterion_of(node))
     ]
     return " ".join(filter(None, dict.fromkeys(paragraphs))) or "See the handout."
 
@@ -108,11 +111,11 @@ def tree_of(path: Path) -> ast.Module:
         raise CheckError(f"{shown(path)}, line {error.lineno}: {error.msg}.") from None
 
 
-def _criteria_of(function: ast.FunctionDef) -> list[str]:
-    """Give a pattern for the criterion that a function is marked with, if it is."""
+def _criterion_of(function: ast.FunctionDef) -> str:
+    """Give a pattern for the criterion that a function is marked with, or else ""."""
     for decorator in function.decorator_list:
         match decorator:
             case ast.Call(func=called, args=[ast.Constant(value=str(name)), *_]):
                 if ast.unparse(called).endswith("criterion"):
-                    return [re.sub(r"\{\w+\}", "*", name.lower())]
-    return []
+                    return re.sub(r"\{\w+\}", "*", name.lower())
+    return ""

@@ -10,7 +10,7 @@ import pytest
 from grader.errors import CheckError
 from grader.judge.asserts import failure_from_assert
 from grader.judge.assignment import Assignment
-from grader.judge.authoring import PlacedError, authors_error, catches_by_name
+from grader.judge.authoring import PlacedError, authors_error, catches_by_name, frames_in
 from grader.judge.declarations import Required, member_name
 from grader.judge.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.judge.trial import Trial
@@ -80,9 +80,7 @@ def _refuse_plain_except(failure: CallFailed, assignment: Assignment) -> None:
     known = {*vars(builtins), *(each.__name__ for each in assignment.classes)}
     # The names of the failure's own ancestors do catch it.
     known -= {each.__name__ for each in CallFailed.__mro__}
-    frames = traceback.extract_tb(failure.__traceback__)
-    own = [each for each in frames if Path(each.filename).is_relative_to(checks)]
-    if catches_by_name(own, known.intersection(failure.problem.types)):
+    if catches_by_name(frames_in(checks, failure), known.intersection(failure.problem.types)):
         mistake = CheckError("`except` cannot catch a student's exception. Use grader.api.raises")
         raise authors_error(mistake.with_traceback(failure.__traceback__), checks) or mistake
 
@@ -163,7 +161,7 @@ def _culprit(failure: Failure, trial: Trial) -> str:
     if failure.at or trial.program or not trial.calls:
         return ""
     call = next((each for each in reversed(trial.calls) if each.method != TEXT), trial.calls[-1])
-    return f"{call.owner}.{call.method}"
+    return call.member
 
 
 def _location(failure: Failure, trial: Trial) -> Location | None:

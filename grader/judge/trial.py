@@ -264,8 +264,7 @@ class Trial:
             last = calls[0]
             if len(_members(calls)) > 1:
                 raise self.failure_for(last.owner, f"A method of {last.owner}", problem)
-        member = f"{last.owner}.{last.method}"
-        raise self.failure_for(member, self.spelt(member), problem, reply.printed)
+        raise self.failure_for(last.member, self.spelt(last.member), problem, reply.printed)
 
 
 def _members(calls: list[Call]) -> list[str]:

@@ -26,8 +26,9 @@ class ExampleWriter(ABC):
     def write(self, calls: list[Call]) -> str:
         kept = _essential(calls)
         for call in kept:
-            self._write_call(call, is_last=call is kept[-1])
-            if call.was_refused and call is not kept[-1]:
+            is_last = call is kept[-1]
+            self._write_call(call, is_last)
+            if call.was_refused and not is_last:
                 self._lines[-1] = self._caught(self._lines[-1])
         return "\n".join(self._lines)
 

@@ -77,3 +77,7 @@ class Call(NamedTuple):
     is_tally: bool = False
     # It raised or exited, as the check expected.
     was_refused: bool = False
+
+    @property
+    def member(self) -> str:
+        return f"{self.owner}.{self.method}"
