@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import baselines, classes
+from benchmarks import baselines, classes, matching
 from benchmarks.measuring import Cost, measure, typical
 from tests.corpus.cases import Case
 
@@ -101,6 +101,8 @@ def main(size: int) -> int:
         print(
             f"| {work} | {against}, {kind} | {ratio:.2f} | {most:.2f}{' MISSED' * (ratio > most)} |"
         )
+    print()
+    misses += not matching.report()
     heavy = heavy_imports_of_help()
     print(f"\n`grader --help` loads {' and '.join(heavy) or 'neither pytest nor Hypothesis'}.")
     return int(bool(misses or heavy or costs[many].peak_mb >= 500))

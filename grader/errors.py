@@ -1,11 +1,12 @@
 """The grader's own errors. None of them is ever a student's lost points."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class GraderError(Exception):
-    """The command cannot go on. The message is one line, for whoever ran it."""
+    """The command cannot go on. The message is for whoever ran it, a line for each cause."""
 
 
 class NotGradable(GraderError):
@@ -18,6 +19,30 @@ class CheckError(NotGradable):
 
 class GraderFault(Exception):
     """A bug in the grader."""
+
+
+class ErrorList:
+    """Collects errors, so that one run reports all the bad rows of a file.
+
+    Leaving its `with` block raises them as one.
+    """
+
+    def __init__(self) -> None:
+        self._messages: list[str] = []
+
+    def __enter__(self) -> "ErrorList":
+        return self
+
+    def __exit__(self, kind: object, *_details: object) -> None:
+        if self._messages and kind is None:
+            raise GraderError("\n".join(self._messages))
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        try:
+            yield
+        except GraderError as error:
+            self._messages.append(str(error))
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

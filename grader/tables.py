@@ -1,4 +1,4 @@
-"""CSV files as spreadsheets save them, and as they must be written for one."""
+"""Tables as spreadsheets save them, and CSV as it must be written for one."""
 
 import csv
 import io
@@ -10,13 +10,19 @@ from pathlib import Path
 from typing import NoReturn
 
 from grader.errors import GraderError
-from grader.text import decode, encoding_of
+from grader.text import decode, match_encoding
+from grader.workbooks import read_sheets
 
 _SEPARATORS = ",;\t|"
 _MOST_TITLE_ROWS = 30
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# A cell of a Moodle worksheet can hold a whole image. This is the most that csv takes on Windows.
+_LONGEST_CELL = 2**31 - 1
 _FORMULA_STARTS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
+
+# Counts the titles that it knows in a row.
+WeighHeader = Callable[[list[str]], int]
 
 
 @dataclass(frozen=True)
@@ -30,13 +36,14 @@ class Style:
 
     def encode(self, rows: Iterable[Sequence[object]]) -> bytes:
         text = io.StringIO()
-        text.write("\ufeff" * self.has_byte_order_mark)
+        if self.has_byte_order_mark:
+            text.write("\ufeff")
         csv.writer(
             text,
             delimiter=self.separator,
             quoting=csv.QUOTE_ALL if self.quotes_all else csv.QUOTE_MINIMAL,
         ).writerows(rows)
-        return text.getvalue().encode(self.encoding)
+        return text.getvalue().encode(self.encoding, errors="replace")
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,7 @@ class Table:
     header: Row
     rows: list[Row]
     style: Style
+    is_workbook: bool = False
 
     @property
     def titles(self) -> list[str]:
@@ -78,7 +86,9 @@ class Table:
         return None
 
     def refuse_overflow(self, row: Row) -> None:
-        if any(each.strip() for each in row.cells[len(self.header.cells) :]):
+        """Refuse a row of a CSV file in which a separator has split a cell."""
+        extra = row.cells[len(self.header.cells) :]
+        if not self.is_workbook and any(each.strip() for each in extra):
             row.refuse(
                 "this row has more cells than the header. "
                 f"Put quotes round a cell that holds a {self.style.separator!r}."
@@ -89,28 +99,20 @@ def heading_key(title: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title)).casefold()
 
 
-def read_table(path: Path, weigh_header: Callable[[list[str]], int], wanted: str) -> Table:
-    """Find the separator and the header: the row in which `weigh_header` knows most titles."""
+def read_table(path: Path, weigh_header: WeighHeader, wanted: str) -> Table:
+    """Read a CSV file or a workbook. Its header is the row that `weigh_header` rates highest."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise GraderError(f"{path}: {error.strerror}.") from None
-    if data.startswith(_WORKBOOK_STARTS):
-        raise GraderError(f"{path}: this is a workbook or an archive. Save the sheet as CSV.")
-    text = decode(data).replace("\0", "").rstrip("\x1a")
-    # A table that was pasted from a chat or a wiki may still have its fence.
-    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
-    candidates = [
-        (weigh_header(cells), len(cells), -number, separator)
-        for number in [n for n, line in enumerate(lines) if line.strip()][:_MOST_TITLE_ROWS]
-        for separator in _SEPARATORS
-        for cells in [_cells(lines[number], separator)]
-    ]
-    best = max(candidates, key=lambda each: (each[0], each[2], each[1]), default=(0, 0, 0, ","))
-    weight, _, above, separator = best
-    if not weight:
+    is_workbook = data.startswith(_WORKBOOK_STARTS)
+    if is_workbook:
+        rows, style = _read_workbook(path, data, weigh_header), Style()
+    else:
+        rows, style = _read_csv(path, data, weigh_header)
+    if not rows:
         raise GraderError(f"{path}: no header row was found. It needs {wanted}.")
-    header, *rows = _rows(path, lines, -above, separator)
+    header, *rows = rows
     while not header.cells[-1].strip():
         header.cells.pop()
     # Files that were pasted together repeat their header.
@@ -118,10 +120,53 @@ def read_table(path: Path, weigh_header: Callable[[list[str]], int], wanted: str
     rows = [row for row in rows if list(map(heading_key, row.cells[: len(titles)])) != titles]
     for row in rows:
         row.cells.extend([""] * (len(titles) - len(row.cells)))
-    encoding = encoding_of(data)
-    has_mark = data.decode(encoding).startswith("\ufeff")
+    return Table(header, rows, style, is_workbook)
+
+
+def _read_csv(path: Path, data: bytes, weigh_header: WeighHeader) -> tuple[list[Row], Style]:
+    """Return the rows from the header on, or none if there is no header."""
+    csv.field_size_limit(_LONGEST_CELL)
+    text = decode(data).replace("\0", "").rstrip("\x1a")
+    # A table that was pasted from a chat or a wiki may still have its fence.
+    lines = ["" if line.startswith("```") else line for line in text.split("\n")]
+    candidates = [
+        (weigh_header(cells), -number, len(cells), separator)
+        for number in [n for n, line in enumerate(lines) if line.strip()][:_MOST_TITLE_ROWS]
+        for separator in _SEPARATORS
+        for cells in [_cells(lines[number], separator)]
+    ]
+    weight, above, _, separator = max(
+        candidates, key=lambda candidate: candidate[:3], default=(0, 0, 0, ",")
+    )
+    if not weight:
+        return [], Style()
+    match = match_encoding(data)
+    encoding = "utf_16_le" if match.encoding == "utf_16" else match.encoding
     quotes_all = lines[-above].startswith('"') and lines[-above].endswith('"')
-    return Table(header, rows, Style(separator, encoding, has_mark, quotes_all))
+    # The codec for UTF-32 writes the mark itself.
+    has_mark = match.bom and encoding != "utf_32"
+    return _rows(path, lines, -above, separator), Style(separator, encoding, has_mark, quotes_all)
+
+
+def _read_workbook(path: Path, data: bytes, weigh_header: WeighHeader) -> list[Row]:
+    """Return the rows from the header on, of the one sheet with the best header."""
+    by_weight: dict[int, dict[str, list[Row]]] = {}
+    for title, sheet in read_sheets(path, data).items():
+        rows = [Row(path, line, cells) for line, cells in enumerate(sheet, start=1)]
+        rows = [row for row in rows if any(map(_cleaned, row.cells))]
+        weights = [weigh_header(row.cells) for row in rows[:_MOST_TITLE_ROWS]]
+        if best := max(weights, default=0):
+            by_weight.setdefault(best, {})[title] = rows[weights.index(best) :]
+    if not by_weight:
+        return []
+    sheets = by_weight[max(by_weight)]
+    filled = {title: rows for title, rows in sheets.items() if len(rows) > 1}
+    if len(filled) > 1:
+        raise GraderError(
+            f"{path}: the sheets {' and '.join(map(repr, filled))} could each be the table. "
+            "Put their rows on one sheet, or hide all but one."
+        )
+    return next(iter((filled or sheets).values()))
 
 
 def read_columns(
@@ -140,7 +185,11 @@ def read_columns(
 
 
 def is_blank(path: Path) -> bool:
-    return not path.exists() or not decode(path.read_bytes()).strip(_SEPARATORS + " \n")
+    data = path.read_bytes()
+    if data.startswith(_WORKBOOK_STARTS):
+        sheets = read_sheets(path, data).values()
+        return not any(cell.strip() for rows in sheets for row in rows for cell in row)
+    return not decode(data).strip(_SEPARATORS + " \n")
 
 
 def as_text(cell: str) -> str:

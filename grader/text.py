@@ -1,19 +1,19 @@
 """Reading text as people save it, and writing it so that it stays text."""
 
-import codecs
+import math
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from decimal import Decimal
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-]
-_CODING_LINE = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+# Any bytes are valid Latin-1, so there is always a match.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+# Far enough to take in a source file's coding line.
+_HEADER_BYTES = 200
 # Control codes, halves of surrogate pairs, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]"
@@ -22,28 +22,34 @@ _UNPRINTABLE = re.compile(
 
 def decode(data: bytes) -> str:
     """Read a file in whichever encoding it was saved, with plain line ends."""
-    text = data.decode(encoding_of(data))
-    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    return str(match_encoding(data)).replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
-def encoding_of(data: bytes) -> str:
-    for encoding in _likely_encodings(data):
-        with suppress(UnicodeError, LookupError):
-            data.decode(encoding)
-            return encoding
-    return "latin-1"
+def match_encoding(data: bytes) -> "CharsetMatch":
+    """Return the reading of the bytes with the largest share of ASCII, as code and tables have.
+
+    The library's own ranking is made for prose, and takes some valid UTF-8 code for UTF-16.
+    """
+    from charset_normalizer import from_bytes
+    from charset_normalizer.utils import any_specified_encoding
+
+    declared = any_specified_encoding(data, _HEADER_BYTES) or "utf_8"
+    matches = from_bytes(
+        data, cp_isolation=[declared, *_ENCODINGS], threshold=math.inf, preemptive_behaviour=False
+    )
+    return max(
+        matches,
+        key=lambda match: (
+            _ascii_share(str(match)),
+            declared in match.could_be_from_charset,
+            "cp1252" in match.could_be_from_charset,
+        ),
+    )
 
 
-def _likely_encodings(data: bytes) -> list[str]:
-    encodings = [name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    # UTF-16 without its mark shows in the zero half of each Latin letter.
-    for zeros, name in ((data[1:200:2], "utf-16-le"), (data[0:200:2], "utf-16-be")):
-        if zeros.count(0) > len(zeros) / 2:
-            encodings.append(name)
-    encodings.append("utf-8")
-    if declared := _CODING_LINE.match(data):
-        encodings.append(declared[1].decode())
-    return [*encodings, "cp1252"]
+def _ascii_share(text: str) -> float:
+    # NUL counts against the share, since misread UTF-16 is half NULs.
+    return (len(text.encode("ascii", "ignore")) - 2 * text.count("\0")) / max(len(text), 1)
 
 
 def printable(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from grader.errors import suggest
@@ -67,6 +68,16 @@ def read_zone(name: str) -> tzinfo:
         advice = advice if advice.startswith("Did") else "Name one such as America/Chicago."
         raise BadTime(f"names no time zone that is known: {name!r}. {advice}")
     return ZoneInfo(known[name.lower()])
+
+
+def zones_called(abbreviation: str, moment: datetime) -> list[tzinfo]:
+    """Return the zones that go by an abbreviation, such as CST, at a time on the clock."""
+    return [zone for zone in _all_zones() if zone.tzname(moment) == abbreviation]
+
+
+@cache
+def _all_zones() -> list[tzinfo]:
+    return [ZoneInfo(name) for name in available_timezones()]
 
 
 def written(moment: datetime) -> str:

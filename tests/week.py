@@ -11,6 +11,7 @@ from grader.batch import run
 from grader.storage import files_under, write_tree
 from tests.corpus import jigsaw
 from tests.corpus.cases import case, swap
+from tests.lms.gradebooks import uploaded
 
 RIGHT = case("right", "jigsaw").submission().files
 SATTOLO = jigsaw.SATTOLO.submission().files
@@ -55,6 +56,22 @@ class Week:
     def export(self, system, *options):
         files = "--gradebook", "gradebook.csv", "--out", "upload.csv"
         return self.command("export", "out", "--to", system, *files, *options)
+
+    def upload(self, system, users, *options):
+        """Grade and export with --zero-missing. Return the uploaded grades, and what was said."""
+        graded = self.batch("--roster", "gradebook.csv", *options)
+        exported = self.export(system, "--zero-missing")
+        assert (graded.status in (0, 1), exported.status) == (True, 0), graded.text + exported.text
+        return SimpleNamespace(
+            grades=uploaded(self.folder / "upload.csv", users),
+            status=graded.status,
+            batch=" ".join(graded.text.split()),
+            export=exported.text,
+        )
+
+    @property
+    def report(self):
+        return (self.out / "report.html").read_text(encoding="utf-8")
 
     def refusal(self, *options):
         """Give the words with which a batch is refused, having seen that it changed nothing."""

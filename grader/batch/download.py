@@ -3,17 +3,20 @@
 from pathlib import Path
 
 from grader.course.folders import CLONES_SUFFIX, plain_hand_ins
-from grader.course.hand_ins import Download
+from grader.course.hand_ins import Download, HandIn
+from grader.course.people import labelled
+from grader.course.roster import Roster
 from grader.errors import GraderError, NotGradable
 from grader.intake.collector import is_litter, is_source
 from grader.intake.entries import DiskEntry, Entry, PackedEntry
 from grader.lms import systems
 from grader.storage import FileNames
-from grader.text import printable
 
 
-def read_download(top: Entry, source: Path, ours: list[Path]) -> Download:
-    """`ours` are the output folder and the instructor's files, which may lie among the work."""
+def read_download(
+    top: Entry, source: Path, ours: list[Path], roster: Roster | None = None
+) -> Download:
+    """List the hand-ins. `ours` are the instructor's files, which may lie among the work."""
     known = {path.resolve() for path in ours}
 
     def visible(folder: Entry) -> list[Entry]:
@@ -34,12 +37,17 @@ def read_download(top: Entry, source: Path, ours: list[Path]) -> Download:
     except NotGradable as error:
         raise GraderError(f"{source}: {error}") from None
     download = download or Download("", [], set())
+    download.hand_ins = [
+        hand_in for joined in download.hand_ins for hand_in in _unless_no_group(joined, roster)
+    ]
     rest = [each for each in visible(top) if each.name not in download.claimed]
     # Beside an LMS's files, a folder or an archive is work that came by another way.
     added = plain_hand_ins(rest, top.name)
     used = {each.attempts[0].parts[0][0] for each in added}
+    for hand_in in added:
+        hand_in.came_another_way = bool(download.system)
     download.hand_ins = sorted(download.hand_ins + added, key=lambda each: each.name)
-    download.strays = [printable(each.name) for each in rest if each.name not in used]
+    download.strays = [each for each in rest if each.name not in used]
     if not download.hand_ins:
         advice = " For a single one, use `grader check`." if download.strays else ""
         raise GraderError(
@@ -49,6 +57,14 @@ def read_download(top: Entry, source: Path, ours: list[Path]) -> Download:
     for hand_in in download.hand_ins:
         hand_in.name = names.take(hand_in.name)
     return download
+
+
+def _unless_no_group(hand_in: HandIn, roster: Roster | None) -> list[HandIn]:
+    """Undo a join if the roster shows that "Group-Member" is a name, such as Jean-Luc Sample."""
+    names = [part.people[0].name for part in hand_in.joined_from]
+    if roster and any(roster.identify(labelled(name)) for name in names):
+        return hand_in.joined_from
+    return [hand_in]
 
 
 def _from_lms(folder: Entry) -> Download | None:

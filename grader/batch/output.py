@@ -4,13 +4,16 @@ import os
 import shutil
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from decimal import Decimal
 from fractions import Fraction
+from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
-from grader.batch.record import FORMAT, Record
-from grader.course.course import fingerprint, instructors_files
+from grader import catalog
+from grader.batch.record import FORMAT, KnownFile, Record
+from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
 from grader.intake.collector import is_litter
 from grader.reports.as_json import from_json, to_json
@@ -20,6 +23,10 @@ from grader.storage import shown, write_whole
 
 _FINDINGS_ENCODER = msgspec.json.Encoder(enc_hook=str)
 _FINDINGS_DECODER = msgspec.json.Decoder(Findings, dec_hook=lambda _, text: Fraction(text))
+
+
+def known_file(path: Path) -> KnownFile:
+    return KnownFile(sha256(os.fsencode(path.resolve())).hexdigest(), fingerprint(path))
 
 
 class OutputFolder:
@@ -32,6 +39,7 @@ class OutputFolder:
         self.sources = path / "sources"
         # What lets the next run skip work. Deleting it is harmless.
         self.cache = path / "cache"
+        self.last_upload = self.cache / "upload"
         self._record = path / "run.json"
         if path.exists() and not path.is_dir():
             raise GraderError(f"{path}: this is a file, and the results need a folder.")
@@ -41,10 +49,45 @@ class OutputFolder:
         """Find a file that the record names from this folder."""
         return shown(os.path.normpath(self.path.resolve() / stored))
 
+    def still_has(self, stored: str) -> bool:
+        """Return whether a file of the last run is still where the record says, edited or not.
+
+        If this folder has moved, another file may lie at the same relative path.
+        """
+        path = self.named_from_here(stored)
+        if not path.is_file():
+            return False
+        before = self.last_run and self.last_run.files.get(stored)
+        now = known_file(path)
+        return not before or before.place == now.place or before.content == now.content
+
+    def assignment_folder(self, stored: str) -> Path:
+        folder = self.named_from_here(stored)
+        if folder.is_dir() and not self.still_has(f"{stored}/{catalog.RUBRIC}"):
+            raise GraderError(
+                f"{folder}: this is not the assignment that {self.path} was graded with, or it has "
+                "both moved and changed. Run `grader batch` with --assignment."
+            )
+        return folder
+
+    def last_points(self) -> dict[str, Decimal]:
+        """Return what each criterion was worth at the last run."""
+        if self.last_run is None:
+            return {}
+        if self.last_run.points:
+            return self.last_run.points
+        # The first release kept them only in the results.
+        for grade in self.last_run.grades:
+            with suppress(OSError, GraderError):
+                if criteria := self.result(grade.submission).criteria:
+                    return {criterion.id: criterion.max_score for criterion in criteria}
+        return {}
+
     def refuse_if_foreign(self, named: Iterable[Path]) -> None:
         """A first run may find the instructor's files here, and those that the command names."""
         if self.path.is_dir() and not self.last_run:
-            expected = {each.resolve() for each in (*named, *instructors_files(self.path))}
+            own = instructors_files(self.path) + unread_workbooks(self.path)
+            expected = {each.resolve() for each in (*named, *own)}
             for each in sorted(self.path.iterdir()):
                 if not is_litter(each.name) and each.resolve() not in expected:
                     raise GraderError(

@@ -5,8 +5,8 @@ from hashlib import sha256
 
 import msgspec
 
-from grader.batch.marking import Work
 from grader.batch.output import OutputFolder
+from grader.course.attempts import Work
 from grader.course.grades import Grade
 from grader.judge.assignment import Assignment
 from grader.reports.html import student_page

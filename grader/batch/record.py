@@ -1,5 +1,6 @@
 """`run.json`: what an output folder remembers of its last run."""
 
+from decimal import Decimal
 from typing import Literal
 
 from msgspec import Struct
@@ -25,10 +26,19 @@ class Settings(Struct, frozen=True):
     assignment: str | None = None
 
 
+class KnownFile(Struct, frozen=True):
+    """Hashes of a file's absolute path and of its content."""
+
+    place: str
+    content: str
+
+
 class Record(Struct, kw_only=True):
     program: Literal["puzzle-grader"]
     format: int = FORMAT
     assignment: str
+    # The LMS that the download came from, if any. None if a version that did not say wrote this.
+    system: str | None = None
     settings: Settings = Settings()
     # The rubric's own seed and deadline. A change to one of them outranks a remembered option.
     rubric_states: dict[str, str] = {}
@@ -37,6 +47,11 @@ class Record(Struct, kw_only=True):
     fingerprints: dict[str, str] = {}
     # A hash of each rubric file, named from the output folder.
     rubrics: dict[str, str] = {}
+    # The rubrics and the roster, by which they are recognised after the output folder has moved.
+    files: dict[str, KnownFile] = {}
+    # What each criterion was worth, and what each mark was out of when it was entered.
+    points: dict[str, Decimal] = {}
+    marked_out_of: dict[str, Decimal] = {}
     # For each mark and override, a hash of the work that it was made for.
     marked_work: dict[str, str] = {}
     grades: list[Grade] = []

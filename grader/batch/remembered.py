@@ -6,8 +6,8 @@ from pathlib import Path
 from msgspec import structs
 
 from grader import catalog
-from grader.batch.output import OutputFolder
-from grader.batch.record import Settings
+from grader.batch.output import OutputFolder, known_file
+from grader.batch.record import KnownFile, Settings
 from grader.errors import GraderError
 from grader.judge.assignment import Assignment
 from grader.rubric.model import Rubric
@@ -22,6 +22,8 @@ class RememberedOptions:
         self._output = output
         self._given = given
         self.remarks: list[str] = []
+        # The files for which the last run's copy is used.
+        self._replaced: list[str] = []
         files = {name: getattr(given, name) for name in _FILES}
         self._paths = {name: Path(path) for name, path in files.items() if path}
         changes = {name: each for name, each in structs.asdict(given).items() if each is not None}
@@ -44,7 +46,7 @@ class RememberedOptions:
         """Find the assignment that is named, or else the folder that the last run was given."""
         found = catalog.find(named) if named else None
         if found is None and self.settings.assignment:
-            found = catalog.read_folder(self._output.named_from_here(self.settings.assignment))
+            found = catalog.read_folder(self._output.assignment_folder(self.settings.assignment))
         folder = found and found.folder and self._from_output(found.folder)
         self.settings = structs.replace(self.settings, assignment=folder)
         if named:
@@ -82,6 +84,16 @@ class RememberedOptions:
             if value not in (None, False, ()) and getattr(self._given, name) is None
         ]
 
+    def known_files(self) -> dict[str, KnownFile]:
+        """Describe the rubrics and the roster. One that a copy stood in for stays as it was."""
+        paths = {getattr(self.settings, name): path for name, path in self._paths.items()}
+        if self.settings.assignment:
+            stored = f"{self.settings.assignment}/{catalog.RUBRIC}"
+            paths[stored] = self._output.named_from_here(stored)
+        before = self._output.last_run.files if self._output.last_run else {}
+        known = {stored: known_file(path) for stored, path in paths.items()}
+        return known | {stored: before[stored] for stored in self._replaced if stored in before}
+
     def keep_copies(self) -> None:
         for name, path in self._paths.items():
             write_whole(self._output.cache / _FILES[name], path.read_bytes())
@@ -96,9 +108,15 @@ class RememberedOptions:
     def _recall(self, name: str, stored: str) -> Path:
         path = self._output.named_from_here(stored)
         copy = self._output.cache / _FILES[name]
-        if path.exists():
+        if self._output.still_has(stored):
             return path
+        cause = "is gone"
+        if path.exists():
+            cause = f"is not the {name} that this folder was graded with"
         if not copy.exists():
-            raise GraderError(f"{path}: the last run's {name} is gone. Give --{name} or --reset.")
-        self.remarks.append(f"{path} is gone, so the last run's copy of it was used.")
+            raise GraderError(f"{path} {cause}. Give --{name} or --reset.")
+        self._replaced.append(stored)
+        self.remarks.append(
+            f"{path} {cause}, so the last run's copy was used. To use another, give --{name}."
+        )
         return copy

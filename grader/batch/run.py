@@ -3,15 +3,17 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from grader.batch.marking import Marker, Work
+from grader.batch.copies import Copies
+from grader.batch.marking import Marker
 from grader.batch.output import OutputFolder
 from grader.batch.oversight import about_the_class, moves
 from grader.batch.pages import write_pages
 from grader.batch.pool import JudgePool
 from grader.batch.record import Record
-from grader.course.attempts import counted_attempt, read_work
-from grader.course.course import Course, fingerprint
+from grader.course.attempts import Work, counted_attempt, read_work
+from grader.course.course import Course
 from grader.course.grades import Grade
+from grader.course.own_files import fingerprint
 from grader.course.roster import Student
 from grader.course.teams import Team
 from grader.errors import NotGradable
@@ -40,19 +42,21 @@ class Batch:
     _mistakes: Mistakes = field(default_factory=Mistakes)
 
     def run(self, jobs: int, on_result: Callable[[], None]) -> Overview:
-        marker = Marker(self.course, self.assignment, self.rubric, self.output.last_run)
+        marker = Marker(self.course, self.assignment, self.rubric, self.record)
+        copies = Copies(self.assignment)
         for work, findings in self._findings(jobs):
             result = scored(findings, self.rubric)
-            grades = marker.grades(work, result)
+            grades = marker.grade_work(work, result)
             self.output.store_result(work.graded.name, result)
             write_pages(self.output, self.assignment, grades, result, work)
             self._grades.update(zip(work.team.students, grades, strict=True))
             self._mistakes.add(result, grades)
+            copies.add(work, result)
             on_result()
         for student in self.course.missing:
-            self._grades[student] = marker.grade(student, None, None)
+            self._grades[student] = marker.grade_missing(student)
             write_pages(self.output, self.assignment, [self._grades[student]], None, None)
-        return self._finish(marker)
+        return self._finish(marker, copies)
 
     def _findings(self, jobs: int) -> Iterator[tuple[Work, Findings]]:
         """Only the work in the judges' hands is held in memory."""
@@ -101,11 +105,11 @@ class Batch:
             and earlier.submission == submission.name
         )
 
-    def _finish(self, marker: Marker) -> Overview:
+    def _finish(self, marker: Marker, copies: Copies) -> Overview:
         output, record = self.output, self.record
         grades = [self._grades[student] for student in self.course.students]
         own = self.rubric.assignments[self.assignment.name]
-        attention = [*about_the_class(self.course), *marker.attention]
+        attention = [*about_the_class(self.course), *marker.attention, *copies.flags()]
         overview = Overview(
             assignment=self.assignment.name,
             system=self.course.download.system,
@@ -117,6 +121,7 @@ class Batch:
             attention=sorted(attention, key=lambda each: each.about),
             mistakes=self._mistakes.largest_first(),
             moves=list(moves(record.grades, grades)) if record.grades else [],
+            switched_off=own.switched_off_notice,
             has_doubts=any(team.claim.doubts for team in self.course.teams),
         )
         write_whole(output.report, class_page(overview).encode())
@@ -126,6 +131,8 @@ class Batch:
             {each.submission for each in grades}, {each.file_name for each in grades}
         )
         record.fingerprints[output.grades.name] = fingerprint(output.grades)
-        record.grades, record.marked_work, record.is_finished = grades, marker.marked_work, True
+        record.marked_work = marker.history.marked_work
+        record.marked_out_of = marker.history.marked_out_of
+        record.grades, record.points, record.is_finished = grades, own.in_force, True
         output.store_record(record)
         return replace(overview, edited_copy=edited)

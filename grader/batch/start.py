@@ -13,8 +13,9 @@ from grader.batch.output import OutputFolder
 from grader.batch.record import Record
 from grader.batch.remembered import RememberedOptions
 from grader.batch.run import Batch
-from grader.course.course import Course, fingerprint, instructors_files
+from grader.course.course import Course
 from grader.course.hand_ins import Download
+from grader.course.own_files import fingerprint, instructors_files
 from grader.course.roster_file import read_roster
 from grader.errors import GraderError, NotGradable
 from grader.intake.entries import Entry
@@ -32,12 +33,13 @@ def start_batch(
     output.refuse_if_foreign([source, *remembered.files])
     given = remembered.assignment(named)
     own_folder = [given.folder] if given and given.folder else []
-    download = read_download(top, source, [output.path, *remembered.files, *own_folder])
+    roster = read_roster(remembered.roster) if remembered.roster else None
+    download = read_download(top, source, [output.path, *remembered.files, *own_folder], roster)
     assignment = _assignment(given, download, source, output)
     rubric, stated = remembered.rubric(assignment)
-    roster = read_roster(remembered.roster) if remembered.roster else None
     own = rubric.assignments[assignment.name]
-    course = Course(download, roster, own, assignment.archive, output.path)
+    last_points = output.last_points()
+    course = Course(download, roster, own, assignment.archive, output.path, last_points)
     layers = available_layers()
     missing = missing_protection(layers)
     if not set(missing) <= set(remembered.settings.unconfined or ()):
@@ -51,12 +53,14 @@ def start_batch(
     if known := earlier.fingerprints.get(output.grades.name):
         fingerprints[output.grades.name] = known
     settings = remembered.settings
-    rubrics = [settings.rubric, settings.assignment and f"{settings.assignment}/{catalog.RUBRIC}"]
-    paths = {name: output.named_from_here(name) for name in rubrics if name}
+    files = remembered.known_files()
     record = structs.replace(
         earlier,
         settings=settings,
-        rubrics={name: fingerprint(path) for name, path in paths.items() if path.is_file()},
+        system=download.system,
+        files=files,
+        rubrics={name: known.content for name, known in files.items() if name != settings.roster},
+        points=last_points,
         rubric_states=stated,
         is_finished=False,
         fingerprints=fingerprints,

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 @click.option(
     "--out", type=options.PATH, metavar="DIR", required=True, help="Where to write the results."
 )
-@click.option("--roster", metavar="FILE", help="The class, as CSV. An LMS's gradebook will do.")
+@click.option(
+    "--roster", metavar="FILE", help="The class, as CSV or .xlsx. An LMS's gradebook will do."
+)
 @options.assignment
 @options.rubric
 @options.seed
@@ -79,8 +81,9 @@ def batch(
             overview = work.run(jobs or default_jobs(), advance)
 
     show(render_summary(overview))
-    lines = [f"Kept from the last run: {' '.join(remembered.kept())}"] * bool(remembered.kept())
-    lines += remembered.remarks
+    lines = list(remembered.remarks)
+    if kept := remembered.kept():
+        lines.insert(0, f"Kept from the last run: {' '.join(kept)}")
     if overview.edited_copy:
         lines.append(
             f"grades.csv had been edited, and that copy is now {overview.edited_copy}. "

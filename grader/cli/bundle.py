@@ -25,7 +25,9 @@ def bundle(assignment: str, out: Path, rubric: Path | None, language: str | None
 
     chosen = catalog.find(assignment)
     with_java = language == "java" if language else catalog.template_of(chosen, "java").is_dir()
-    write_whole(out, gradescope_bundle(chosen, catalog.rubric_in_force(chosen, rubric), with_java))
+    in_force = catalog.rubric_in_force(chosen, rubric)
+    options.say_what_is_off(in_force, chosen.name)
+    write_whole(out, gradescope_bundle(chosen, in_force, with_java))
     click.echo(f"Wrote {out}. Upload it as the autograder of a programming assignment.")
     if not (with_java or language):
         click.echo("It installs no JDK. For Java submissions, add --language java.")

@@ -54,6 +54,8 @@ def check(
         )
     is_self_check = not (official or is_platform)
     graded = grade_path(path, assignment, rubric, seed, is_self_check, coverage)
+    if rubric and graded.assignment:
+        options.say_what_is_off(graded.rubric, graded.assignment.name)
     result = shown_part(graded.result, only, hides=is_self_check)
     if form:
         click.echo(form.render(result, path), nl=False)

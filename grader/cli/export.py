@@ -14,13 +14,10 @@ from grader.cli import options
     "--to",
     "system",
     metavar="LMS",
-    required=True,
     help="canvas, blackboard, moodle or brightspace.",
 )
-@click.option(
-    "--gradebook", type=options.PATH, metavar="FILE", required=True, help="As the LMS gave it out."
-)
-@click.option("--out", type=options.PATH, metavar="FILE", required=True, help="The file to upload.")
+@click.option("--gradebook", type=options.PATH, metavar="FILE", help="As the LMS gave it out.")
+@click.option("--out", type=options.PATH, metavar="FILE", help="The file to upload.")
 @click.option("--column", metavar="TITLE", help="The assignment's, if the gradebook has several.")
 @click.option(
     "--points",
@@ -32,9 +29,9 @@ from grader.cli import options
 @click.option("--zero-missing", is_flag=True, help="Give 0 to those who handed in nothing.")
 def export(
     folder: Path,
-    system: str,
-    gradebook: Path,
-    out: Path,
+    system: str | None,
+    gradebook: Path | None,
+    out: Path | None,
     column: str | None,
     points: float | None,
     overwrite: bool,
@@ -42,12 +39,18 @@ def export(
 ) -> int:
     """Turn the output folder of `batch` into a gradebook file to upload.
 
-    Feedback files, and sources for a similarity checker, are written into DIR.
+    Feedback files, and sources for a similarity checker, are written into DIR. With no
+    gradebook, only those are written.
     """
-    from grader.export.run import export_class
+    from grader.export.run import Gradebook, export_class
     from grader.export.upload import Wishes
     from grader.text import printable
 
     wishes = Wishes(column, Decimal(str(points)) if points else None, overwrite, zero_missing)
-    click.echo(printable("\n".join(export_class(folder, system.lower(), gradebook, out, wishes))))
+    target = None
+    if gradebook or out or column or points or overwrite or zero_missing:
+        if not (system and gradebook and out):
+            raise click.UsageError("An upload needs all of --to, --gradebook and --out.")
+        target = Gradebook(gradebook, out, wishes)
+    click.echo(printable("\n".join(export_class(folder, system and system.lower(), target))))
     return 0

@@ -21,6 +21,8 @@ def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> i
     from grader.handing.starter import write_starter
 
     chosen = catalog.find(assignment)
-    write_starter(folder, chosen, catalog.rubric_in_force(chosen, rubric), language)
+    in_force = catalog.rubric_in_force(chosen, rubric)
+    options.say_what_is_off(in_force, chosen.name)
+    write_starter(folder, chosen, in_force, language)
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
     return 0

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from grader.known_languages import LANGUAGES
+
+if TYPE_CHECKING:
+    from grader.rubric.model import Rubric
 
 PATH = click.Path(path_type=Path, readable=False)
 LANGUAGE = click.Choice(list(LANGUAGES), case_sensitive=False)
@@ -29,6 +32,12 @@ jobs = click.option(
 coverage = click.option(
     "--coverage", is_flag=True, help="Also find the lines that no check reached. No score moves."
 )
+
+
+def say_what_is_off(rubric: "Rubric", assignment: str) -> None:
+    """Tell whoever gave --rubric if it switches criteria off."""
+    if notice := rubric.assignments[assignment].switched_off_notice:
+        click.echo(f"grader: {notice}", err=True)
 
 
 def output_format(*more: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -1,21 +1,25 @@
 """Reads the marks that people enter: `adjustments*.csv`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
+from grader.course.own_files import ADJUSTMENTS, tables_called
 from grader.course.roster import Student
 from grader.course.teams import Team
 from grader.course.who import Who
-from grader.errors import GraderError, suggest
+from grader.errors import ErrorList, suggest
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL, AssignmentRubric
 from grader.tables import Row, Table, is_blank, read_columns
 from grader.text import printable, read_number
 
+# Stands for a `final` row. A rubric may have a criterion called final, but none called this.
+FINAL = "the final grade"
 _COLUMNS = {"criterion": ("criteria",), "score": ("points", "mark", "grade")}
+_OPTIONAL = {"comment": ("comments", "note", "notes", "feedback", "reason")}
 
 
 @dataclass(frozen=True)
@@ -26,58 +30,69 @@ class Adjustment:
     criterion: str
     score: Decimal | None
     comment: str
+    # If the score was given as a share of the maximum.
+    per_cent: Decimal | None = None
 
     @property
     def place(self) -> str:
         return f"{self.row.path.name}, line {self.row.line}"
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What was entered. It stays the same until the row is edited."""
+        score = self.score if self.per_cent is None else f"{self.per_cent}%"
+        return self.student.key, self.criterion, score, self.comment
 
-def adjustment_files(folder: Path) -> list[Path]:
-    paths = sorted(folder.iterdir()) if folder.is_dir() else []
-    named = [each for each in paths if each.name.lower().startswith("adjustments")]
-    for path in named:
-        if (
-            path.suffix.lower() in (".xlsx", ".xls", ".ods")
-            and not path.with_suffix(".csv").exists()
-        ):
-            raise GraderError(f"{path}: a workbook is not read. Save the sheet as CSV beside it.")
-    return [each for each in named if each.suffix.lower() == ".csv"]
+
+def maximum_for(criterion: str, points: Mapping[str, Decimal | None]) -> Decimal | None:
+    """Return what a mark is out of, or None if the rubric leaves its criterion out."""
+    if criterion in (TOTAL, FINAL):
+        return total(points.values()) if points else None
+    most = points.get(criterion)
+    return None if most is None else total([most])
 
 
 def read_adjustments(
-    folder: Path, rubric: AssignmentRubric, who: Who, teams: list[Team]
+    folder: Path,
+    rubric: AssignmentRubric,
+    earlier_points: Mapping[str, Decimal],
+    who: Who,
+    teams: list[Team],
 ) -> dict[Student, list[Adjustment]]:
-    """Give each student's adjustments. One that is entered for a partner holds for both."""
+    """Return each student's adjustments. One that is entered for a partner holds for both."""
     partners = {student: team.students for team in teams for student in team.students}
     found: dict[Student, list[Adjustment]] = defaultdict(list)
-    for path in adjustment_files(folder):
-        for adjustment in _read(path, rubric, who):
-            for student in partners.get(adjustment.student, [adjustment.student]):
-                _refuse_disagreement(adjustment, found[student])
-                found[student].append(adjustment)
-    return found
 
-
-def _read(path: Path, rubric: AssignmentRubric, who: Who) -> Iterator[Adjustment]:
-    if is_blank(path):
-        return
-    optional = {"comment": ("comments", "note", "notes", "feedback", "reason")}
-    table, column = read_columns(path, {"student": who.COLUMNS, **_COLUMNS}, optional)
-    for row in table.rows:
+    def add(table: Table, column: dict[str, int | None], row: Row) -> None:
         _refuse_split_number(table, row, column["score"] or 0, column["comment"])
         student = who.named_in(row, row[column["student"]])[0]
         criterion = _criterion(row, row[column["criterion"]].lower(), rubric)
-        score = _score(row, row[column["score"]], criterion, rubric)
+        score, per_cent = _score(row, row[column["score"]], criterion, rubric, earlier_points)
         comment = printable(_comment(table, row, column["comment"]))
         if score is not None or comment:
-            yield Adjustment(row, student, criterion, score, comment)
+            adjustment = Adjustment(row, student, criterion, score, comment, per_cent)
+            for member in partners.get(student, [student]):
+                _refuse_disagreement(adjustment, found[member])
+                found[member].append(adjustment)
+
+    with ErrorList() as errors:
+        for path in tables_called(folder, ADJUSTMENTS):
+            with errors.collecting():
+                if is_blank(path):
+                    continue
+                table, column = read_columns(path, {"student": who.COLUMNS, **_COLUMNS}, _OPTIONAL)
+                for row in table.rows:
+                    with errors.collecting():
+                        add(table, column, row)
+    return found
 
 
 def _refuse_split_number(table: Table, row: Row, score: int, comment: int | None) -> None:
     """Between commas, a decimal comma without quotes makes two cells of one number."""
     after = "".join(row.cells[score + 1 : score + 2])
     is_suspect = comment == score + 1 or len(row.cells) > len(table.header.cells)
-    if table.style.separator == "," and is_suspect and after.isdigit() and "." not in row[score]:
+    has_commas = table.style.separator == "," and not table.is_workbook
+    if has_commas and is_suspect and after.rstrip("%").isdigit() and "." not in row[score]:
         row.refuse(
             f"{row[score]},{after} could be one number or two cells. "
             f"Write {row[score]}.{after}, or put words in the comment."
@@ -100,27 +115,45 @@ def _criterion(row: Row, text: str, rubric: AssignmentRubric) -> str:
     if text in ("", "comment"):
         return ""
     fitting = [name for name in known if name.endswith(f".{text}")]
+    if text == "final" and len(fitting) != 1:
+        return FINAL
     if len(fitting) != 1:
         likely = fitting or [name for name in known if text.endswith(f".{name}")]
-        advice = f"Is it {' or '.join(likely)}?" if likely else suggest(text, known)
+        advice = f"Is it {' or '.join(likely)}?" if likely else suggest(text, [*known, "final"])
         row.refuse(f"no one criterion is called {text!r}. {advice}")
     return fitting[0]
 
 
-def _score(row: Row, text: str, criterion: str, rubric: AssignmentRubric) -> Decimal | None:
+def _score(
+    row: Row,
+    text: str,
+    criterion: str,
+    rubric: AssignmentRubric,
+    earlier_points: Mapping[str, Decimal],
+) -> tuple[Decimal | None, Decimal | None]:
+    """Return a row's points, and its per cent if it gives one."""
     if not text:
-        return None
-    score = read_number(text)
-    if score is None:
-        row.refuse(f"the score {text!r} is not a plain number of points, such as 2.5.")
+        return None, None
+    number = read_number(text.removesuffix("%").strip())
+    if number is None:
+        row.refuse(f"the score {text!r} is not a plain number of points, such as 2.5, or 80%.")
     if not criterion:
-        row.refuse(f"a score needs its criterion. To add to the sum, write {TOTAL}.")
-    most = total(rubric.points.values()) if criterion == TOTAL else rubric.points[criterion]
+        row.refuse(
+            f"a score needs its criterion. To add to the sum, write {TOTAL}. "
+            "To set the whole grade, write final."
+        )
+    most = maximum_for(criterion, rubric.points)
+    per_cent = total([number]) if text.endswith("%") else None
+    score = total([number if per_cent is None else (most or 0) * per_cent / 100])
     if criterion == TOTAL and most is not None and abs(score) > most:
         row.refuse(f"{text} is more than the whole assignment's {most} points.")
     if criterion != TOTAL and most is not None and not 0 <= score <= most:
-        row.refuse(f"{criterion} takes 0 to {total([most])} points, and this is {text}.")
-    return total([score])
+        cause = f"{criterion} takes 0 to {most} points, and this is {text}."
+        before = maximum_for(criterion, earlier_points)
+        if before not in (None, most):
+            cause += f" At the last run it was out of {before}. A per cent follows the weight."
+        row.refuse(cause)
+    return score, per_cent
 
 
 def _refuse_disagreement(new: Adjustment, earlier: list[Adjustment]) -> None:

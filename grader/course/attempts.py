@@ -1,15 +1,26 @@
 """Chooses the attempt that counts, and reads it."""
 
-from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Literal
 
 from grader.course.hand_ins import Attempt
 from grader.course.lateness import Deadlines
 from grader.course.teams import Team
-from grader.errors import NotGradable
 from grader.intake.submission import Submission
 
 Choice = Literal["latest", "on-time", "merged"]
+
+
+@dataclass(frozen=True)
+class Work:
+    """The attempt that counts for a team, as it was read."""
+
+    team: Team
+    attempt: Attempt
+    handed_in: Submission
+    # With any overrides in place.
+    graded: Submission
+    diffs: dict[str, str] = field(default_factory=dict)
 
 
 def counted_attempt(team: Team, choice: Choice, deadlines: Deadlines) -> Attempt:
@@ -26,8 +37,7 @@ def read_work(team: Team, attempt: Attempt, choice: Choice) -> Submission:
         return latest
     files: dict[str, bytes] = {}
     for each in hand_in.attempts:
-        with suppress(NotGradable):
-            files = _laid_over(files, hand_in.read(each).files)
+        files = _laid_over(files, hand_in.files_of(each))
     return Submission(latest.name, dict(sorted(files.items())), latest.skipped)
 
 

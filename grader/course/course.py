@@ -1,17 +1,21 @@
 """Everything about a class that is known before any code runs. Reading it writes nothing."""
 
+from collections.abc import Mapping
+from decimal import Decimal
 from pathlib import Path
 
-from grader.course.adjustments import adjustment_files, read_adjustments
-from grader.course.claims import MATCHES, Claims
+from grader.course.adjustments import read_adjustments
+from grader.course.claims import Claims
 from grader.course.hand_ins import Download
-from grader.course.lateness import EXTENSIONS, Deadlines
-from grader.course.overrides import OVERRIDES, read_overrides
+from grader.course.lateness import Deadlines
+from grader.course.overrides import read_overrides
+from grader.course.own_files import unread_workbooks
 from grader.course.roster import Roster
 from grader.course.teams import form_teams
+from grader.course.traces import find_traces
 from grader.course.who import Who
+from grader.errors import ErrorList
 from grader.rubric.model import AssignmentRubric
-from grader.storage import digest, files_under
 
 
 class Course:
@@ -22,6 +26,7 @@ class Course:
         rubric: AssignmentRubric,
         archive_pattern: str,
         folder: Path,
+        earlier_points: Mapping[str, Decimal],
     ) -> None:
         self.download = download
         claims = Claims(download.hand_ins, roster, archive_pattern).make(folder)
@@ -32,17 +37,14 @@ class Course:
         enrolled = roster.students if roster else []
         self.missing = [student for student in enrolled if student not in with_work]
         self.students = list(dict.fromkeys([*enrolled, *with_work]))
-        self.in_doubt = {student for claim in claims for student in claim.candidates}
+        self.assignment_columns = roster.assignment_columns if roster else []
+        self.traces = find_traces(download, claims, roster, self.missing) if roster else {}
+        self.unread_workbooks = unread_workbooks(folder)
         who = Who(self.students, teams)
-        self.deadlines = Deadlines(rubric.late, folder, who)
-        self.adjustments = read_adjustments(folder, rubric, who, self.teams)
-        self.overrides = read_overrides(folder, who, self.teams)
-
-
-def instructors_files(folder: Path) -> list[Path]:
-    named = [folder / name for name in (EXTENSIONS, MATCHES, OVERRIDES)]
-    return [*adjustment_files(folder), *(each for each in named if each.exists())]
-
-
-def fingerprint(path: Path) -> str:
-    return digest(files_under(path) if path.is_dir() else {"": path.read_bytes()})
+        with ErrorList() as errors:
+            with errors.collecting():
+                self.deadlines = Deadlines(rubric.late, folder, who)
+            with errors.collecting():
+                self.adjustments = read_adjustments(folder, rubric, earlier_points, who, self.teams)
+            with errors.collecting():
+                self.overrides = read_overrides(folder, who, self.teams)

@@ -5,14 +5,14 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.course.adjustments import Adjustment
+from grader.course.adjustments import FINAL, Adjustment
 from grader.course.people import Person
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL
 
 Status = Literal["graded", "review", "ungraded", "missing"]
-Topic = Literal["review", "ungraded", "unmatched", "flagged", "late"]
+Topic = Literal["held", "review", "ungraded", "unmatched", "flagged", "late", "comment"]
 
 
 class Attention(Struct, frozen=True):
@@ -39,12 +39,17 @@ class Marks(Struct, frozen=True):
         return cls(scores, comments)
 
     @property
+    def final(self) -> Decimal | None:
+        """The whole grade, if a person has set it."""
+        return self.scores.get(FINAL)
+
+    @property
     def added(self) -> Decimal:
-        return self.scores.get(TOTAL, Decimal(0))
+        return self.scores.get(TOTAL, Decimal(0)) if self.final is None else Decimal(0)
 
     @property
     def on_the_whole(self) -> list[str]:
-        return self.comments.get("", []) + self.comments.get(TOTAL, [])
+        return [text for name in ("", TOTAL, FINAL) for text in self.comments.get(name, [])]
 
 
 class Grade(Struct, frozen=True, kw_only=True):
@@ -65,8 +70,15 @@ class Grade(Struct, frozen=True, kw_only=True):
     late_penalty: Decimal | None = None
     # The diff of each file that was mended.
     mended: dict[str, str] = {}
-    # Some work that matched nobody may be this student's.
+    # The student has no work, but the download has a trace of them.
     may_have_handed_in: bool = False
+    # Why the grade is left out of the upload, and what to do about it.
+    holds: tuple[str, ...] = ()
+    # What Canvas's gradebook says of a student with no work, and whether it is of this assignment.
+    exemption: str = ""
+    is_exempt: bool = False
+    # The LMS's own extensions that were known.
+    lms_extensions: tuple[str, ...] = ()
     is_unmatched: bool = False
     is_by_group: bool = False
     addresses: tuple[str, ...] = ()
@@ -80,6 +92,19 @@ class Grade(Struct, frozen=True, kw_only=True):
         return total([self.score, -(self.late_penalty or Decimal(0))])
 
     @property
+    def so_far(self) -> Decimal | None:
+        """The final grade, or the points so far while some criteria wait for a mark."""
+        return self.score if self.status == "review" else self.final
+
+    @property
+    def has_scores(self) -> bool:
+        return any(score is not None for score in self.scores.values())
+
+    @property
+    def has_feedback(self) -> bool:
+        return self.status != "missing"
+
+    @property
     def shown(self) -> str:
         return self.status if self.final is None else str(self.final)
 
@@ -91,9 +116,11 @@ class Grade(Struct, frozen=True, kw_only=True):
 def marked_scores(
     result: Result | None, marks: Marks, points: dict[str, Decimal]
 ) -> tuple[Status, dict[str, Decimal | None], Decimal | None]:
-    """Give the status, each criterion's score and the sum. Marks can make up for any result."""
+    """Return the status, each criterion's score and the sum. Marks can make up for any result."""
     found = {each.id: each.score for each in result.criteria} if result else {}
     scores = {name: marks.scores.get(name, found.get(name)) for name in points}
+    if marks.final is not None:
+        return "graded", scores, marks.final
     score = max(Decimal(0), total([*scores.values(), marks.added]))
     if None not in scores.values():
         return "graded", scores, score

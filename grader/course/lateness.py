@@ -1,21 +1,23 @@
 """How late work is, and what that costs."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from decimal import ROUND_DOWN, Decimal
 from pathlib import Path
 
+from grader.course.claims import Claim
 from grader.course.hand_ins import Attempt
+from grader.course.own_files import EXTENSIONS, tables_called
 from grader.course.roster import Student
 from grader.course.teams import Team
 from grader.course.who import Who
+from grader.errors import ErrorList
 from grader.rubric.model import LatePolicy
 from grader.tables import is_blank, read_columns
 from grader.text import counted
-from grader.times import BadTime, read_deadline, written
-
-EXTENSIONS = "extensions.csv"
+from grader.times import BadTime, read_deadline, time_in, written, zones_called
 
 
 @dataclass(frozen=True)
@@ -24,44 +26,94 @@ class Lateness:
     per_cent: Decimal = Decimal(0)
     # For the student: when the work came, and against which deadline.
     account: str = ""
+    # The abbreviation on the receipt, if in a zone of that name the work is less late.
+    kinder_zone: str = ""
 
 
 class Deadlines:
     def __init__(self, policy: LatePolicy, folder: Path, who: Who) -> None:
         self.policy = policy
-        self._extensions = _read_extensions(folder / EXTENSIONS, policy, who)
+        self._extensions = _read_extensions(folder, policy, who)
 
     def extensions_of(self, team: Team) -> list[datetime]:
-        return [self._extensions[each] for each in team.students if each in self._extensions]
+        """Return the team's extensions: those in the instructor's file, and the LMS's own."""
+        granted = [time_in(text) for student in team.students for text in student.lms.extensions]
+        return self._from_file(team) + [self._in_zone(time) for time in granted if time]
+
+    def unread_extensions(self, team: Team) -> list[str]:
+        """Return the LMS's extensions whose dates cannot be read, unless the file replaces them."""
+        if self._from_file(team):
+            return []
+        granted = [text for student in team.students for text in student.lms.extensions]
+        return [text for text in granted if not time_in(text)]
 
     def has_useless_extension(self, team: Team) -> bool:
         due = self.policy.due
-        return any(due and _instant(each) < _instant(due) for each in self.extensions_of(team))
+        return any(due and _instant(each) < _instant(due) for each in self._from_file(team))
 
-    def time_of(self, team: Team, attempt: Attempt) -> datetime | None:
-        time = attempt.time or team.claim.authors[0].handed_in
-        if time and not time.tzinfo and self.policy.due:
-            time = time.replace(tzinfo=self.policy.download_zone or self.policy.due.tzinfo)
-        return time
+    def time_of(self, claim: Claim, attempt: Attempt) -> datetime | None:
+        time = claim.time_of(attempt)
+        return time and self._in_zone(time)
+
+    def is_marked_late(self, team: Team, attempt: Attempt) -> bool:
+        """Return whether the LMS calls every upload of this code late."""
+        return attempt.is_marked_late and all(
+            same.is_marked_late
+            for claim, same in _uploads_of_same_code(team, attempt)
+            if not claim.hand_in.came_another_way
+        )
 
     def lateness(self, team: Team, attempt: Attempt) -> Lateness:
-        policy, time = self.policy, self.time_of(team, attempt)
+        policy, time = self.policy, self.time_of(team.claim, attempt)
         if not (policy.due and time):
             return Lateness(account=f"Handed in {written(time)}." if time else "")
         # Partners earn one grade, so the longer of their extensions holds for both.
-        due = max([policy.due, *self.extensions_of(team)], key=_instant).astimezone(
-            policy.due.tzinfo
-        )
-        time = time.astimezone(due.tzinfo)
-        days = days_late(time, due, timedelta(minutes=policy.grace_minutes))
+        due = max([policy.due, *self.extensions_of(team)], key=_instant)
+        due = due.astimezone(policy.due.tzinfo)
+        grace = timedelta(minutes=policy.grace_minutes)
+        if days_late(time, due, grace):
+            # Code is as late as its first upload, whoever made that.
+            times = (self.time_of(*upload) for upload in _uploads_of_same_code(team, attempt))
+            time = min([time, *filter(None, times)], key=_instant)
+        days = days_late(time, due, grace)
+        kinder_zone = ""
+        if days and not policy.download_zone and attempt.zone_name not in ("", time.tzname()):
+            readings = (time.replace(tzinfo=zone) for zone in zones_called(attempt.zone_name, time))
+            if any(days_late(reading, due, grace) < days for reading in readings):
+                kinder_zone = attempt.zone_name
         verdict = f"{counted(days, 'day')} late for" if days else "in time for"
-        account = f"Handed in {written(time)}, {verdict} {written(due)}."
-        return Lateness(days, min(policy.cap, policy.per_day * days), account)
+        account = f"Handed in {written(time.astimezone(due.tzinfo))}, {verdict} {written(due)}."
+        return Lateness(days, min(policy.cap, policy.per_day * days), account, kinder_zone)
 
     def penalty(self, lateness: Lateness, score: Decimal, max_score: Decimal) -> Decimal:
         base = score if self.policy.of == "score" else max_score
         amount = (base * lateness.per_cent / 100).quantize(Decimal("0.0001"), ROUND_DOWN)
         return min(amount, score)
+
+    def _from_file(self, team: Team) -> list[datetime]:
+        return [self._extensions[each] for each in team.students if each in self._extensions]
+
+    def _in_zone(self, time: datetime) -> datetime:
+        if time.tzinfo or not self.policy.due:
+            return time
+        return time.replace(tzinfo=self.policy.download_zone or self.policy.due.tzinfo)
+
+
+def _uploads_of_same_code(team: Team, attempt: Attempt) -> Iterator[tuple[Claim, Attempt]]:
+    """List the uploads with an attempt's code: those just before it, and any of a partner's."""
+    own = team.claim.hand_in
+    earlier = own.attempts[: own.attempts.index(attempt)]
+    code = own.code_hash(attempt) if earlier or team.related else None
+    if code is None:
+        return
+    for before in reversed(earlier):
+        if own.code_hash(before) != code:
+            break
+        yield team.claim, before
+    for claim in team.related:
+        for theirs in claim.hand_in.attempts:
+            if claim.hand_in.code_hash(theirs) == code:
+                yield claim, theirs
 
 
 def days_late(time: datetime, due: datetime, grace: timedelta) -> int:
@@ -77,21 +129,24 @@ def _instant(time: datetime) -> datetime:
     return time.astimezone(timezone.utc)
 
 
-def _read_extensions(path: Path, policy: LatePolicy, who: Who) -> dict[Student, datetime]:
-    if is_blank(path):
-        return {}
+def _read_extensions(folder: Path, policy: LatePolicy, who: Who) -> dict[Student, datetime]:
     required = {"student": who.COLUMNS, "due": ("due date", "deadline", "new due date", "until")}
-    table, column = read_columns(path, required, {})
     zone = policy.due.tzinfo if policy.due else timezone.utc
     found: dict[Student, tuple[int, datetime]] = {}
-    for row in table.rows:
-        table.refuse_overflow(row)
-        try:
-            due = read_deadline(row[column["due"]], zone)
-        except BadTime as error:
-            row.refuse(f"due {error}")
-        for student in who.named_in(row, row[column["student"]]):
-            line, earlier = found.setdefault(student, (row.line, due))
-            if earlier != due:
-                row.refuse(f"line {line} gives {student.title} another date. Keep one.")
+    with ErrorList() as errors:
+        for path in tables_called(folder, EXTENSIONS):
+            if is_blank(path):
+                continue
+            table, column = read_columns(path, required, {})
+            for row in table.rows:
+                with errors.collecting():
+                    table.refuse_overflow(row)
+                    try:
+                        due = read_deadline(row[column["due"]], zone)
+                    except BadTime as error:
+                        row.refuse(f"due {error}")
+                    for student in who.named_in(row, row[column["student"]]):
+                        line, earlier = found.setdefault(student, (row.line, due))
+                        if earlier != due:
+                            row.refuse(f"line {line} gives {student.title} another date. Keep one.")
     return {student: due for student, (_, due) in found.items()}

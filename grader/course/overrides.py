@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 from difflib import unified_diff
 from pathlib import Path
 
+from grader.course.own_files import OVERRIDES
 from grader.course.teams import Team
 from grader.course.who import Who
 from grader.errors import GraderError, suggest
 from grader.intake.collector import is_litter
 from grader.intake.submission import Submission, read_submission
 from grader.text import decode, printable
-
-OVERRIDES = "overrides"
 
 
 @dataclass(frozen=True)

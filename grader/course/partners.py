@@ -3,12 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 
 from grader.course.hand_ins import HandIn
 from grader.course.people import Person
 from grader.course.roster import Roster
-from grader.errors import NotGradable
 from grader.intake.archives import archive_stem, is_packed
 
 # What a browser, an LMS or a student adds, and what people write for having no partner.
@@ -28,7 +26,7 @@ def stated_names(hand_in: HandIn, pattern: str, roster: Roster) -> list[str]:
     if "{partner}" not in pattern:
         return []
     start = pattern.partition("{")[0].casefold()
-    for title in _titles(hand_in):
+    for title in archive_and_folder_names(hand_in):
         if title.casefold().startswith(start):
             rest = _ADDED.sub("", unicodedata.normalize("NFC", title)[len(start) :])
             return _split([each for each in rest.split("_") if _is_name(each, roster)], roster)
@@ -37,28 +35,25 @@ def stated_names(hand_in: HandIn, pattern: str, roster: Roster) -> list[str]:
 
 def _is_name(word: str, roster: Roster) -> bool:
     if _NOBODY.fullmatch(word):
-        return word.isalpha() and roster.find(short(word)).student is not None
+        return word.isalpha() and roster.identify(short(word)) is not None
     return bool(word)
 
 
-def _titles(hand_in: HandIn) -> Iterator[str]:
+def archive_and_folder_names(hand_in: HandIn) -> Iterator[str]:
     """List the names of the archives and folders, of the latest attempt first."""
     for attempt in reversed(hand_in.attempts):
         for name, entry in attempt.parts:
             if entry.is_folder or is_packed(name):
                 yield archive_stem(name)
-        with suppress(NotGradable):
-            folders = (path.split("/")[:-1] for path in hand_in.read(attempt).files)
-            yield from dict.fromkeys(name for names in folders for name in names)
+        folders = (path.split("/")[:-1] for path in hand_in.files_of(attempt))
+        yield from dict.fromkeys(name for names in folders for name in names)
 
 
 def _split(words: list[str], roster: Roster) -> list[str]:
     """Part the two names, either of which may hold underscores itself."""
     whole = "_".join(words)
-    if len(words) < 2 or roster.find(short(whole)).student:
+    if len(words) < 2 or roster.identify(short(whole)):
         return [whole] if words else []
     ways = [["_".join(words[:cut]), "_".join(words[cut:])] for cut in range(1, len(words))]
     even = ways[len(words) // 2 - 1]
-    return max(
-        [even, *ways], key=lambda names: sum(bool(roster.find(short(n)).student) for n in names)
-    )
+    return max([even, *ways], key=lambda names: sum(bool(roster.identify(short(n))) for n in names))

@@ -2,14 +2,38 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from difflib import get_close_matches
+from itertools import chain, islice
 
-from grader.course.people import Person, id_key, labelled, name_keys, name_parts
+from grader.course.people import (
+    Person,
+    accented_letters,
+    id_key,
+    labelled,
+    name_keys,
+    name_parts,
+    romanized,
+    words_in,
+)
+from grader.course.spellings import Spellings
 from grader.tables import Row
 
 _TYPED = ("label", "short")
+_MOST_SUGGESTED = 4
+
+
+@dataclass(frozen=True)
+class LmsState:
+    """What the LMS's gradebook says of a student's work."""
+
+    has_work: bool = False
+    is_draft: bool = False
+    handed_in: datetime | None = None
+    # Later deadlines that the LMS has granted, as it wrote them.
+    extensions: tuple[str, ...] = ()
+    # EX or N/A, under the title of each column that has it.
+    exemptions: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
@@ -20,11 +44,10 @@ class Student:
     group: str = ""
     team: str = ""
     partner: str = ""
-    # When the work came in, if the roster says so.
-    handed_in: datetime | None = None
+    lms: LmsState = field(default_factory=LmsState)
     row: Row | None = None
-    # Not on the roster: a stand-in for whoever handed in work that matched nobody.
-    is_stranger: bool = False
+    # Not on the roster: stands for whoever handed in work that matched nobody.
+    is_unmatched: bool = False
 
     @property
     def key(self) -> str:
@@ -32,8 +55,7 @@ class Student:
 
     @property
     def title(self) -> str:
-        name = self.person.name
-        return f"{name} ({self.key})" if name and name != self.key else self.key
+        return self.person.title
 
 
 @dataclass(frozen=True)
@@ -44,7 +66,7 @@ class Match:
 
     @property
     def advice(self) -> str:
-        titles = " or ".join(each.title for each in self.candidates[:4])
+        titles = " or ".join(each.title for each in self.candidates[:_MOST_SUGGESTED])
         return f" It could be {titles}." if titles else ""
 
 
@@ -52,44 +74,64 @@ class Roster:
     def __init__(self, students: Iterable[Student] = ()) -> None:
         self.students: list[Student] = []
         self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
-        self._spellings: list[str] = []
+        self._spellings: Spellings | None = None
+        self.id_kinds: set[str] = set()
+        # The titles of the assignments, if this is Canvas's gradebook.
+        self.assignment_columns: list[str] = []
         for student in students:
             self.add(student)
 
     def add(self, student: Student) -> Student:
         self.students.append(student)
         person = student.person
-        keys = {("name", each) for each in name_keys(person.name)}
-        keys |= {("part", each) for each in name_parts(person.name)}
+        parts = name_parts(person.name)
+        keys = {("name", key) for key in name_keys(person.name)}
+        keys |= {("part", part) for part in parts}
         for kind, value in person.ids.items():
             keys |= {(kind, id_key(value)), ("any", id_key(value)), ("exact", value)}
         if "email" in person.ids:
             keys.add(("mailbox", id_key(person.ids["email"].partition("@")[0])))
-        keys |= {("group", _squashed(each)) for each in (student.group, student.team) if each}
-        self._spellings += [text for kind, text in keys if kind in ("name", "any")]
+        whole = {_squashed(text) for kind, text in keys if kind in ("name", "any", "mailbox")}
+        if len(parts) > 2:
+            whole.add(parts[0] + parts[-1])
+        keys |= {("whole", text) for text in whole}
+        keys |= {("spelling", way) for text in (*whole, *parts) for way in (text, romanized(text))}
+        keys |= {("group", _squashed(name)) for name in (student.group, student.team) if name}
         for key in keys:
             self._index[key].append(student)
+        self.id_kinds.update(person.ids)
+        self._spellings = None
         return student
 
     def members_of(self, group: str) -> list[Student]:
         return self._under("group", _squashed(group))
 
+    def with_name_or_id(self, word: str) -> list[Student]:
+        """Return those whose whole name or id, run together, is this word."""
+        return self._under("whole", word)
+
+    def with_name_part(self, word: str) -> list[Student]:
+        return self._under("part", word)
+
+    def spelt_like(self, word: str) -> list[list[Student]]:
+        """Return the students with each name, part of a name or id that is near this word."""
+        if self._spellings is None:
+            # One digit makes another person's number, and not a typo.
+            words = [text for kind, text in self._index if kind == "spelling"]
+            self._spellings = Spellings([text for text in words if not text.isdigit()])
+        ways = dict.fromkeys([word, romanized(word)])
+        return [self._under("spelling", text) for way in ways for text in self._spellings.near(way)]
+
+    def identify(self, person: Person) -> Student | None:
+        """Return the student that a person is for sure."""
+        return self._match(person).student
+
     def find(self, person: Person) -> Match:
-        for kind, value in person.ids.items():
-            if kind in _TYPED and value == person.key:
-                if (found_by_label := self._by_label(value, kind == "short")).student:
-                    return found_by_label
-                if len(person.ids) == 1 and not person.name:
-                    return found_by_label
-            if found := self._under(kind, id_key(value)):
-                found = [each for each in found if each.person.ids[kind] == value] or found
-                # Moodle numbers its groups apart from its participants, so the two can coincide.
-                return _only(found, is_sure=kind != "moodle" or _may_be(person, found[0]))
-        return (
-            self._by_name(person)
-            or self._by_other_id(person)
-            or self._near(person.name or person.key)
-        )
+        """Return the student that a person is for sure, or else those that they may be."""
+        match = self._match(person)
+        if match.student or match.candidates:
+            return match
+        return self._near(person.name or person.key)
 
     def named_in(self, row: Row, text: str) -> Student:
         """Find the student that a line of the instructor's names, or refuse the line."""
@@ -102,8 +144,28 @@ class Roster:
     def _under(self, kind: str, key: str) -> list[Student]:
         return self._index.get((kind, key), [])
 
+    def _match(self, person: Person) -> Match:
+        for kind, value in person.ids.items():
+            if kind in _TYPED and value == person.key:
+                by_label = self._by_label(value, kind == "short")
+                if by_label.student or (len(person.ids) == 1 and not person.name):
+                    return by_label
+            if found := self._under(kind, id_key(value)):
+                found = [each for each in found if each.person.ids[kind] == value] or found
+                # Moodle numbers its groups apart from its participants, so the two can coincide.
+                return _only(found, is_sure=kind != "moodle" or _may_be(person, found[0]))
+        return self._by_name(person) or self._by_other_id(person) or Match()
+
+    def _with_name(self, name: str) -> list[Student]:
+        found = self._under("name", _squashed(name))
+        if len(found) < 2 or name.isascii():
+            return found
+        # Accents that were written tell namesakes apart. Their absence does not.
+        letters = accented_letters(name)
+        return [each for each in found if accented_letters(each.person.name) == letters] or found
+
     def _by_name(self, person: Person) -> Match | None:
-        found = self._under("name", _squashed(person.name))
+        found = self._with_name(person.name)
         # Somebody who has the name, but another id of the same kind, is somebody else.
         differs = any(kind in each.person.ids for each in found for kind in person.ids)
         if found[1:] and not differs:
@@ -124,21 +186,19 @@ class Roster:
     def _by_label(self, text: str, is_short: bool) -> Match:
         found = self._under("exact", text) or self._under("any", id_key(text))
         found = [each for each in found if each.key == text] or found
-        found = found or self._under("name", _squashed(text))
+        found = found or self._with_name(text)
         found = found or self._under("mailbox", id_key(text))
         # A repository is named after the assignment first.
         found = found or self._under("github", id_key(text.rpartition("-")[2]))
         if not found and is_short:
             found = self._under("part", _squashed(text))
-        return _only(found) if found else self._near(text)
+        return _only(found)
 
     def _near(self, text: str) -> Match:
-        parts = name_parts(text)
-        shared = [self._under("part", each) or self._under("any", each) for each in parts]
-        near = min(filter(None, shared), key=len, default=[])
-        for key in get_close_matches("".join(parts), self._spellings, n=2, cutoff=0.8):
-            near = [*self._under("name", key), *self._under("any", key), *near]
-        return Match(None, tuple(dict.fromkeys(near)))
+        shared = [self._under("part", word) or self._under("any", word) for word in words_in(text)]
+        rarest = min(filter(None, shared), key=len, default=[])
+        likely = chain(*self.spelt_like(_squashed(text)), rarest)
+        return Match(None, tuple(dict.fromkeys(islice(likely, 2 * _MOST_SUGGESTED))))
 
 
 def _squashed(name: str) -> str:

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
+from grader.course.lms_state import canvas_assignments, is_canvas, read_states, worksheet_columns
 from grader.course.people import IdKind, Person, id_key
 from grader.course.roster import Roster, Student
-from grader.errors import GraderError
+from grader.errors import ErrorList, GraderError
 from grader.tables import Row, Table, heading_key, read_table
-from grader.times import time_in
 
 # In the order in which one is chosen to stand for the student.
 _IDS: dict[IdKind, tuple[str, ...]] = {
@@ -28,7 +28,6 @@ _COLUMNS = {
     "group": ("group", "group name", "groups"),
     "team": ("team", "team name", "pair"),
     "partner": ("partner", "partner name", "partner id", "partner username", "partners"),
-    "handed_in": ("last modified (submission)",),
 }
 _NAMING = [*_IDS.values(), *(_COLUMNS[each] for each in ("name", "given", "family", "student"))]
 _KNOWN = {heading_key(name) for names in _NAMING for name in names}
@@ -48,22 +47,6 @@ def _weigh_header(cells: list[str]) -> int:
     return sum(heading_key(each) in _KNOWN for each in cells) + bool(worksheet_columns(cells))
 
 
-def worksheet_columns(titles: list[str]) -> tuple[int, int] | None:
-    """Find a Moodle worksheet's `Grade` and `Last modified (grade)`, in whichever language."""
-    keys = [heading_key(each) for each in titles]
-    for index, title in reversed(list(enumerate(titles))):
-        of_what = re.fullmatch(r".+\((.+)\)", title)
-        if of_what and heading_key(of_what[1]) in keys:
-            return keys.index(heading_key(of_what[1])), index
-    return None
-
-
-def is_canvas(table: Table) -> bool:
-    keys = [heading_key(each) for each in table.titles]
-    has_canvas_start = keys[:2] == ["student", "id"] or keys[:3] == ["lastname", "firstname", "id"]
-    return has_canvas_start and "section" in keys
-
-
 def roster_in(table: Table) -> Roster:
     columns = {role: table.column(*names) for role, names in _COLUMNS.items()}
     ids = _id_columns(table, columns)
@@ -74,18 +57,25 @@ def roster_in(table: Table) -> Roster:
     if rows and _is_summary(rows[-1]):
         rows = rows[:-1]
     students: dict[str, Student] = {}
-    for row in rows:
-        table.refuse_overflow(row)
-        student = _student(row, columns, ids)
-        if not student.key:
-            row.refuse("this row names no student.")
-        key = student.key if student.key.isdigit() else id_key(student.key)
-        first = students.setdefault(key, student)
-        if first is not student:
-            _merge(first, student, row)
+    states = read_states(table)
+    with ErrorList() as errors:
+        for row in rows:
+            with errors.collecting():
+                table.refuse_overflow(row)
+                student = _student(row, columns, ids)
+                student.lms = states[row.line]
+                if not student.key:
+                    row.refuse("this row names no student.")
+                key = student.key if student.key.isdigit() else id_key(student.key)
+                first = students.setdefault(key, student)
+                if first is not student:
+                    _merge(first, student, row)
     if not students:
         raise GraderError(f"{table.header.path}: it lists no students.")
-    return Roster(students.values())
+    roster = Roster(students.values())
+    if is_canvas(table):
+        roster.assignment_columns = list(canvas_assignments(table).values())
+    return roster
 
 
 def _is_summary(row: Row) -> bool:
@@ -133,7 +123,6 @@ def _student(row: Row, columns: dict[str, int | None], ids: dict[IdKind, int | N
         group="" if cell["group"] in ("Default group", "-") else cell["group"],
         team=cell["team"].strip("-"),
         partner=cell["partner"].strip("-"),
-        handed_in=time_in(cell["handed_in"]) if cell["handed_in"] else None,
         row=row,
     )
 

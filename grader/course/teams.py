@@ -1,10 +1,14 @@
 """Decides which hand-in counts for each student."""
 
 from dataclasses import dataclass, field
-from datetime import MINYEAR, datetime, timezone
+from datetime import datetime, timezone
+from typing import NamedTuple
 
-from grader.course.claims import MATCHES, Claim
+from grader.course.claims import Claim
+from grader.course.own_files import MATCHES
 from grader.course.roster import Student
+
+_NO_TIME = datetime.min.replace(tzinfo=timezone.utc)
 
 
 @dataclass
@@ -13,52 +17,70 @@ class Team:
 
     claim: Claim
     students: list[Student] = field(default_factory=list)
+    # The other hand-ins of anybody whom this one names.
+    related: list[Claim] = field(default_factory=list)
+    # For a student with other work too, where nothing shows which came later: that work's name.
+    undecided: dict[Student, str] = field(default_factory=dict)
+
+
+class _Rank(NamedTuple):
+    """Another's word alone never displaces a student's own work. After that, the latest counts."""
+
+    is_settled: bool
+    is_own: bool
+    time: datetime
+    serial: int
 
 
 def form_teams(claims: list[Claim]) -> list[Team]:
-    """Give a team for each claim. It has no students if other work counts for all of them."""
+    """Return a team for each claim. It has no students if other work counts for all of them."""
     teams = [Team(claim) for claim in claims]
     choices: dict[Student, list[Team]] = {}
     for team in teams:
-        for student in team.claim.students:
+        for student in dict.fromkeys(team.claim.students + team.claim.uploaders):
             choices.setdefault(student, []).append(team)
-    for student, possible in choices.items():
-        own = [set(each.claim.students) for each in possible if student in each.claim.authors]
-        chosen = max(possible, key=lambda team: _weight(team.claim, own))
-        chosen.students.append(student)
-        for other in possible:
-            if other is not chosen:
-                _explain(student, chosen.claim, other.claim, own)
+    for student, connected in choices.items():
+        for team in connected:
+            known = [team.claim, *team.related]
+            team.related += [other.claim for other in connected if other.claim not in known]
+        if possible := [team for team in connected if student in team.claim.students]:
+            _choose(student, possible)
     return teams
 
 
-def _weight(claim: Claim, own: list[set[Student]]) -> tuple[bool, bool, datetime, int]:
-    """Another's word alone never displaces a student's own work. After that, the latest counts."""
+def _choose(student: Student, possible: list[Team]) -> None:
+    own = [set(team.claim.students) for team in possible if student in team.claim.authors]
+    chosen = max(possible, key=lambda team: _rank(team.claim, own))
+    chosen.students.append(student)
+    ours = _rank(chosen.claim, own)
+    for other in (team.claim for team in possible if team is not chosen):
+        theirs = _rank(other, own)
+        counted, left_out = chosen.claim.hand_in.name, other.hand_in.name
+        both = f"Both {counted} and {left_out} were handed in"
+        if ours.is_settled:
+            text = f"{counted} counts, and not {left_out}, as {MATCHES} says."
+        elif ours.is_own != theirs.is_own:
+            text = f"{left_out} names {student.title} as a partner, but their own work counts."
+        elif _have_same_code(chosen.claim, other):
+            text = f"{both}, with the same code."
+        elif ours != theirs and (theirs.serial or theirs.time > _NO_TIME):
+            text = f"{both}. The later, {counted}, counts."
+        else:
+            chosen.undecided[student] = left_out
+            cause = f"{left_out} has no time" if ours != theirs else "Neither is known to be later"
+            text = f"{both}. {cause}, so {counted} was graded. Choose in {MATCHES}."
+        if text not in chosen.claim.flags:
+            chosen.claim.flags.append(text)
+
+
+def _rank(claim: Claim, own: list[set[Student]]) -> _Rank:
     last = claim.hand_in.attempts[-1]
-    time = last.time or claim.authors[0].handed_in or datetime.min
+    time = claim.time_of(last) or _NO_TIME
     # The times of one download are all alike in having a zone or none.
     comparable = time if time.tzinfo else time.replace(tzinfo=timezone.utc)
-    return claim.is_settled, set(claim.students) in own, comparable, last.serial
+    return _Rank(claim.is_settled, set(claim.students) in own, comparable, last.serial)
 
 
-def _explain(student: Student, chosen: Claim, other: Claim, own: list[set[Student]]) -> None:
-    ours, theirs = _weight(chosen, own), _weight(other, own)
-    counted, passed_over = chosen.hand_in.name, other.hand_in.name
-    if chosen.is_settled:
-        text = f"{counted} counts, and not {passed_over}, as {MATCHES} says."
-    elif ours[1] != theirs[1]:
-        text = f"{passed_over} names {student.title} as a partner, but their own work counts."
-    elif ours != theirs and not (other.hand_in.attempts[-1].serial or theirs[2].year > MINYEAR):
-        text = (
-            f"Both {counted} and {passed_over} were handed in. {passed_over} has no time, so "
-            f"{counted} counts. Choose in {MATCHES}."
-        )
-    elif ours != theirs:
-        text = f"Both {counted} and {passed_over} were handed in. The later, {counted}, counts."
-    else:
-        text = (
-            f"Both {counted} and {passed_over} were handed in, and the download does not say "
-            f"when. The first by name, {counted}, counts. Choose in {MATCHES}."
-        )
-    if text not in chosen.flags:
-        chosen.flags.append(text)
+def _have_same_code(one: Claim, other: Claim) -> bool:
+    ours, theirs = (claim.hand_in.code_hash(claim.hand_in.attempts[-1]) for claim in (one, other))
+    return ours is not None and ours == theirs

@@ -1,7 +1,7 @@
 """What an LMS's module says of its gradebook, and what it is given to send back."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from grader.course.people import Person
@@ -23,6 +23,11 @@ class Sheet:
     last_column: tuple[str, str] | None = None
     # Words in a grade's cell that stand for having none.
     ungraded: tuple[str, ...] = ()
+    # Words in a grade's cell that mean that it takes none, each with its explanation.
+    closed_cells: dict[str, str] = field(default_factory=dict)
+    # The columns for feedback in HTML, and for the name of that format.
+    feedback: int | None = None
+    feedback_format: int | None = None
     locked_lines: Collection[int] = ()
     allows_extra_credit: bool = True
     quotes_all: bool = False
@@ -56,6 +61,13 @@ def chosen_column(
         found = [index for index, own in titles.items() if wanted.strip() in own] or [
             index for index, own in titles.items() if heading_key(wanted) in map(heading_key, own)
         ]
+    sum_titles = {
+        heading_key(text) for index in sums for text in (columns[index], table.titles[index])
+    }
+    if wanted and not found and heading_key(wanted) in sum_titles:
+        table.header.refuse(
+            f"the LMS calculates {wanted!r} from other columns. It takes no grades."
+        )
     if not usable:
         table.header.refuse("there is no assignment's column. Add it in the LMS, and export again.")
     if len(found) != 1:

@@ -14,7 +14,7 @@ class Who:
         self._teams = {id_key(team.claim.hand_in.name): team for team in teams if team.students}
 
     def called(self, text: str) -> list[Student]:
-        student = self._roster.find(labelled(text)).student
+        student = self._roster.identify(labelled(text))
         team = self._teams.get(id_key(text))
         return [student] if student else team.students if team else []
 

@@ -11,4 +11,4 @@ from types import ModuleType
 
 def systems() -> dict[str, ModuleType]:
     names = [module.name for module in pkgutil.iter_modules(__path__)]
-    return {name: import_module(f"{__name__}.{name}") for name in names}
+    return {name: import_module(f"{__name__}.{name}") for name in names if name[0] != "_"}

@@ -5,18 +5,25 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import dropwhile, takewhile
 from pathlib import PureWindowsPath
 
+from grader.course.comments import plain_text
 from grader.course.hand_ins import Attempt, Download, HandIn
 from grader.course.people import Person
 from grader.course.uploads import Sheet, chosen_column, points_in, required_column
 from grader.errors import NotGradable
 from grader.intake.entries import Entry
-from grader.tables import Table
+from grader.tables import Table, heading_key
 from grader.text import decode, shared_start
 
 _NAME = re.compile(r"(?s)(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
 _COLUMN = re.compile(r"(?s)(.*?)\s*(\[[^\[]*\])?\s*\|\d+")
+# The lines of an English receipt that no student wrote.
+_PRINTED = re.compile(
+    r"(Submission Field|Comments|Files):|There (is|are) no student .* for this assignment\."
+    r"|No files were attached to this submission\."
+)
 
 
 @dataclass
@@ -25,6 +32,8 @@ class _Receipt:
     username: str = ""
     title: str = ""
     zone_name: str = ""
+    # Those between the heading and the list of files, labels included.
+    lines: list[str] = field(default_factory=list)
     # From the name in the download to the name that the student gave.
     files: dict[str, str] = field(default_factory=dict)
 
@@ -49,6 +58,7 @@ def read_download(top: Entry) -> Download | None:
                 own_names[attempt][name] = original
 
     title = _title({prefix for prefix, _ in own_names}, list(receipts.values()))
+    printed = _printed_lines(receipts)
     hand_ins: dict[str, HandIn] = {}
     for (prefix, stamp), names in sorted(own_names.items(), key=lambda pair: pair[0][1]):
         receipt = receipts.get((prefix, stamp), _Receipt())
@@ -57,7 +67,8 @@ def read_download(top: Entry) -> Download | None:
         person = Person(receipt.name, {"login": username})
         hand_in = hand_ins.setdefault(username, HandIn(username, [person], []))
         parts = [(own, files[name]) for name, own in names.items()]
-        hand_in.attempts.append(Attempt(parts, _time(stamp), receipt.zone_name))
+        comment = plain_text("\n".join(line for line in receipt.lines if line not in printed))
+        hand_in.attempts.append(Attempt(parts, _time(stamp), receipt.zone_name, comment=comment))
     claimed = {*matches, *(name for names in own_names.values() for name in names)}
     return Download("Blackboard", list(hand_ins.values()), claimed) if hand_ins else None
 
@@ -66,17 +77,41 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
     username = required_column(table, "Username", "Blackboard")
     found = {index: _COLUMN.fullmatch(title) for index, title in enumerate(table.titles)}
     graded = {index: each for index, each in found.items() if each}
-    totals = [index for index, each in graded.items() if each[1] in ("Total", "Weighted Total")]
+    totals = [
+        index
+        for index, each in graded.items()
+        if each[1] in ("Total", "Weighted Total") or "up to" in (each[2] or "").lower()
+    ]
     grade = chosen_column(table, {index: each[1] for index, each in graded.items()}, column, totals)
     kind = graded[grade][2] or ""
     most = re.search(r"\d[\d.,]*", kind)
+    notes = _notes_columns(table, grade)
     return Sheet(
-        columns=[username, grade],
+        columns=[username, grade, *notes.values()],
+        feedback=notes.get("feedbacktolearner"),
+        feedback_format=notes.get("feedbackformat"),
         grade=grade,
         maximum=points_in(most[0]) if most else None,
         ungraded=("needs grading", "needs marking", "in progress"),
         quotes_all=table.style.separator != "\t",
     )
+
+
+def _notes_columns(table: Table, grade: int) -> dict[str, int]:
+    """Find the columns that follow the grade in a download that was made with comments."""
+    known = ("gradingnotes", "notesformat", "feedbacktolearner", "feedbackformat")
+    following = list(enumerate(map(heading_key, table.titles)))[grade + 1 :]
+    return {key: index for index, key in takewhile(lambda pair: pair[1] in known, following)}
+
+
+def _printed_lines(receipts: dict[tuple[str, str], _Receipt]) -> set[str]:
+    """Find the lines that Blackboard wrote. In any language, they are on most users' receipts."""
+    users: dict[str, set[str]] = defaultdict(set)
+    for (user, _), receipt in receipts.items():
+        for line in receipt.lines:
+            users[line].add(user)
+    most = max(2, len({user for user, _ in receipts}) // 2)
+    return {line for line in users if len(users[line]) > most or _PRINTED.fullmatch(line)}
 
 
 def _read_receipt(entry: Entry) -> _Receipt:
@@ -96,6 +131,9 @@ def _read_receipt(entry: Entry) -> _Receipt:
         username=person[2] if person and f"_{person[2]}_attempt_" in entry.name else "",
         title=title,
         zone_name=zone[0] if zone else "",
+        lines=[
+            line.strip() for line in dropwhile(str.strip, lines[: start - 1 if values else None])
+        ],
         files=dict(zip(values[1::2], originals, strict=False)),
     )
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from datetime import datetime
 
+from grader.course.comments import text_of
 from grader.course.hand_ins import Attempt, Download, HandIn
 from grader.course.people import Person
 from grader.course.uploads import Sheet, chosen_column, points_in
@@ -28,11 +29,13 @@ def read_download(top: Entry) -> Download | None:
             claimed.add(stored)
     hand_ins = []
     for user, dated in uploads.items():
-        attempts = [Attempt(parts, _time(date)) for date, parts in dated.items()]
-        attempts.sort(key=lambda each: each.time or datetime.min)
+        attempts = sorted((_attempt(date, parts) for date, parts in dated.items()), key=_order)
         person = Person(names[user], {"brightspace": user})
         hand_ins.append(HandIn(f"{names[user]}_{user}", [person], attempts))
-    return Download("Brightspace", hand_ins, claimed) if hand_ins else None
+    if not hand_ins:
+        return None
+    index = top.children.get("index.html")
+    return Download("Brightspace", hand_ins, claimed, index=text_of(index) if index else "")
 
 
 def upload_sheet(table: Table, column: str | None) -> Sheet:
@@ -53,5 +56,12 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
     )
 
 
-def _time(date: str) -> datetime | None:
-    return time_in(_CLOCK.sub(r"\1:\2", date))
+def _attempt(date: str, parts: list[tuple[str, Entry]]) -> Attempt:
+    time = time_in(_CLOCK.sub(r"\1:\2", date))
+    return Attempt(parts, time, unread_date="" if time else date)
+
+
+def _order(attempt: Attempt) -> tuple[datetime, list[int]]:
+    """Dates that cannot be read go by their numbers. That is a guess, so the grade is held."""
+    numbers = [int(number) for number in re.findall(r"\d+", attempt.unread_date)]
+    return (attempt.time or datetime.min).replace(tzinfo=None), numbers

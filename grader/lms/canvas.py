@@ -2,38 +2,27 @@
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
+from grader.course.comments import text_of
 from grader.course.hand_ins import Attempt, Download, HandIn
+from grader.course.lms_state import NOT_ASSIGNED, canvas_assignments, is_canvas
 from grader.course.people import Person
-from grader.course.roster_file import is_canvas
 from grader.course.uploads import Feedback, Sheet, chosen_column, points_in
 from grader.intake.archives import is_packed
 from grader.intake.entries import Entry
 from grader.intake.zipping import packed_as
+from grader.lms._canvas_names import CanvasFile, parse_names, readings_of
 from grader.tables import Table, heading_key
 
-_FILE = re.compile(r"(?s)(\w*?)_(?:(LATE|late)_)?(\d+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
-_ANONYMOUS = re.compile(r"(?s)(?:(LATE)_)?anon_([A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
 _ADDED = re.compile(r"-(\d{1,2}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=(\.tar)?\.\w+$)")
-_COLUMN = re.compile(r"(?s)(.*?)\s*\(\d+\)")
 _SUM = re.compile(r"(Current|Final) (Score|Points|Grade)")
 _LINE_STARTS = {"txt": "", "md": "", "py": "# ", "java": "// "}
-
-
-class _File(NamedTuple):
-    who: str
-    user: str
-    is_late: bool
-    number: int
-    name: str
-    stored: str
 
 
 def read_download(top: Entry) -> Download | None:
     entries = top.children
     by_user = defaultdict(list)
-    for file in filter(None, map(_parse, entries)):
+    for file in parse_names(entries):
         by_user[file.user].append(file)
     # Names such as sample_2026_03_lab.zip look alike, but then one "id" has many owners.
     if not by_user or any(len({each.who for each in own}) > 1 for own in by_user.values()):
@@ -48,6 +37,7 @@ def read_download(top: Entry) -> Download | None:
             sorted(parts.items()),
             is_marked_late=any(each.is_late for each in files),
             serial=max(each.number for each in files),
+            comment=" ".join(text_of(entries[each.stored]) for each in files if not each.number),
         )
         who = files[0].who
         addresses = [each.stored for each in files if each.number]
@@ -61,10 +51,8 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
         table.header.refuse("a Canvas gradebook begins with Student and ID, and has Section.")
     section = list(map(heading_key, table.titles)).index("section")
     titles = {index: title for index, title in enumerate(table.titles) if index > section}
-    found = {index: _COLUMN.fullmatch(title) for index, title in titles.items()}
-    assignments = {index: each[1] for index, each in found.items() if each}
-    usable = assignments or {index: each for index, each in titles.items() if not _SUM.search(each)}
-    grade = chosen_column(table, usable, column)
+    others = {index: title for index, title in titles.items() if not _SUM.search(title)}
+    grade = chosen_column(table, canvas_assignments(table) or others, column)
     possible = [row for row in table.rows if heading_key(row[0] + row[1]) == "pointspossible"]
     for row in possible:
         # As Canvas writes it. Reading took the blanks off.
@@ -76,33 +64,40 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
         grade=grade,
         maximum=points_in(possible[0][grade]) if possible else None,
         leading_rows=possible[:1],
+        closed_cells={
+            NOT_ASSIGNED: "N/A in Canvas: it is not assigned to them, or is graded anonymously, "
+            "and Canvas would discard a grade"
+        },
     )
 
 
 def feedback_files(feedback: Feedback) -> dict[str, bytes]:
     """Canvas shows feedback under the name of a file handed in, so it must open as that kind."""
-    files = [each for each in map(_parse, feedback.addresses) if each]
     user = feedback.person.ids.get("canvas")
-    own = [each for each in files if each.user == user or not each.who]
+    # The user's id is known by now, and settles how each name splits.
+    files = [file for stored in feedback.addresses for file in readings_of(stored) if file.number]
+    own = [file for file in files if file.user == user or not file.who]
     for file in sorted(own, key=lambda each: is_packed(each.name)):
-        # Canvas takes the first two numbers for the ids, and a group may be called 7.
-        has_number = any(map(str.isdigit, file.who.split("_")))
-        stored = f"feedback{file.stored.removeprefix(file.who)}" if has_number else file.stored
-        start = _LINE_STARTS.get(file.name.rpartition(".")[2].lower())
-        if start is not None:
-            lines = [(start + line).rstrip() + "\n" for line in feedback.text.split("\n")]
-            return {stored: "".join(lines).encode()}
-        inside = {"feedback.txt": feedback.text.encode(), "feedback.html": feedback.page}
-        if archive := packed_as(file.name, inside):
-            return {stored: archive}
+        if content := _as_kind_of_file(file.name, feedback):
+            return {_name_for_upload(file): content}
     return {}
 
 
-def _parse(stored: str) -> _File | None:
-    if found := _ANONYMOUS.fullmatch(stored):
-        who, (late, user, number, name, page) = "", found.groups()
-    elif found := _FILE.fullmatch(stored):
-        who, late, user, number, name, page = found.groups()
-    else:
-        return None
-    return _File(who, user, bool(late), int(number or 0), name or page, stored)
+def _as_kind_of_file(name: str, feedback: Feedback) -> bytes | None:
+    suffix = name.rpartition(".")[2].lower()
+    if suffix in _LINE_STARTS:
+        lines = [(_LINE_STARTS[suffix] + line).rstrip() for line in feedback.text.split("\n")]
+        return "\n".join([*lines, ""]).encode()
+    if suffix == "html":
+        return feedback.page
+    return packed_as(name, {"feedback.txt": feedback.text.encode(), "feedback.html": feedback.page})
+
+
+def _name_for_upload(file: CanvasFile) -> str:
+    stored = file.stored
+    # Canvas takes the first two numbers for the ids, and a group may be called 7.
+    if any(map(str.isdigit, file.who.split("_"))):
+        stored = f"feedback{stored.removeprefix(file.who)}"
+    # It takes a last part such as linked.py for a link that was handed in, and ignores the file.
+    start, _, last = stored.rpartition("_")
+    return f"{start}_feedback-{last}" if last.startswith("link") else stored

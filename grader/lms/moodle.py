@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
+from grader.course.comments import text_of
 from grader.course.hand_ins import Attempt, Download, HandIn
+from grader.course.lms_state import worksheet_columns
 from grader.course.people import Person
-from grader.course.roster_file import worksheet_columns
 from grader.course.uploads import Feedback, Sheet, chosen_column, points_in
 from grader.errors import NotGradable
 from grader.intake.entries import Entry
@@ -19,10 +20,18 @@ _EXPORTED = re.compile(r"(?s)(?:\w+: )?(.*) \(Real\)")
 def read_download(top: Entry) -> Download | None:
     parts = defaultdict(list)
     claimed = set()
+    comments = {}
+    is_newer = False
     for stored, entry in top.children.items():
         if found := _NAME.fullmatch(stored):
-            parts[found[1], found[2]].append((found[4] or stored, entry))
+            name, number, kind, file = found.groups()
+            parts[name, number].append((file or stored, entry))
             claimed.add(stored)
+            # From 4.1 on, a folder's name has no last underscore, and is never "Group-Member".
+            is_newer |= not file and not stored.endswith("_")
+            page = entry.children.get("onlinetext.html", entry)
+            if kind == "onlinetext" and page.name.endswith("onlinetext.html"):
+                comments[name, number] = text_of(page)
     # Under anonymous marking everybody has one name: "Participant", in the site's language.
     names = {name for name, _ in parts}
     is_anonymous = names == {"Participant"} or (
@@ -32,22 +41,32 @@ def read_download(top: Entry) -> Download | None:
         HandIn(
             f"{name}_{number}",
             [Person("" if is_anonymous else name, {"moodle": number})],
-            [Attempt(files)],
+            [Attempt(files, comment=comments.get((name, number), ""))],
             [_folder(name, number)],
         )
         for (name, number), files in parts.items()
     ]
-    return Download("Moodle", _with_groups_joined(hand_ins), claimed) if hand_ins else None
+    if not hand_ins:
+        return None
+    return Download("Moodle", hand_ins if is_newer else _with_groups_joined(hand_ins), claimed)
 
 
 def upload_sheet(table: Table, column: str | None) -> Sheet:
     if worksheet := worksheet_columns(table.titles):
         grade, modified = worksheet
         maximum, changeable = table.column("maximum grade"), table.column("grade can be changed")
+        most = table.rows[0][grade + 1 if maximum is None else maximum]
+        # A scale's values stand in the maximum's place, one on each line.
+        if table.column("scale") is not None or "\n" in most:
+            table.header.refuse(
+                "this assignment is graded on a scale, and Moodle skips any grade that is not one "
+                "of the scale's values. Set its grade type to Point, and download the worksheet "
+                "again."
+            )
         return Sheet(
             columns=[table.column("identifier") or 0, grade, modified],
             grade=grade,
-            maximum=points_in(table.rows[0][grade + 1 if maximum is None else maximum]),
+            maximum=points_in(most),
             locked_lines={row.line for row in table.rows if row[changeable].lower() == "no"},
             allows_extra_credit=False,
         )
@@ -106,4 +125,4 @@ def _joined(copies: list[HandIn]) -> HandIn:
         for words, person in zip(split, people, strict=True)
     ]
     addresses = [address for each in copies for address in each.addresses]
-    return HandIn("-".join(split[0][:shared]), members, copies[0].attempts, addresses)
+    return HandIn("-".join(split[0][:shared]), members, copies[0].attempts, addresses, copies)

@@ -5,14 +5,15 @@ from grader.tables import Style, as_text
 from grader.text import printable
 
 _FIRST = ("student", "submission", "status", "score", "max_score", "late_penalty", "final")
-_LAST = ("adjustment", "days_late", "name", "section", "partners")
+_LAST = ("adjustment", "days_late", "name", "section", "partners", "held")
 
 
 def to_csv(overview: Overview) -> bytes:
     rows: list[list[object]] = [[*_FIRST, *overview.points, *overview.subtotals, *_LAST]]
     for grade in overview.grades:
         person = grade.person
-        texts = person.key, grade.submission, person.name, grade.section, "; ".join(grade.partners)
+        texts = [person.key, grade.submission, person.name, grade.section]
+        texts += ["; ".join(grade.partners), " ".join(grade.holds)]
         student, submission, *about = (as_text(printable(each)) for each in texts)
         sums = grade.score, grade.max_score, grade.late_penalty, grade.final
         subtotals = map(grade.subtotal, overview.subtotals.values())

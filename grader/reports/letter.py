@@ -9,34 +9,52 @@ from grader.result.model import Result
 from grader.text import printable
 
 
-def to_letter(assignment: str, grade: Grade, result: Result) -> str:
-    return printable("\n".join(_lines(assignment, grade, result))) + "\n"
+def to_letter(assignment: str, grade: Grade, result: Result | None) -> str:
+    lines = [*_heading(assignment, grade, result), *_points(grade, result)]
+    if result:
+        lines += _feedback(grade, result)
+    return printable("\n".join(lines)) + "\n"
 
 
-def _lines(assignment: str, grade: Grade, result: Result) -> Iterator[str]:
+def _heading(assignment: str, grade: Grade, result: Result | None) -> Iterator[str]:
     marks = grade.marks
     yield f"{assignment}: {grade.person.name or grade.person.key}"
-    yield f"Grade: {grade.shown} / {grade.max_score}"
+    if grade.final is not None:
+        yield f"Grade: {grade.final} / {grade.max_score}"
+    elif grade.status == "review":
+        yield f"So far: {grade.score} / {grade.max_score}. Some criteria wait for a mark."
+    elif result:
+        yield f"This work has not been graded, which is not a zero. {result.reason}"
+    if marks.final is not None:
+        yield "Your instructor set this grade by hand."
     if grade.partners:
         yield f"With: {', '.join(grade.partners)}"
     if grade.late_account:
-        yield grade.late_account + f" Late penalty: {grade.late_penalty}." * bool(
-            grade.late_penalty
-        )
-    if marks.added:
+        penalty = f" Late penalty: {grade.late_penalty}." if grade.late_penalty else ""
+        yield grade.late_account + penalty
+    if marks.added and grade.score is not None:
         yield f"Adjustment: {marks.added:+}"
     yield from marks.on_the_whole
+
+
+def _points(grade: Grade, result: Result | None) -> Iterator[str]:
+    if not grade.has_scores:
+        return
     yield ""
-    most = {each.id: f" / {each.max_score}" for each in result.criteria}
+    most = {each.id: f" / {each.max_score}" for each in result.criteria} if result else {}
     width = max(map(len, grade.scores))
     for name, score in grade.scores.items():
-        by_hand = "  (marked by hand)" * (name in marks.scores)
-        yield f"{name:{width}}  {score}{most.get(name, '')}{by_hand}"
-        yield from (indent(each, "    ") for each in marks.comments.get(name, ()))
+        by_hand = "  (marked by hand)" if name in grade.marks.scores else ""
+        yield f"{name:{width}}  {'?' if score is None else score}{most.get(name, '')}{by_hand}"
+        yield from (indent(each, "    ") for each in grade.marks.comments.get(name, ()))
+
+
+def _feedback(grade: Grade, result: Result) -> Iterator[str]:
     for group in losses(result, grade.scores):
-        yield f"\n{title_of(group)}\n{indent(plain_feedback(group[0]), '  ')}"
+        if group[0].status != "review" or grade.status == "review":
+            yield f"\n{title_of(group)}\n{indent(plain_feedback(group[0]), '  ')}"
     if result.notes:
         yield "\nNotes"
         yield from (f"  {each}" for each in result.notes)
     for diff in grade.mended.values():
-        yield f"\nYour instructor mended a file before it was graded:\n{indent(diff, '  ')}"
+        yield f"\nYour instructor changed a file before it was graded:\n{indent(diff, '  ')}"

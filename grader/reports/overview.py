@@ -11,11 +11,13 @@ from grader.course.grades import Attention, Grade, Topic
 from grader.reports.mistakes import Mistake
 
 TOPICS: dict[Topic, str] = {
+    "held": "Left out of the upload",
     "review": "To review",
     "ungraded": "Not graded",
     "unmatched": "Unmatched",
     "flagged": "Flagged",
     "late": "Late",
+    "comment": "Students' comments",
 }
 
 
@@ -39,22 +41,43 @@ class Overview:
     attention: list[Attention]
     mistakes: list[Mistake]
     moves: list[Move]
+    # Says which criteria the rubric switches off, if any.
+    switched_off: str
     has_doubts: bool
     edited_copy: Path | None = None
 
     @property
     def needs_instructor(self) -> bool:
-        return self.has_doubts or any(each.status in ("review", "ungraded") for each in self.grades)
+        return self.has_doubts or any(
+            grade.status in ("review", "ungraded") or (grade.holds and grade.has_feedback)
+            for grade in self.grades
+        )
 
     @property
-    def finals(self) -> list[Decimal]:
-        return [each.final for each in self.grades if each.final is not None]
+    def scores_so_far(self) -> list[Decimal]:
+        return [each.so_far for each in self.grades if each.so_far is not None]
+
+    @property
+    def waiting(self) -> int:
+        """How many students have criteria that wait for a mark."""
+        return sum(each.status == "review" for each in self.grades)
+
+    @property
+    def without_work(self) -> dict[str, list[str]]:
+        """The names of those who have no work and no trace of any, under each heading."""
+        lists: dict[str, list[str]] = {}
+        for grade in self.grades:
+            if grade.status == "missing" and not grade.holds:
+                title = "Not expected to hand in" if grade.is_exempt else "Handed in nothing"
+                note = f" ({grade.exemption})" if grade.exemption else ""
+                lists.setdefault(title, []).append((grade.person.name or grade.person.key) + note)
+        return lists
 
     @property
     def spread(self) -> dict[str, str]:
-        if not (finals := self.finals):
+        if not (scores := self.scores_so_far):
             return {}
-        figures = median(finals), mean(finals), min(finals), max(finals)
+        figures = median(scores), mean(scores), min(scores), max(scores)
         names = "median", "mean", "lowest", "highest"
         return {name: f"{float(each):.4g}" for name, each in zip(names, figures, strict=True)}
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -13,6 +14,8 @@ from grader.text import counted, printable
 _MOST_ROWS = 40
 _MOST_NAMED = 3
 _MOST_LOST = 5
+# The report has the whole of it.
+_LONGEST_COMMENT = 200
 
 
 def render_summary(overview: Overview) -> RenderableType:
@@ -24,23 +27,22 @@ def _parts(overview: Overview) -> Iterator[RenderableType]:
     if len(grades) <= _MOST_ROWS:
         yield _table(overview)
         yield Text()
-    origin = f" from {overview.system}" * bool(overview.system)
-    line = f"{len(overview.finals)} of {counted(len(grades), 'student')} graded{origin}."
-    if spread := overview.spread:
-        line += " Median {median}, mean {mean}, from {lowest} to {highest}.".format(**spread)
-    yield Text(line, style="bold")
+    yield Text(_headline(overview), style="bold")
+    if overview.switched_off:
+        yield Text(overview.switched_off, style="yellow")
     losses = Counter(name for each in grades for name in overview.lost_by(each))
     if common := [
         f"{name} ({times})" for name, times in losses.most_common(_MOST_LOST) if times > 1
     ]:
         yield Text(f"Lost most often: {', '.join(common)}.")
-    if missing := [each.person.name or each.person.key for each in grades if not each.submission]:
-        yield Text(printable(f"Handed in nothing: {'; '.join(missing)}."))
+    for title, names in overview.without_work.items():
+        yield Text(printable(f"{title}: {'; '.join(names)}."))
     for topic, title in TOPICS.items():
         # A whole class may wait for one mark, and that is worth one line.
         alike: dict[str, list[str]] = {}
         for each in overview.about(topic):
-            alike.setdefault(each.text, []).append(each.about)
+            text = shorten(each.text, _LONGEST_COMMENT) if topic == "comment" else each.text
+            alike.setdefault(text, []).append(each.about)
         is_brief = topic == "review"
         rows = [
             (name, text)
@@ -54,6 +56,20 @@ def _parts(overview: Overview) -> Iterator[RenderableType]:
         (each.student, f"{each.before} -> {each.after}", each.cause) for each in overview.moves
     ]
     yield from _section("Changed since the last run", "bold", changes)
+
+
+def _headline(overview: Overview) -> str:
+    students = counted(len(overview.grades), "student")
+    origin = f" from {overview.system}" if overview.system else ""
+    line = f"{len(overview.scores_so_far)} of {students} graded{origin}"
+    spread = "{median}, mean {mean}, from {lowest} to {highest}."
+    if overview.waiting:
+        line += f", {overview.waiting:,} of them only in part. Scores so far: median {spread}"
+    elif overview.spread:
+        line += f". Median {spread}"
+    else:
+        line += "."
+    return line.format(**overview.spread)
 
 
 def _section(title: str, style: str, rows: Sequence[Sequence[str]]) -> Iterator[RenderableType]:
@@ -79,8 +95,11 @@ def _table(overview: Overview) -> Table:
         names = [overview.short(name) for name in overview.lost_by(grade)]
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
         late = [f"{grade.late_penalty} for lateness"] if grade.late_penalty else []
-        style = "yellow" if grade.final is None else "green" if not names + late else ""
-        who = [grade.person.key, *[grade.person.name] * has_names]
+        shown = f"{grade.score} so far" if grade.status == "review" else grade.shown
+        if grade.holds:
+            shown += ", held"
+        style = "yellow" if grade.final is None or grade.holds else "" if names + late else "green"
+        who = [grade.person.key, grade.person.name] if has_names else [grade.person.key]
         lost = ", ".join(late + names[:_MOST_NAMED]) + more
-        table.add_row(*map(Text, map(printable, who)), Text(grade.shown, style=style), Text(lost))
+        table.add_row(*map(Text, map(printable, who)), Text(shown, style=style), Text(lost))
     return table

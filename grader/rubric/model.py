@@ -55,6 +55,18 @@ class AssignmentRubric:
     def in_force(self) -> dict[str, Decimal]:
         return {name: worth for name, worth in self.points.items() if worth is not None}
 
+    @property
+    def switched_off_notice(self) -> str:
+        """Say how many criteria are off, if any, since leaving one out of a list is easy."""
+        off = [name for name in self.checked if self.points[name] is None]
+        if not off:
+            return ""
+        worth = sum(self.in_force.values(), Decimal(0)).normalize()
+        return (
+            f"The rubric switches off {len(off)} of the {len(self.checked)} criteria, so the total "
+            f"is {worth:f} points. A `criteria` list must name every criterion that counts."
+        )
+
 
 @dataclass(frozen=True)
 class Rubric:

@@ -1,10 +1,18 @@
 """Rosters and marks as spreadsheets save them."""
 
+import io
+from datetime import date
+
+import openpyxl
 import pytest
 
 from grader.course.people import labelled
 from grader.course.roster_file import read_roster
 from grader.errors import GraderError
+from grader.intake.zipping import zipped
+from grader.text import decode
+from tests.lms import downloads
+from tests.lms.downloads import DUE, LATE, Upload, made_up
 from tests.week import RIGHT
 
 ROSTER = 'Student ID,Name,Section\n00123,"Exämple, Zoë",A\n00124,=1+1,B\n'
@@ -75,3 +83,76 @@ def test_a_line_of_sums_under_a_roster_is_no_student(tmp_path):
 def test_a_last_student_is_not_taken_for_a_line_of_sums(tmp_path, text):
     (tmp_path / "r.csv").write_text(text)
     assert len(read_roster(tmp_path / "r.csv").students) == 2
+
+
+def workbook(*sheets, formats=None):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    for cell, number_format in (formats or {}).items():
+        sheet[cell].number_format = number_format
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_workbooks_read_as_their_cells_show(week):
+    alex = made_up("Alex Sample", 0)
+    week.write("class", downloads.blackboard([Upload(alex, {"a.zip": zipped(RIGHT)}, LATE)]))
+    roster = [["Spring"], [], ["Student ID", "Name"], [123, "Alex Sample"]]
+    week.write("roster.xlsx", workbook([["Read me"]], roster, formats={"A4": "00000"}))
+    marks = [["student", "criterion", "score", "comment"], [123, "main.print", 0.8, 7]]
+    marks += [[123.0, "total", -(0.1 + 0.2)]]
+    week.write("out/Adjustments.xlsx", workbook(marks, formats={"C2": "0%"}))
+    week.write("out/extensions.xlsx", workbook([["student", "due"], [123, date(2026, 3, 10)]]))
+    assert week.batch("--roster", "roster.xlsx", "--due", DUE).status == 0
+    assert week.finals == {"00123": "98.7"}
+
+
+@pytest.mark.parametrize(
+    ("sheets", "words"),
+    [
+        ([[["id"], [1]], [["id"], [2]]], "could each be the table"),
+        ([[["id"], ["=1+1"]]], "cell A2: this formula has no saved result"),
+    ],
+)
+def test_a_doubtful_workbook_is_refused(tmp_path, sheets, words):
+    (tmp_path / "r.xlsx").write_bytes(workbook(*sheets))
+    with pytest.raises(GraderError, match=words):
+        read_roster(tmp_path / "r.xlsx")
+
+
+def test_a_workbook_beside_its_csv_is_flagged_as_unread(week):
+    week.write("class/123", RIGHT)
+    week.write("out/adjustments.csv", "student,criterion,score\n")
+    week.write("out/adjustments.xlsx", workbook([["student", "criterion", "score"]]))
+    assert "It is not read, since adjustments.csv is there" in week.batch().text
+
+
+def test_a_cell_may_hold_an_image(tmp_path):
+    image = "A" * 500_000
+    (tmp_path / "r.csv").write_text(f'id,Online text\n1,"<img src=""{image}"">"\n2,\n')
+    assert len(read_roster(tmp_path / "r.csv").students) == 2
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name\nAl Sample\nÑ É\n",
+        "#" * 79 + "\n# ±×÷ “½” §§\n",
+        'print("\x1b[31m*\x1b[0m")\n',
+        "# é\nopen(name, encoding='latin-1')\n",
+    ],
+)
+def test_text_reads_the_same_in_every_encoding(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(("encoding", "word"), [("cp1251", "Привет"), ("gbk", "你好")])
+def test_a_coding_line_is_followed(encoding, word):
+    text = f"# -*- coding: {encoding} -*-\nprint('{word}')\n"
+    assert decode(text.encode(encoding)) == text

@@ -1,5 +1,9 @@
+import random
+
 import pytest
 
+from grader.course.people import Person, labelled
+from grader.course.roster import Roster, Student
 from grader.intake.zipping import zipped
 from tests.lms.downloads import EARLY, LATE, Upload, blackboard, made_up
 from tests.week import RIGHT, SATTOLO
@@ -135,3 +139,40 @@ def test_a_bad_match_is_refused(week, rows, words):
     batch(week, {"Sample": RIGHT, "other": RIGHT})
     week.write("out/matches.csv", f"submission,student\n{rows}\n")
     assert words in week.refusal()
+
+
+@pytest.mark.parametrize(
+    ("folder", "student"),
+    [("Lukasz Zak", "a"), ("OYVIND AS", "b"), ("Ilker Isik", "c"), ("李雷", "d"), ("Zoë Roy", "f")],
+)
+def test_a_name_without_its_accents_or_strokes_is_that_name(week, folder, student):
+    names = ["Łukasz Żak", "Øyvind Ås", "İlker Işık", "李雷", "李磊", "Zoë Roy", "Zoe Roy"]
+    rows = [f"{login},{name}\n" for login, name in zip("abcdefg", names, strict=True)]
+    assert batch(week, {folder: RIGHT}, "username,name\n" + "".join(rows)).status == 0
+    assert [name for name, final in week.finals.items() if final == "100"] == [student]
+
+
+def test_a_name_in_another_script_is_only_suggested(week):
+    done = batch(week, {"Ivan Petrov": RIGHT}, "username,name\nip,Иван Петров\n")
+    assert (week.finals["ip"], "It could be Иван Петров" in done.text) == ("missing", True)
+
+
+@pytest.mark.parametrize("ending", ["file", "file_", "file_work.zip"])
+def test_hyphenated_names_are_not_a_moodle_group(week, ending):
+    work = zipped(RIGHT) if ending.endswith(".zip") else RIGHT
+    names = ["Jean-Luc Roy_1", "Jean-Marc Duval_2"]
+    roster = "Identifier,Full name\nParticipant 1,Jean-Luc Roy\nParticipant 2,Jean-Marc Duval\n"
+    batch(week, {f"{name}_assignsubmission_{ending}": work for name in names}, roster)
+    assert [(row["submission"], row["partners"]) for row in week.rows.values()] == [
+        (name, "") for name in names
+    ]
+
+
+def test_a_misspelling_is_found_in_a_large_class():
+    draw = random.Random(1)
+    names = [" ".join("".join(draw.choices("abcdefgh", k=7)) for _ in "12") for _ in range(3000)]
+    roster = Roster(Student(Person(name)) for name in names)
+    for student in roster.students[:100]:
+        name, place = student.person.name, draw.randrange(7)
+        typed = " ".join([name[:place] + "x" + name[place + 1 : 7], name[8:]])
+        assert student in roster.find(labelled(typed.replace(" ", ""))).candidates

@@ -1,5 +1,6 @@
 """Bulk downloads, named as each system names them. All the people are made up."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 from zoneinfo import ZoneInfo
@@ -33,6 +34,7 @@ class Upload:
     who: User
     files: dict
     time: datetime = IN_TIME
+    comment: str = "There are no student comments for this assignment."
 
 
 def _latest(uploads):
@@ -50,7 +52,8 @@ def blackboard(uploads):
         files[f"{stem}.txt"] = (
             f"Name: {each.who.name} ({each.who.login})\nAssignment: Lab_1 Jigsaw\n"
             f"Date Submitted: {each.time:%A, %B %d, %Y %I:%M:%S %p} CDT\n"
-            "Current Grade: Needs Grading\n\nComments:\nNone.\n\nFiles:\n" + "\n".join(listed)
+            f"Current Grade: Needs Grading\n\nComments:\n{each.comment}\n\nFiles:\n"
+            + "\n".join(listed)
         ).encode()
     return files
 
@@ -61,7 +64,9 @@ def canvas(uploads):
         who = each.who
         again = "-2" * (sum(other.who == who for other in uploads) > 1)
         for name, data in each.files.items():
-            stem = f"{who.family}{who.given}".lower() + "_LATE" * (each.time == LATE)
+            stem = re.sub("[-']", "", f"{who.family}{who.given}".lower())
+            if each.time == LATE:
+                stem += "_LATE"
             files[f"{stem}_{who.user}_{5000 + len(files)}_{name.replace('.', again + '.')}"] = data
     return files
 

@@ -35,6 +35,26 @@ def read(tmp_path, files):
             ["sample_alex_late_1001_5001_a-1.py", "7_1002_5002_3_4_b.py"],
             {("1001",): ["a.py"], ("1002",): ["3_4_b.py"]},
         ),
+        (
+            ["i\u0307lker_1001_5001_a.py", "कुमारअनिल_1002_5002_a.py"],
+            {("1001",): ["a.py"], ("1002",): ["a.py"]},
+        ),
+        (
+            ["team_1_1001_5001_a.py", "team_2_1002_5002_a.py"],
+            {("1001",): ["a.py"], ("1002",): ["a.py"]},
+        ),
+        (["lab_2026_1001_5001_a.py", "lab_2026_1001_5002_b.py"], {("1001",): ["a.py", "b.py"]}),
+        (["team_1_LATE_1001_5001_2_a.py"], {("1001",): ["2_a.py"]}),
+        (["team_1_1001_text.html"], {("1001",): ["text.html"]}),
+        (["s_1001_5001_text.html"], {("1001",): ["text.html"]}),
+        (
+            ["s_987_54321_20260310_a.py", "t_988_54322_a.py"],
+            {("987",): ["20260310_a.py"], ("988",): ["a.py"]},
+        ),
+        (
+            ["Jean-Luc S_1_assignsubmission_file/a.py", "Jean-Marc T_2_assignsubmission_file/a.py"],
+            {("1",): ["a.py"], ("2",): ["a.py"]},
+        ),
         (["s_1001_5001_a.py", "s_1001_5002_a-1.py"], {("1001",): ["a.py", "earlier/a.py"]}),
         (
             ["LATE_anon_a1B2c_5004_a.py", "s_1001_text.html"],
@@ -87,7 +107,7 @@ def test_only_the_last_list_of_a_receipt_ties_a_mangled_name_to_a_student(tmp_pa
     files = {f"Lab_a_sample.x_{STAMP}.txt": DUTCH, "9f3a.py": "", "theirs.py": ""}
     found, download = read(tmp_path, files)
     assert found == {("a_sample.x",): ["top spin.py"]}
-    assert download.strays == ["theirs.py"]
+    assert [stray.name for stray in download.strays] == ["theirs.py"]
 
 
 def test_gradescope_keeps_an_ids_zeros_and_passes_over_rubys_tags(tmp_path):

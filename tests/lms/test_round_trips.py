@@ -139,11 +139,11 @@ def test_canvas_feedback_opens_under_the_name_of_the_file_handed_in(week):
     assert "Grade: 96 / 100" in (week.out / "feedback/1004.txt").read_text()
 
 
-def test_moodle_feedback_reaches_a_partner_who_handed_in_nothing(week):
+def test_moodle_feedback_reaches_ungraded_work_and_a_partner_who_handed_in_nothing(week):
     go_through(week, "moodle", "--roster", "gradebook.csv")
     with zipfile.ZipFile(week.out / "feedback-moodle.zip") as archive:
         assert archive.namelist() == [
-            f"{u.name}_{u.user}_assignsubmission_file/feedback.html" for u, _ in GRADES
+            f"{u.name}_{u.user}_assignsubmission_file/feedback.html" for u in CLASS if u != ELI
         ]
 
 

@@ -37,6 +37,7 @@ class _Rate(NamedTuple):
 def class_page(overview: Overview) -> str:
     script = (_HERE / "grid.js").read_text(encoding="utf-8")
     pages = {each.submission or each.person.key: each for each in reversed(overview.grades)}
+    pages |= {each.person.title: each for each in overview.grades}
     return _render(
         "class.html",
         overview=overview,
@@ -59,6 +60,7 @@ def student_page(
     sources: dict[str, str],
 ) -> str:
     groups = losses(result, grade.scores) if result else []
+    groups = [group for group in groups if group[0].status != "review" or grade.status == "review"]
     files = list(
         listings(sources, [each[0] for each in groups], (result and result.unreached) or ())
     )
@@ -83,7 +85,7 @@ def _sections(grade: Grade) -> list[str]:
 
 def _histogram(overview: Overview) -> list[_Bin]:
     width = sum(overview.points.values(), Decimal(0)) / _BINS
-    places = [min(_BINS - 1, int(final / width)) for final in overview.finals]
+    places = [min(_BINS - 1, int(final / width)) for final in overview.scores_so_far]
     edges = [f"{float(width * place):.4g}" for place in range(_BINS + 1)]
     return [_Bin(edges[place], edges[place + 1], places.count(place)) for place in range(_BINS)]
 

@@ -1,0 +1,87 @@
+"""Flags hand-ins that differ only in names, comments and layout. No score depends on it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from grader import catalog
+from grader.batch.mark_history import short_hash
+from grader.course.attempts import Work
+from grader.course.claims import Claim
+from grader.course.grades import Attention
+from grader.course.teams import Team
+from grader.intake.collector import is_source
+from grader.judge.assignment import Assignment
+from grader.known_languages import LANGUAGES
+from grader.languages.outline import blocks_of
+from grader.reports.listing import work_files
+from grader.result.model import Result
+from grader.storage import files_under
+from grader.text import decode
+
+# Two students can well write the same few lines.
+_FEW_TOKENS = 100
+
+
+@dataclass(frozen=True)
+class _Code:
+    team: Team
+    text_hash: str
+    tokens: int
+
+    @property
+    def name(self) -> str:
+        return self.team.claim.hand_in.name
+
+
+class Copies:
+    def __init__(self, assignment: Assignment) -> None:
+        self._given = {
+            block
+            for language in LANGUAGES
+            for path, data in files_under(catalog.template_of(assignment, language)).items()
+            if is_source(path)
+            for block in blocks_of(path, decode(data))
+        }
+        self._by_outline: dict[str, list[_Code]] = defaultdict(list)
+
+    def add(self, work: Work, result: Result) -> None:
+        texts, blocks = [], []
+        for path, text in work_files(work.handed_in.files, result).items():
+            if own := [block for block in blocks_of(path, text) if block not in self._given]:
+                texts.append(text)
+                blocks += own
+        if blocks:
+            code = _Code(work.team, short_hash(sorted(texts)), sum(map(len, blocks)))
+            self._by_outline[short_hash(sorted(blocks))].append(code)
+
+    def flags(self) -> Iterator[Attention]:
+        for group in self._by_outline.values():
+            alike = _without_partners(sorted(group, key=lambda code: code.name))
+            by_text: dict[str, list[_Code]] = defaultdict(list)
+            for code in alike:
+                by_text[code.text_hash].append(code)
+            if len(by_text) > 1:
+                yield _flag(alike, "have the same code, but for names, comments and layout")
+            for identical in by_text.values():
+                if len(identical) > 1:
+                    yield _flag(identical, "are identical")
+
+
+def _without_partners(group: list[_Code]) -> list[_Code]:
+    """Keep one of the hand-ins of partners who each handed in."""
+    kept = []
+    partners: set[Claim] = set()
+    for code in group:
+        if code.team.claim not in partners:
+            kept.append(code)
+        partners.update(code.team.related)
+    return kept
+
+
+def _flag(group: list[_Code], finding: str) -> Attention:
+    *others, last = (code.name for code in group)
+    text = f"{', '.join(others)} and {last} {finding}."
+    if group[0].tokens < _FEW_TOKENS:
+        text += " The code is short, so that may be chance."
+    return Attention("flagged", group[0].name, f"{text} Compare them in sources/.")

@@ -1,0 +1,27 @@
+"""What students type into an LMS beside their files."""
+
+import html
+import re
+from contextlib import suppress
+
+from grader.errors import NotGradable
+from grader.intake.entries import Entry
+from grader.storage import MB
+from grader.text import decode
+
+_MARKUP = re.compile(
+    r"(?is)<(head|style|script)\b.*?(?:</\1>|\Z)|</?[a-z!][a-z0-9]*(?:[\s/][^<>]*)?>"
+)
+# The text may come after a pasted image.
+_LARGEST_PAGE = 20 * MB
+
+
+def plain_text(markup: str) -> str:
+    """Return the words of some HTML, on one line."""
+    return " ".join(html.unescape(_MARKUP.sub(" ", markup)).split())
+
+
+def text_of(page: Entry) -> str:
+    with suppress(NotGradable, OSError):
+        return plain_text(decode(page.read(_LARGEST_PAGE)))
+    return ""

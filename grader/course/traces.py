@@ -1,0 +1,194 @@
+"""Looks through a download for any sign of the students who seem to have handed in nothing."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+
+from grader.course.claims import Claim
+from grader.course.hand_ins import Download
+from grader.course.own_files import MATCHES
+from grader.course.partners import archive_and_folder_names
+from grader.course.people import Person, id_key, name_parts, words_in
+from grader.course.roster import Roster, Student
+from grader.errors import NotGradable
+from grader.intake.collector import is_source
+from grader.intake.entries import Entry
+from grader.text import decode
+
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
+# An email address or a long name splits into this many words.
+_LONGEST_NAME_WORDS = 6
+# Anything shorter turns up by chance in code, or inside another word.
+_SHORTEST_TELLING = 5
+# Authors are named near the top of a file.
+_SEARCHED_BYTES = 4000
+_TEXT_SUFFIXES = (".txt", ".md", ".rst", "readme", "authors", "partners")
+
+
+def find_traces(
+    download: Download, claims: list[Claim], roster: Roster, missing: list[Student]
+) -> dict[Student, str]:
+    """Return a sentence for each missing student of whom there is a trace. The surest wins."""
+    if not missing:
+        return {}
+    search = _Search(roster)
+    for claim in claims:
+        name = claim.hand_in.name
+        but = f"but {MATCHES} does not give it to them"
+        if claim.is_settled:
+            search.note(claim.uploaders, f"They handed in {name}, {but}.")
+            search.note(claim.overruled, f"They are a partner in {name}, {but}.")
+    search.note(
+        (student for student in missing if student.lms.has_work),
+        "The gradebook says that they handed in work, but the download has none of theirs.",
+    )
+    # Work that points to nobody in particular could be anybody's.
+    nameless = [name for claim in claims for name in _search_doubts(search, claim, roster)]
+    nameless += [name for stray in download.strays for name in _search_stray(search, stray)]
+    for claim in claims:
+        _search_hand_in(search, claim)
+    search.in_prose(download.index, "The download's index seems to name them.")
+    if nameless:
+        search.note(
+            missing, f"Some unmatched work may be theirs: {nameless[0]} could be anybody's."
+        )
+    if group := next((claim for claim in claims if claim.may_have_unlisted_members), None):
+        text = f"They may be in the group {group.hand_in.name}, whose members are not listed."
+        search.note(missing, text)
+    return {student: search.found[student] for student in missing if student in search.found}
+
+
+def _search_doubts(search: "_Search", claim: Claim, roster: Roster) -> Iterator[str]:
+    """Note whom an unsettled hand-in may mean. Yield its name if it may mean anybody."""
+    reason = f"Some unmatched work may be theirs: {claim.hand_in.name}."
+    for doubt in claim.doubts:
+        search.note(doubt.candidates, reason)
+        for person in doubt.unknown:
+            text = " ".join([person.name, *person.ids.values()])
+            has_lead = search.in_name(text, reason) or doubt.candidates
+            if not has_lead and not _is_somebody_else(person, roster):
+                yield claim.hand_in.name
+
+
+def _is_somebody_else(person: Person, roster: Roster) -> bool:
+    """Return whether a user's id shows them not to be in the class. Moodle's may be a group's."""
+    kinds = person.ids.keys() & roster.id_kinds - {"label", "short", "moodle"}
+    return bool(person.name and kinds)
+
+
+def _search_stray(search: "_Search", stray: Entry) -> Iterator[str]:
+    """Note whom a file that belongs to nobody names. Yield its name if it is nameless code."""
+    reason = f"The file {stray.name} belongs to nobody, and may be theirs."
+    has_lead = search.in_name(stray.name.rpartition(".")[0] or stray.name, reason)
+    if _is_text(stray.name):
+        with suppress(NotGradable, OSError):
+            has_lead |= search.in_code(decode(stray.read()), reason)
+    if is_source(stray.name) and not has_lead:
+        yield stray.name
+
+
+def _search_hand_in(search: "_Search", claim: Claim) -> None:
+    hand_in = claim.hand_in
+    placed = [student for student in claim.students if not student.is_unmatched]
+    own = {word for student in placed for word in name_parts(student.person.name)}
+    for title in dict.fromkeys(archive_and_folder_names(hand_in)):
+        reason = f"The name {title}, in {hand_in.name}, may be theirs."
+        if claim.doubts:
+            search.in_name(title, reason, own)
+        else:
+            search.in_title(title, reason, own)
+    for attempt in hand_in.attempts:
+        search.in_prose(attempt.comment, f"A comment with {hand_in.name} seems to name them.", own)
+        for path, data in hand_in.files_of(attempt).items():
+            text = decode(data)[:_SEARCHED_BYTES] if _is_text(path) else ""
+            name = path.rpartition("/")[2]
+            search.in_code(f"{name} {text}", f"The file {path}, in {hand_in.name}, names them.")
+
+
+def _is_text(name: str) -> bool:
+    return is_source(name) or name.lower().endswith(_TEXT_SUFFIXES)
+
+
+class _Search:
+    """Finds students in a text. The likelier a text is to hold names, the looser the search.
+
+    Each method returns whether the text points to anybody, missing or not. `own` holds the words
+    that the text's author accounts for.
+    """
+
+    def __init__(self, roster: Roster) -> None:
+        self.found: dict[Student, str] = {}
+        self._roster = roster
+        # A common name is shared by many, and need be looked up only once.
+        self._known: dict[tuple[str, bool], bool] = {}
+
+    def note(self, students: Iterable[Student], reason: str) -> None:
+        for student in students:
+            self.found.setdefault(student, reason)
+
+    def in_code(self, text: str, reason: str) -> bool:
+        """Look for whole names and long ids."""
+        return bool(self._whole_names(_split(text), reason, _SHORTEST_TELLING))
+
+    def in_title(self, text: str, reason: str, own: Collection[str]) -> bool:
+        """Also look for parts of names."""
+        return self._loosely(text, reason, own, misspelt=())
+
+    def in_prose(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
+        """Also look for misspellings, among the words that do not look like common ones."""
+        words = [word for word in text.split() if not word.islower() or len(word) > 6]
+        return self._loosely(text, reason, own, misspelt=set(_split(" ".join(words))))
+
+    def in_name(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
+        """Also look for misspellings of any word."""
+        return self._loosely(text, reason, own, misspelt={*_split(text), *words_in(text)})
+
+    def _loosely(
+        self, text: str, reason: str, own: Collection[str], misspelt: Collection[str]
+    ) -> bool:
+        words = _split(text)
+        spans = self._whole_names(words, reason, shortest=1)
+        # In "Alex Sample", the surname says nothing of another Sample.
+        used = {word for span in spans if len(span) > 1 for word in (*span, "".join(span))}
+        rest = [word for word in dict.fromkeys(words + words_in(text)) if word not in used]
+        leads = [self._word(word, reason, word in misspelt) for word in rest if word not in own]
+        return bool(spans) or any(leads)
+
+    def _whole_names(self, words: list[str], reason: str, shortest: int) -> list[list[str]]:
+        spans = []
+        for start, word in enumerate(words):
+            joined = ""
+            for end in range(start, min(start + _LONGEST_NAME_WORDS, len(words))):
+                joined += words[end]
+                if joined.isdigit() and end > start:
+                    break
+                key = id_key(word) if joined.isdigit() else joined
+                students = self._roster.with_name_or_id(key)
+                if students and (len(joined) >= shortest or not joined.isascii()):
+                    self.note(students, reason)
+                    spans.append(words[start : end + 1])
+        return spans
+
+    def _word(self, word: str, reason: str, may_be_misspelt: bool) -> bool:
+        if (word, may_be_misspelt) not in self._known:
+            groups = [self._roster.with_name_part(word)] if len(word) > 1 else []
+            for piece in _pieces(word):
+                groups += [self._roster.with_name_or_id(piece), self._roster.with_name_part(piece)]
+            if may_be_misspelt:
+                groups += self._roster.spelt_like(word)
+            for students in groups:
+                self.note(students, reason)
+            self._known[word, may_be_misspelt] = any(groups)
+        return self._known[word, may_be_misspelt]
+
+
+def _split(text: str) -> list[str]:
+    return words_in(_WORD_BOUNDARY.sub(" ", text))
+
+
+def _pieces(word: str) -> Iterator[str]:
+    """List what may be a name inside a word. Some scripts put no blanks between words."""
+    shortest = _SHORTEST_TELLING if word.isascii() else 2
+    for start in range(len(word)):
+        for end in range(start + shortest, min(len(word), start + 30) + 1):
+            yield word[start:end]
