@@ -1,6 +1,6 @@
 """Everything that an assignment's checks are written with. docs/api.md describes each name."""
 
-from grader.checking.calling import (
+from grader.checks.calling import (
     call_in_turn,
     count_work,
     make_each,
@@ -9,7 +9,7 @@ from grader.checking.calling import (
     tally,
     unrecorded,
 )
-from grader.checking.criteria import (
+from grader.checks.criteria import (
     at_fault,
     charge,
     criterion,
@@ -18,15 +18,15 @@ from grader.checking.criteria import (
     policies,
     stand_in_for,
 )
-from grader.checking.dialogue import Program, RecordedCall, run_program
-from grader.checking.expecting import exits, expect_steady_work, raises
-from grader.checking.exploring import explore
-from grader.checking.inspection import Stored, describe, is_written, stored
-from grader.checking.modelling import call_sequences, expect_like_model
-from grader.checking.properties import for_all
-from grader.checking.screen import Screen
-from grader.checking.statistics import uneven_counts
-from grader.checking.style import expect_documented, expect_tidy_layout
+from grader.checks.dialogue import Program, RecordedCall, run_program
+from grader.checks.expecting import exits, expect_steady_work, raises
+from grader.checks.exploring import explore
+from grader.checks.inspection import Stored, describe, is_written, stored
+from grader.checks.modelling import call_sequences, expect_like_model
+from grader.checks.properties import for_all
+from grader.checks.screen import Screen
+from grader.checks.statistics import uneven_counts
+from grader.checks.style import expect_documented, expect_tidy_layout
 from grader.judge.assignment import Assignment, Rule
 from grader.judge.declarations import Long, Required, also_named
 from grader.judge.failures import Blocked, CallFailed, Failure, Inconclusive, NeedsReview

@@ -8,7 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from grader import assignments
+from grader.contract.names import plain
 from grader.errors import CheckError, GraderError, suggest
+from grader.files.storage import PACKAGE, shipped, shown
 from grader.intake.collector import is_source
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, located
@@ -18,8 +20,6 @@ from grader.known_languages import for_language
 from grader.languages.detection import names_in
 from grader.rubric.model import Rubric
 from grader.rubric.reading import assignment_names, read_rubric
-from grader.storage import PACKAGE, shipped, shown
-from grader.workers.names import plain
 
 RUBRIC, CHECKS = "rubric.yaml", "checks"
 # Where the grader in a starter or a bundle keeps the assignment that it was packed with.

@@ -29,8 +29,8 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 def _take_charge(config: pytest.Config, items: list[pytest.Item], homes: set[Path]) -> None:
     from grader import catalog
-    from grader.judge.by_hand import ByHand
     from grader.judge.collecting import Comparisons
+    from grader.judge.plugin import ByHand
 
     assignment = catalog.holding(min(homes))
     if not all(home.is_relative_to(assignment.checks) for home in homes):

@@ -8,7 +8,7 @@ import pytest
 
 from grader import cli
 from grader.batch import run
-from grader.storage import files_under, write_tree
+from grader.files.storage import files_under, write_tree
 from tests.corpus import jigsaw
 from tests.corpus.cases import case, swap
 from tests.lms.gradebooks import uploaded

@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from grader.audit.run import Audit
+from grader.files.text import counted, printable
 from grader.reports.terminal import unreached_lines
-from grader.text import counted, printable
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "dim"}
 

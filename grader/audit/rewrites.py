@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePosixPath
 
 from grader.audit.editing import Function, first_real_statement, insert_before, rename
-from grader.workers.names import camel_case, is_special
+from grader.contract.names import camel_case, is_special
 
 Sources = dict[str, str]
 

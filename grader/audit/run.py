@@ -10,9 +10,9 @@ from grader.audit.mutants import Mutant, mutants_of, style_slips
 from grader.audit.rewrites import rewrites_of
 from grader.batch.pool import JudgePool
 from grader.errors import GraderError
+from grader.files.text import decode
 from grader.intake.submission import Submission
 from grader.result.model import Result, Unreached
-from grader.text import decode
 
 
 class Survivor(Struct, frozen=True):

@@ -10,14 +10,14 @@ from grader.course.attempts import Work
 from grader.course.claims import Claim
 from grader.course.grades import Attention
 from grader.course.teams import Team
+from grader.files.storage import files_under
+from grader.files.text import decode
 from grader.intake.collector import is_source
 from grader.judge.assignment import Assignment
 from grader.known_languages import LANGUAGES
 from grader.languages.outline import blocks_of
 from grader.reports.listing import work_files
 from grader.result.model import Result
-from grader.storage import files_under
-from grader.text import decode
 
 # Two students can well write the same few lines.
 _FEW_TOKENS = 100

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from grader.course.folders import CLONES_SUFFIX, plain_hand_ins
 from grader.course.hand_ins import Download, HandIn
+from grader.course.lms import systems
 from grader.course.people import labelled
 from grader.course.roster import Roster
 from grader.errors import GraderError, NotGradable
+from grader.files.storage import FileNames
 from grader.intake.collector import is_litter, is_source
 from grader.intake.entries import DiskEntry, Entry, PackedEntry
-from grader.lms import systems
-from grader.storage import FileNames
 
 
 def read_download(

@@ -9,12 +9,12 @@ from grader.course.claims import Claim
 from grader.course.course import Course
 from grader.course.grades import Grade, Topic
 from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES, OVERRIDES
+from grader.files.storage import digest
+from grader.files.text import counted
 from grader.judge.assignment import Assignment
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL
-from grader.storage import digest
-from grader.text import counted
 
 Flag = tuple[Topic, str]
 _LONGEST_COMMENT = 5000

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from hashlib import sha256
 
-from grader.batch.record import Record
+from grader.batch.run_file import Record
 from grader.course.adjustments import FINAL, Adjustment, maximum_for
 from grader.course.attempts import Work
 from grader.rubric.model import TOTAL

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from grader.batch.flags import flags_on_marks, flags_on_work, is_incomplete
 from grader.batch.mark_history import MarkHistory, short_hash
-from grader.batch.record import Record
+from grader.batch.run_file import Record
 from grader.course.attempts import Work
 from grader.course.course import Course
 from grader.course.grades import Attention, Grade, Marks, marked_scores
@@ -14,13 +14,13 @@ from grader.course.holds import Evidence, Holds
 from grader.course.lateness import Lateness
 from grader.course.lms_state import NOT_ASSIGNED
 from grader.course.roster import Student
+from grader.files.storage import FileNames
+from grader.files.tables import heading_key
+from grader.files.text import printable
 from grader.judge.assignment import Assignment, judging_code_digest
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import Rubric
-from grader.storage import FileNames
-from grader.tables import heading_key
-from grader.text import printable
 
 
 class Marker:

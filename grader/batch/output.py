@@ -12,14 +12,14 @@ from pathlib import Path
 import msgspec
 
 from grader import catalog
-from grader.batch.record import FORMAT, KnownFile, Record
+from grader.batch.run_file import FORMAT, KnownFile, Record
 from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
+from grader.files.storage import shown, write_whole
 from grader.intake.collector import is_litter
 from grader.reports.as_json import from_json, to_json
 from grader.result.findings import Findings
 from grader.result.model import Result
-from grader.storage import shown, write_whole
 
 _FINDINGS_ENCODER = msgspec.json.Encoder(enc_hook=str)
 _FINDINGS_DECODER = msgspec.json.Decoder(Findings, dec_hook=lambda _, text: Fraction(text))

@@ -8,11 +8,11 @@ import msgspec
 from grader.batch.output import OutputFolder
 from grader.course.attempts import Work
 from grader.course.grades import Grade
+from grader.files.storage import write_tree, write_whole
 from grader.judge.assignment import Assignment
 from grader.reports.html import student_page
 from grader.reports.listing import work_files
 from grader.result.model import Result
-from grader.storage import write_tree, write_whole
 
 
 def write_pages(

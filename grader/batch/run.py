@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
+from grader.batch.class_warnings import about_the_class
 from grader.batch.copies import Copies
+from grader.batch.grade_changes import moves
 from grader.batch.marking import Marker
 from grader.batch.output import OutputFolder
-from grader.batch.oversight import about_the_class, moves
 from grader.batch.pages import write_pages
 from grader.batch.pool import JudgePool
-from grader.batch.record import Record
+from grader.batch.run_file import Record
 from grader.course.attempts import Work, counted_attempt, read_work
 from grader.course.course import Course
 from grader.course.grades import Grade
@@ -17,6 +18,7 @@ from grader.course.own_files import fingerprint
 from grader.course.roster import Student
 from grader.course.teams import Team
 from grader.errors import NotGradable
+from grader.files.storage import write_whole
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, stated_rules
 from grader.judge.grading import Options, hashes_for
@@ -27,7 +29,6 @@ from grader.reports.overview import Overview
 from grader.result.findings import Findings, ungraded
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
-from grader.storage import write_whole
 
 
 @dataclass

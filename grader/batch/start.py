@@ -10,9 +10,9 @@ from msgspec import structs
 from grader import catalog
 from grader.batch.download import read_download
 from grader.batch.output import OutputFolder
-from grader.batch.record import Record
-from grader.batch.remembered import RememberedOptions
 from grader.batch.run import Batch
+from grader.batch.run_file import Record
+from grader.batch.saved_options import SavedOptions
 from grader.course.course import Course
 from grader.course.hand_ins import Download
 from grader.course.own_files import fingerprint, instructors_files
@@ -28,21 +28,21 @@ _SAMPLE = 25
 
 
 def start_batch(
-    top: Entry, source: Path, named: str | None, output: OutputFolder, remembered: RememberedOptions
+    top: Entry, source: Path, named: str | None, output: OutputFolder, saved: SavedOptions
 ) -> Batch:
-    output.refuse_if_foreign([source, *remembered.files])
-    given = remembered.assignment(named)
+    output.refuse_if_foreign([source, *saved.files])
+    given = saved.assignment(named)
     own_folder = [given.folder] if given and given.folder else []
-    roster = read_roster(remembered.roster) if remembered.roster else None
-    download = read_download(top, source, [output.path, *remembered.files, *own_folder], roster)
+    roster = read_roster(saved.roster) if saved.roster else None
+    download = read_download(top, source, [output.path, *saved.files, *own_folder], roster)
     assignment = _assignment(given, download, source, output)
-    rubric, stated = remembered.rubric(assignment)
+    rubric, stated = saved.rubric(assignment)
     own = rubric.assignments[assignment.name]
     last_points = output.last_points()
     course = Course(download, roster, own, assignment.archive, output.path, last_points)
     layers = available_layers()
     missing = missing_protection(layers)
-    if not set(missing) <= set(remembered.settings.unconfined or ()):
+    if not set(missing) <= set(saved.settings.unconfined or ()):
         raise GraderError(
             f"This machine lacks {' and '.join(missing)}, so student code could reach your files "
             "or the network. Grade on a recent Linux (see `grader doctor`), or accept the risk "
@@ -52,8 +52,8 @@ def start_batch(
     fingerprints = {each.name: fingerprint(each) for each in instructors_files(output.path)}
     if known := earlier.fingerprints.get(output.grades.name):
         fingerprints[output.grades.name] = known
-    settings = remembered.settings
-    files = remembered.known_files()
+    settings = saved.settings
+    files = saved.known_files()
     record = structs.replace(
         earlier,
         settings=settings,
@@ -66,7 +66,7 @@ def start_batch(
         fingerprints=fingerprints,
     )
     output.begin(record)
-    remembered.keep_copies()
+    saved.keep_copies()
     return Batch(course, assignment, rubric, output, record, tuple(layers))
 
 

@@ -17,8 +17,8 @@ from grader.cli.init import init
 from grader.cli.new import new
 from grader.cli.pack import pack
 from grader.errors import GraderError
+from grader.files.text import printable
 from grader.interpreter import collect_garbage_rarely
-from grader.text import printable
 
 NOT_DONE = 2
 INTERRUPTED = 130

@@ -60,29 +60,29 @@ def batch(
     """
     from grader.batch.output import OutputFolder
     from grader.batch.pool import default_jobs
-    from grader.batch.record import Settings
-    from grader.batch.remembered import RememberedOptions
+    from grader.batch.run_file import Settings
+    from grader.batch.saved_options import SavedOptions
     from grader.batch.start import start_batch
     from grader.cli.progress import progress_bar
+    from grader.files.text import printable
     from grader.intake.entries import opened
     from grader.reports.console import show
     from grader.reports.summary import render_summary
     from grader.sandbox.sandbox import available_layers, missing_protection
-    from grader.text import printable
 
     accepted = tuple(missing_protection(available_layers())) if unconfined else None
     rubric_file = str(rubric) if rubric else None
     given = Settings(rubric_file, roster, seed, due, attempt, coverage or None, accepted)
     output = OutputFolder(out)
-    remembered = RememberedOptions(output, given, reset)
+    saved = SavedOptions(output, given, reset)
     with opened(source) as top:
-        work = start_batch(top, source, assignment, output, remembered)
+        work = start_batch(top, source, assignment, output, saved)
         with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
             overview = work.run(jobs or default_jobs(), advance)
 
     show(render_summary(overview))
-    lines = list(remembered.remarks)
-    if kept := remembered.kept():
+    lines = list(saved.remarks)
+    if kept := saved.kept():
         lines.insert(0, f"Kept from the last run: {' '.join(kept)}")
     if overview.edited_copy:
         lines.append(

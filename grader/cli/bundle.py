@@ -20,8 +20,8 @@ from grader.cli import options
 def bundle(assignment: str, out: Path, rubric: Path | None, language: str | None) -> int:
     """Write an autograder zip, ready to upload. It holds your seed, so keep it from students."""
     from grader import catalog
-    from grader.handing.gradescope import gradescope_bundle
-    from grader.storage import write_whole
+    from grader.files.storage import write_whole
+    from grader.packaging.gradescope import gradescope_bundle
 
     chosen = catalog.find(assignment)
     with_java = language == "java" if language else catalog.template_of(chosen, "java").is_dir()

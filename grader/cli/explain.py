@@ -21,9 +21,9 @@ def explain(
     Part of a name, such as array.spin or game, gives all that it fits.
     """
     from grader import catalog
-    from grader.handing.starter import read_starter
     from grader.judge.assignment import Rule, stated_rules
     from grader.judge.wording import speaking
+    from grader.packaging.starter import read_starter
     from grader.result.scoring import total
 
     starter = read_starter(Path(), assignment)

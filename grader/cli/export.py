@@ -42,9 +42,9 @@ def export(
     Feedback files, and sources for a similarity checker, are written into DIR. With no
     gradebook, only those are written.
     """
-    from grader.export.run import Gradebook, export_class
-    from grader.export.upload import Wishes
-    from grader.text import printable
+    from grader.batch.export.run import Gradebook, export_class
+    from grader.course.upload import Wishes
+    from grader.files.text import printable
 
     wishes = Wishes(column, Decimal(str(points)) if points else None, overwrite, zero_missing)
     target = None

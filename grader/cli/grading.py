@@ -7,11 +7,11 @@ from pathlib import Path
 
 from grader import catalog
 from grader.errors import GraderError, NotGradable
-from grader.handing.starter import Starter, read_starter
 from grader.intake.submission import Submission, read_submission, submission_name
 from grader.judge.assignment import Assignment
 from grader.judge.grading import Options, with_judge
 from grader.languages.detection import require_source
+from grader.packaging.starter import Starter, read_starter
 from grader.result.findings import ungraded
 from grader.result.model import Result
 from grader.result.scoring import narrowed, total

@@ -18,7 +18,7 @@ def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> i
     ASSIGNMENT is a built-in one, or the folder of your own.
     """
     from grader import catalog
-    from grader.handing.starter import write_starter
+    from grader.packaging.starter import write_starter
 
     chosen = catalog.find(assignment)
     in_force = catalog.rubric_in_force(chosen, rubric)

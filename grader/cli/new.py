@@ -14,7 +14,7 @@ from grader.cli import options
 def new(folder: Path, original: str | None) -> int:
     """Write a small, working assignment of your own, to edit."""
     from grader import catalog
-    from grader.handing.new_assignment import write_assignment
+    from grader.packaging.new_assignment import write_assignment
 
     write_assignment(folder, catalog.find(original) if original else None)
     address = shlex.quote("./" * (str(folder).lower() in catalog.installed()) + str(folder))

@@ -18,9 +18,9 @@ from grader.errors import GraderError, NotGradable
 def pack(path: Path, assignment: str | None, name: str | None, partner: str | None) -> int:
     """Check the work in a folder, and write the zip to hand in there."""
     from grader.cli.grading import grade_path, shown_part
-    from grader.handing.packing import archive_name, packed
-    from grader.storage import write_whole
-    from grader.text import printable
+    from grader.files.storage import write_whole
+    from grader.files.text import printable
+    from grader.packaging.packing import archive_name, packed
 
     if not path.is_dir():
         advice = ' Put a name of several words in quotes: --name "Sam Sample".' if name else ""

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from grader.course.own_files import ADJUSTMENTS, tables_called
 from grader.course.roster import Student
+from grader.course.student_index import StudentIndex
 from grader.course.teams import Team
-from grader.course.who import Who
 from grader.errors import ErrorList, suggest
+from grader.files.tables import Row, Table, is_blank, read_columns
+from grader.files.text import printable, read_number
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL, AssignmentRubric
-from grader.tables import Row, Table, is_blank, read_columns
-from grader.text import printable, read_number
 
 # Stands for a `final` row. A rubric may have a criterion called final, but none called this.
 FINAL = "the final grade"
@@ -56,7 +56,7 @@ def read_adjustments(
     folder: Path,
     rubric: AssignmentRubric,
     earlier_points: Mapping[str, Decimal],
-    who: Who,
+    who: StudentIndex,
     teams: list[Team],
 ) -> dict[Student, list[Adjustment]]:
     """Return each student's adjustments. One that is entered for a partner holds for both."""

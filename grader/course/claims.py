@@ -10,7 +10,7 @@ from grader.course.own_files import MATCHES
 from grader.course.partners import short, stated_names
 from grader.course.people import Person, labelled, name_keys, name_parts
 from grader.course.roster import Match, Roster, Student
-from grader.tables import Row
+from grader.files.tables import Row
 
 # A larger group on a roster is a class that meets together, and shares no work.
 _LARGEST_TEAM = 4

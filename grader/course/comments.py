@@ -5,9 +5,9 @@ import re
 from contextlib import suppress
 
 from grader.errors import NotGradable
+from grader.files.storage import MB
+from grader.files.text import decode
 from grader.intake.entries import Entry
-from grader.storage import MB
-from grader.text import decode
 
 _MARKUP = re.compile(
     r"(?is)<(head|style|script)\b.*?(?:</\1>|\Z)|</?[a-z!][a-z0-9]*(?:[\s/][^<>]*)?>"

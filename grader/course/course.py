@@ -11,9 +11,9 @@ from grader.course.lateness import Deadlines
 from grader.course.overrides import read_overrides
 from grader.course.own_files import unread_workbooks
 from grader.course.roster import Roster
+from grader.course.student_index import StudentIndex
 from grader.course.teams import form_teams
 from grader.course.traces import find_traces
-from grader.course.who import Who
 from grader.errors import ErrorList
 from grader.rubric.model import AssignmentRubric
 
@@ -40,7 +40,7 @@ class Course:
         self.assignment_columns = roster.assignment_columns if roster else []
         self.traces = find_traces(download, claims, roster, self.missing) if roster else {}
         self.unread_workbooks = unread_workbooks(folder)
-        who = Who(self.students, teams)
+        who = StudentIndex(self.students, teams)
         with ErrorList() as errors:
             with errors.collecting():
                 self.deadlines = Deadlines(rubric.late, folder, who)

@@ -4,9 +4,9 @@ import re
 
 from grader.course.hand_ins import Attempt, HandIn
 from grader.course.people import Person, labelled
+from grader.files.text import shared_start
 from grader.intake.archives import archive_stem, is_packed
 from grader.intake.entries import Entry
-from grader.text import shared_start
 
 CLONES_SUFFIX = "-submissions"
 _SIGNS_OF_A_CLONE = {".git", ".classroom50.yaml"}

@@ -7,10 +7,10 @@ from hashlib import sha256
 
 from grader.course.people import Person
 from grader.errors import NotGradable
+from grader.files.text import decode
 from grader.intake.collector import is_source
 from grader.intake.entries import Entry
 from grader.intake.submission import Submission, gather
-from grader.text import decode
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,13 +11,13 @@ from grader.course.claims import Claim
 from grader.course.hand_ins import Attempt
 from grader.course.own_files import EXTENSIONS, tables_called
 from grader.course.roster import Student
+from grader.course.student_index import StudentIndex
 from grader.course.teams import Team
-from grader.course.who import Who
 from grader.errors import ErrorList
+from grader.files.tables import is_blank, read_columns
+from grader.files.text import counted
+from grader.files.times import BadTime, read_deadline, time_in, written, zones_called
 from grader.rubric.model import LatePolicy
-from grader.tables import is_blank, read_columns
-from grader.text import counted
-from grader.times import BadTime, read_deadline, time_in, written, zones_called
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Lateness:
 
 
 class Deadlines:
-    def __init__(self, policy: LatePolicy, folder: Path, who: Who) -> None:
+    def __init__(self, policy: LatePolicy, folder: Path, who: StudentIndex) -> None:
         self.policy = policy
         self._extensions = _read_extensions(folder, policy, who)
 
@@ -129,7 +129,9 @@ def _instant(time: datetime) -> datetime:
     return time.astimezone(timezone.utc)
 
 
-def _read_extensions(folder: Path, policy: LatePolicy, who: Who) -> dict[Student, datetime]:
+def _read_extensions(
+    folder: Path, policy: LatePolicy, who: StudentIndex
+) -> dict[Student, datetime]:
     required = {"student": who.COLUMNS, "due": ("due date", "deadline", "new due date", "until")}
     zone = policy.due.tzinfo if policy.due else timezone.utc
     found: dict[Student, tuple[int, datetime]] = {}

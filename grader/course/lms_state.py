@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from grader.course.roster import LmsState
-from grader.tables import Row, Table, heading_key
-from grader.times import time_in
+from grader.files.tables import Row, Table, heading_key
+from grader.files.times import time_in
 
 EXCUSED = ("ex", "excused", "exempt")
 NOT_ASSIGNED = "n/a"

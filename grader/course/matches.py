@@ -8,7 +8,7 @@ from grader.course.own_files import MATCHES, tables_called
 from grader.course.people import id_key
 from grader.course.roster import Student
 from grader.errors import ErrorList, suggest
-from grader.tables import Row, is_blank, read_columns
+from grader.files.tables import Row, is_blank, read_columns
 
 
 def read_matches(

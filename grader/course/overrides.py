@@ -5,12 +5,12 @@ from difflib import unified_diff
 from pathlib import Path
 
 from grader.course.own_files import OVERRIDES
+from grader.course.student_index import StudentIndex
 from grader.course.teams import Team
-from grader.course.who import Who
 from grader.errors import GraderError, suggest
+from grader.files.text import decode, printable
 from grader.intake.collector import is_litter
 from grader.intake.submission import Submission, read_submission
-from grader.text import decode, printable
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Override:
         return fitting[0] if fitting else name
 
 
-def read_overrides(output: Path, who: Who, teams: list[Team]) -> dict[str, Override]:
+def read_overrides(output: Path, who: StudentIndex, teams: list[Team]) -> dict[str, Override]:
     """Give the overrides by submission. A folder may be named after the student as well."""
     top = output / OVERRIDES
     counted = {each: team.claim.hand_in.name for team in teams for each in team.students}

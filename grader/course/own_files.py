@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.errors import GraderError
-from grader.storage import digest, files_under
+from grader.files.storage import digest, files_under
 
 ADJUSTMENTS = "adjustments.csv"
 EXTENSIONS = "extensions.csv"

@@ -17,7 +17,7 @@ from grader.course.people import (
     words_in,
 )
 from grader.course.spellings import Spellings
-from grader.tables import Row
+from grader.files.tables import Row
 
 _TYPED = ("label", "short")
 _MOST_SUGGESTED = 4
@@ -61,7 +61,7 @@ class Student:
 @dataclass(frozen=True)
 class Match:
     student: Student | None = None
-    # Who it could be, if there is no telling.
+    # StudentIndex it could be, if there is no telling.
     candidates: tuple[Student, ...] = ()
 
     @property

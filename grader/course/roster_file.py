@@ -7,7 +7,7 @@ from grader.course.lms_state import canvas_assignments, is_canvas, read_states, 
 from grader.course.people import IdKind, Person, id_key
 from grader.course.roster import Roster, Student
 from grader.errors import ErrorList, GraderError
-from grader.tables import Row, Table, heading_key, read_table
+from grader.files.tables import Row, Table, heading_key, read_table
 
 # In the order in which one is chosen to stand for the student.
 _IDS: dict[IdKind, tuple[str, ...]] = {

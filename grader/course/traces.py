@@ -11,9 +11,9 @@ from grader.course.partners import archive_and_folder_names
 from grader.course.people import Person, id_key, name_parts, words_in
 from grader.course.roster import Roster, Student
 from grader.errors import NotGradable
+from grader.files.text import decode
 from grader.intake.collector import is_source
 from grader.intake.entries import Entry
-from grader.text import decode
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 # An email address or a long name splits into this many words.

@@ -9,6 +9,8 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from grader.errors import NotGradable
+from grader.files.storage import MB
+from grader.files.text import printable
 from grader.intake.archives import (
     PACKED_MARK,
     Member,
@@ -17,8 +19,6 @@ from grader.intake.archives import (
     members,
 )
 from grader.known_languages import SUFFIXES
-from grader.storage import MB
-from grader.text import printable
 
 MOST_BYTES = 200 * MB
 MOST_FILES = 5_000

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import NotGradable
+from grader.files.storage import digest
 from grader.intake.archives import archive_stem, is_packed
 from grader.intake.collector import Collector, is_source
 from grader.intake.entries import DiskEntry, Entry
-from grader.storage import digest
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from pathlib import Path
 from traceback import FrameSummary
 from typing import TYPE_CHECKING, Any
 
+from grader.contract.names import CONSTRUCTOR
 from grader.judge.authoring import tree_of
 from grader.judge.failures import Failure
 from grader.languages.examples import changes_a_list
-from grader.workers.names import CONSTRUCTOR
 
 if TYPE_CHECKING:
     from grader.judge.trial import Trial

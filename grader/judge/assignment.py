@@ -7,11 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from grader.files.storage import code_digest
 from grader.judge.authoring import rules_in_docstrings
 from grader.judge.declarations import Required
 from grader.result.scoring import MANUAL_RULE
 from grader.rubric.model import AssignmentRubric
-from grader.storage import code_digest
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.errors import CheckError
-from grader.storage import shown
+from grader.files.storage import shown
 
 # Each of these would judge a right solution wrongly, or differently from run to run.
 _UNFIT = {

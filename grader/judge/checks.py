@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import pytest
 
 from grader.errors import CheckError, suggest
+from grader.files.storage import shown
 from grader.judge.assignment import Assignment
 from grader.judge.declarations import CheckSpec, declaration_of
 from grader.rubric.model import AssignmentRubric
-from grader.storage import shown
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from typing import Any, TypeVar, cast
 import pytest
 
 from grader.errors import CheckError
+from grader.files.storage import shown
 from grader.judge.assignment import Assignment
 from grader.judge.authoring import authors_error, refuse_unfit_checks
 from grader.judge.checks import Check, checks_among, refuse_unchecked
 from grader.judge.current import CURRENT
 from grader.rubric.model import AssignmentRubric
-from grader.storage import shown
 
 Value = TypeVar("Value")
 

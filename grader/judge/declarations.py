@@ -13,10 +13,10 @@ from typing import (
     get_origin,
 )
 
+from grader.contract.names import CONSTRUCTOR
 from grader.errors import CheckError, suggest
 from grader.judge.current import current_trial
 from grader.languages.facts import Call, Kind, Reference
-from grader.workers.names import CONSTRUCTOR
 
 Method = TypeVar("Method", bound=Callable[..., Any])
 # A declared class, or one of its methods.

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from grader.contract.names import TEXT
 from grader.errors import CheckError
+from grader.files.storage import PACKAGE
+from grader.files.text import printable
 from grader.judge.asserts import failure_from_assert
 from grader.judge.assignment import Assignment
 from grader.judge.authoring import PlacedError, authors_error, catches_by_name, frames_in
@@ -18,9 +21,6 @@ from grader.languages.facts import Call
 from grader.result.findings import Outcome
 from grader.result.model import CriterionStatus, Evidence, Location
 from grader.sandbox.problems import where_it_happened
-from grader.storage import PACKAGE
-from grader.text import printable
-from grader.workers.names import TEXT
 
 # All that can end a check and be somebody's fault. pytest.fail raises no ordinary exception.
 FAILURES = (Exception, pytest.fail.Exception)

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from grader import __version__
 from grader.errors import NotGradable
+from grader.files.text import printable
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, judging_code_digest, stated_rules
 from grader.judge.declarations import declaration_of
@@ -22,7 +23,6 @@ from grader.result.model import Hashes, Result, Unreached
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
-from grader.text import printable
 
 if TYPE_CHECKING:
     from grader.judge.checks import Check

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from math import isfinite
 from typing import Any
 
+from grader.contract.names import plain
 from grader.errors import CheckError
 from grader.judge.declarations import Opaque, Required
 from grader.languages.facts import Reference
-from grader.workers.names import plain
 
 _MOST_DEPTH = 30
 _CONTAINERS = (list, dict)

@@ -3,13 +3,13 @@
 import pytest
 
 from grader.errors import CheckError
+from grader.files.storage import shown
 from grader.judge.checks import Check
 from grader.judge.current import CURRENT
 from grader.judge.evidence import FAILURES, belongs_elsewhere, explain
 from grader.judge.examination import Examination
 from grader.judge.failures import Failure, Inconclusive, NeedsReview
 from grader.judge.trial import Trial
-from grader.storage import shown
 
 
 def run_checks(checks: list[Check], exam: Examination) -> None:

@@ -6,12 +6,12 @@ from contextlib import redirect_stdout, suppress
 from copy import copy
 from typing import Any
 
+from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.errors import CheckError, GraderFault
 from grader.judge.declarations import Required, declaration_of
 from grader.judge.failures import Blocked
 from grader.judge.objects import Objects
 from grader.sandbox.messages import Deferred, Message
-from grader.workers.names import CONSTRUCTOR, TEXT
 
 Models = Mapping[type[Required], Callable[..., object]]
 

@@ -5,6 +5,7 @@ from hashlib import sha256
 from operator import itemgetter
 from typing import Any, NamedTuple, Protocol
 
+from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.judge.examination import Examination
 from grader.judge.failures import Blocked, CallFailed, Failure
 from grader.judge.objects import Objects
@@ -15,7 +16,6 @@ from grader.result.model import Location
 from grader.sandbox.messages import Message, Problem, Trap
 from grader.sandbox.problems import what_it_did
 from grader.sandbox.worker import Worker
-from grader.workers.names import CONSTRUCTOR, TEXT
 
 # The worker times each call. The judge sees only the request, and allows a limit for so many calls.
 _CALLS_PER_LIMIT = 500

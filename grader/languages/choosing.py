@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import Generic, TypeVar, cast
 
+from grader.contract.names import plain
 from grader.languages.surveys import ClassSurvey, FileSurvey
-from grader.workers.names import plain
 
 _SET_ASIDE = {
     *("old", "older", "bak", "backup", "backups", "copy", "orig", "original", "previous", "draft"),

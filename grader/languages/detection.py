@@ -5,11 +5,11 @@ from collections.abc import Collection
 from importlib import import_module
 from pathlib import PurePosixPath
 
+from grader.contract.names import plain
 from grader.errors import NotGradable
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES, SUFFIXES
 from grader.languages.project import Project
-from grader.workers.names import plain
 
 
 def require_source(submission: Submission) -> None:

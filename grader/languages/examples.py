@@ -4,8 +4,8 @@ import re
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
+from grader.contract.names import CONSTRUCTOR
 from grader.languages.facts import Call, Reference
-from grader.workers.names import CONSTRUCTOR
 
 if TYPE_CHECKING:
     from grader.languages.project import Project

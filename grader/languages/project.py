@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from grader.files.text import decode
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES
 from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
@@ -13,7 +14,6 @@ from grader.rubric.model import Rubric
 from grader.sandbox.messages import Problem, Trap
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
-from grader.text import decode
 
 BLANK_SETUP = {
     "seed": 0,

@@ -1,8 +1,8 @@
 """grades.csv: a row for each student."""
 
+from grader.files.tables import Style, as_text
+from grader.files.text import printable
 from grader.reports.overview import Overview
-from grader.tables import Style, as_text
-from grader.text import printable
 
 _FIRST = ("student", "submission", "status", "score", "max_score", "late_penalty", "final")
 _LAST = ("adjustment", "days_late", "name", "section", "partners", "held")

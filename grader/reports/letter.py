@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from grader.course.grades import Grade
+from grader.files.text import printable
 from grader.reports.feedback import losses, plain_feedback, title_of
 from grader.result.model import Result
-from grader.text import printable
 
 
 def to_letter(assignment: str, grade: Grade, result: Result | None) -> str:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
+from grader.files.text import decode, printable
 from grader.intake.collector import is_source
 from grader.result.model import CriterionResult, Result, Unreached
-from grader.text import decode, printable
 
 # Colouring a file takes time in step with its size, and no written work is this long.
 _LONGEST_COLOURED = 100_000

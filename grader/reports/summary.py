@@ -8,8 +8,8 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from grader.files.text import counted, printable
 from grader.reports.overview import TOPICS, Overview
-from grader.text import counted, printable
 
 _MOST_ROWS = 40
 _MOST_NAMED = 3

@@ -10,11 +10,11 @@ from rich.style import Style
 from rich.table import Table
 from rich.text import Text
 
+from grader.files.text import counted
 from grader.known_languages import DEFAULT, LANGUAGES
 from grader.reports.difference import marked, with_visible_tabs
 from grader.reports.feedback import is_unwritten, losses, title_of
 from grader.result.model import CriterionResult, Evidence, Result, Unreached
-from grader.text import counted
 
 STATUS_STYLES = {
     "passed": "green",

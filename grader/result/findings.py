@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from grader import __version__
+from grader.files.storage import code_digest
+from grader.files.text import printable
 from grader.result.model import CriterionStatus, Evidence, Hashes, Location, Result
-from grader.storage import code_digest
-from grader.text import printable
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import msgspec
 import yaml
 
 from grader.errors import GraderError, suggest
-from grader.text import decode
+from grader.files.text import decode
 
 
 @dataclass(frozen=True)

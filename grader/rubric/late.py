@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from grader.files.text import read_number
+from grader.files.times import BadTime, read_deadline, read_zone
 from grader.rubric.entries import Entry
 from grader.rubric.model import LatePolicy
-from grader.text import read_number
-from grader.times import BadTime, read_deadline, read_zone
 
 
 def read_late_policy(layers: list[Entry]) -> LatePolicy:

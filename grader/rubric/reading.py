@@ -6,11 +6,11 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple, get_type_hints
 
+from grader.files.storage import shipped
+from grader.files.text import read_number
 from grader.rubric.entries import Entry, read_entries
 from grader.rubric.late import read_late_policy
 from grader.rubric.model import TOTAL, AssignmentRubric, Limits, Rubric
-from grader.storage import shipped
-from grader.text import read_number
 
 FORMAT = 1
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from grader.errors import GraderError, suggest
+from grader.files.storage import MB
 from grader.rubric.model import Limits
 from grader.sandbox.process import Runtime
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.worker import Worker
-from grader.storage import MB
 from grader.workers.cleaning import remove_tree
 
 if TYPE_CHECKING:

@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 
 from grader.errors import GraderFault
+from grader.files.storage import MB
 from grader.rubric.model import Limits
 from grader.sandbox.messages import Message, Problem, ProblemKind
 from grader.sandbox.process import Process
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.watch import INTERVAL_SECONDS, Watch
-from grader.storage import MB
 
 _LONGEST_MESSAGE = 8 * MB
 # The worker's own streams allow a long task five times the limit. This is for writes past them.

@@ -7,9 +7,9 @@ import pytest
 
 from grader import catalog
 from grader.errors import GraderError
+from grader.files.storage import write_tree
 from grader.intake.submission import Submission
 from grader.judge.grading import with_judge
-from grader.storage import write_tree
 
 DECLARED = """\
 from grader.api import Assignment, Required

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from grader.storage import files_under
+from grader.files.storage import files_under
 from tests.corpus.cases import ROOT
 
 

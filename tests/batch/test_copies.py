@@ -3,8 +3,8 @@ import re
 import pytest
 
 from grader import catalog
+from grader.files.storage import files_under
 from grader.languages.outline import blocks_of
-from grader.storage import files_under
 from tests.week import RIGHT, SATTOLO
 
 PYTHON = '''

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from grader.batch.output import OutputFolder
-from grader.storage import files_under
+from grader.files.storage import files_under
 from tests.week import SATTOLO
 
 FORMAT_1 = Path(__file__).with_name("format_1")

@@ -6,8 +6,8 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.files.text import decode
 from grader.intake.submission import Submission, read_submission
-from grader.text import decode
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,8 +9,8 @@ import pytest
 from grader.course.people import labelled
 from grader.course.roster_file import read_roster
 from grader.errors import GraderError
+from grader.files.text import decode
 from grader.intake.zipping import zipped
-from grader.text import decode
 from tests.lms import downloads
 from tests.lms.downloads import DUE, LATE, Upload, made_up
 from tests.week import RIGHT

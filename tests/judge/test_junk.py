@@ -9,10 +9,10 @@ from grader.api import Screen
 from grader.assignments.jigsaw import drawings
 from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards, directions, questions
+from grader.files.text import decode, printable
 from grader.judge.objects import Objects
 from grader.sandbox.messages import Message
 from grader.sandbox.worker import parse_message
-from grader.text import decode, printable
 
 WORDS = [*"|+-_/()[]<>'=:?,\n\t 012", "100", "9" * 5000, "²", "٣", "\x1b[", "\ud800", "+-----+\n"]
 WORDS += [

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from grader.checking.statistics import chance_if_even, uneven_counts
+from grader.checks.statistics import chance_if_even, uneven_counts
 
 
 @pytest.mark.parametrize("heads", [55, 70, 85, 100])

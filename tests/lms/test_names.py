@@ -3,8 +3,8 @@
 import pytest
 
 from grader.batch.download import read_download
+from grader.files.storage import write_tree
 from grader.intake.entries import opened
-from grader.storage import write_tree
 
 STAMP = "attempt_2026-03-02-14-05-09"
 UUID = "0b1c2d3e-1111-2222-3333-444455556666"

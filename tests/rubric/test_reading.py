@@ -6,7 +6,7 @@ import pytest
 
 from grader.catalog import find, rubric_in_force, template_of
 from grader.errors import GraderError
-from grader.handing.handout import with_rubric
+from grader.packaging.handout import with_rubric
 from tests.corpus import jigsaw, topspin_classes
 from tests.corpus.cases import ROOT
 

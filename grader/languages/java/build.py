@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from grader.contract.names import plain
 from grader.errors import GraderFault
 from grader.languages.facts import Unavailable
 from grader.languages.java.compiler import Compiler
@@ -16,7 +17,6 @@ from grader.languages.java.shells import UNWRITTEN, copied, lacking, shell
 from grader.languages.java.surveys import JavaClass, JavaFile, JavaMethod
 from grader.result.model import Location
 from grader.sandbox.messages import CompileError
-from grader.workers.names import plain
 
 _MOST_MENDS = 4
 _SHELLS = "(stand-in)/"

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from grader.contract.names import CONSTRUCTOR, plain
 from grader.languages.java.shells import java_name
 from grader.languages.java.surveys import JavaClass, JavaMethod
 from grader.sandbox.messages import Description, MethodInfo
-from grader.workers.names import CONSTRUCTOR, plain
 
 # A class and then its ancestors, each with its file.
 Family = list[tuple[str, JavaClass]]

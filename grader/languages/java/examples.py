@@ -5,10 +5,10 @@ import re
 from textwrap import indent
 from typing import TYPE_CHECKING, Any
 
+from grader.contract.names import CONSTRUCTOR, TEXT, camel_case
 from grader.languages.examples import ExampleWriter, changes_a_list, holds_objects, one_to_a_line
 from grader.languages.facts import Call, ClassInfo, Reference
 from grader.languages.java.shells import java_type
-from grader.workers.names import CONSTRUCTOR, TEXT, camel_case
 
 if TYPE_CHECKING:
     from grader.languages.java.project import JavaProject

@@ -12,10 +12,10 @@ from functools import cache
 from pathlib import Path
 
 from grader.errors import GraderFault, NotGradable
+from grader.files.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole
 from grader.intake.zipping import zipped
 from grader.sandbox.process import Runtime
 from grader.sandbox.sandbox import Sandbox
-from grader.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole
 
 OLDEST = 17
 _HOW_TO_INSTALL = (

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from grader.contract.names import CONSTRUCTOR, TEXT, plain
+from grader.files.storage import MB
 from grader.languages.choosing import Chooser
 from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
 from grader.languages.java import style
@@ -20,8 +22,6 @@ from grader.result.model import Location
 from grader.sandbox.messages import Problem, Trap
 from grader.sandbox.problems import what_it_did, where_it_happened
 from grader.sandbox.worker import Worker
-from grader.storage import MB
-from grader.workers.names import CONSTRUCTOR, TEXT, plain
 
 _TEST_LIBRARY = re.compile(r"(org\.)?(junit|testng)\.")
 _NO_CLASSES = ("module-info.java", "package-info.java")

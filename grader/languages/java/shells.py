@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from grader.contract.names import CONSTRUCTOR, TEXT, camel_case, plain
 from grader.languages.java.surveys import JavaMethod
-from grader.workers.names import CONSTRUCTOR, TEXT, camel_case, plain
 
 UNWRITTEN = "{ throw new UnsupportedOperationException(); }"
 _SPECIAL = {TEXT: "toString", "__len__": "size", "__getitem__": "get", "__eq__": "equals"}

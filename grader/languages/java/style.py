@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from grader.contract.names import says_something
 from grader.languages.facts import Definition, LayoutFault
 from grader.languages.java.surveys import JavaClass, JavaFile
 from grader.result.model import Location
-from grader.workers.names import says_something
 
 _LONGEST_LINE = 120
 

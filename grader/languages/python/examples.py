@@ -4,9 +4,9 @@ import re
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
+from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.languages.examples import ExampleWriter, changes_a_list, holds_objects, one_to_a_line
 from grader.languages.facts import Call, ClassInfo, Reference
-from grader.workers.names import CONSTRUCTOR, TEXT
 
 if TYPE_CHECKING:
     from grader.languages.python.project import PythonProject

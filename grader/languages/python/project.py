@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from grader.errors import NotGradable
+from grader.files.storage import MB
 from grader.languages.choosing import Chooser
 from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
 from grader.languages.project import BLANK_SETUP, Project
@@ -19,7 +20,6 @@ from grader.result.model import Location, Unreached
 from grader.sandbox.messages import Description, Message, Problem
 from grader.sandbox.problems import what_it_did, where_it_happened
 from grader.sandbox.worker import Worker
-from grader.storage import MB
 from grader.workers.python.imports import ImportMap
 
 

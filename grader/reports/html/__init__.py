@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.course.grades import Grade
+from grader.files.text import counted, printable
+from grader.files.times import written
 from grader.reports.feedback import losses, title_of
 from grader.reports.listing import listings
 from grader.reports.overview import TOPICS, Overview
 from grader.result.model import Result
-from grader.text import counted, printable
-from grader.times import written
 
 if TYPE_CHECKING:
     from jinja2 import Environment

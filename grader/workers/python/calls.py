@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from ..names import CONSTRUCTOR
+from grader.contract.names import CONSTRUCTOR
+
 from .channel import Message
 from .console import Console
 from .counting import WorkCounter

@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import wraps
 from typing import Any
 
-from ..names import CONSTRUCTOR
+from grader.contract.names import CONSTRUCTOR
+
 from .channel import Channel, Message
 from .console import Console
 from .values import Handles

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from ..names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, camel_case, is_special
+from grader.contract.names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, camel_case, is_special
+
 from .channel import Message
 from .diverting import Diverter
 from .members import Member, members_of, spellings_of

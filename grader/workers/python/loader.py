@@ -8,7 +8,8 @@ from posixpath import basename, dirname
 from types import CodeType, ModuleType
 from typing import Any
 
-from ..names import is_special, plain
+from grader.contract.names import is_special, plain
+
 from .channel import Message
 from .compiling import ADOPT_CLASS
 from .functions import Functions

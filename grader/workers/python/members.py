@@ -5,7 +5,16 @@ from abc import ABCMeta
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, as_written, is_private, is_special, plain
+from grader.contract.names import (
+    CONSTRUCTOR,
+    TEXT,
+    TEXT_SPELLINGS,
+    as_written,
+    is_private,
+    is_special,
+    plain,
+)
+
 from .channel import Message
 from .reflection import STUDENT_CLASS, student_ancestors
 from .wrapping import IS_HOOK, function_of

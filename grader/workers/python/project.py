@@ -11,11 +11,12 @@ from contextlib import suppress
 from functools import cached_property
 from types import CodeType
 
-from ..names import plain
+from grader.contract.names import plain
+
 from .channel import Message
 from .compiling import compile_statements
 from .counting import mark_scans
-from .quieting import Quieter, may_print
+from .strip_prints import Quieter, may_print
 from .survey import survey_broken_file, survey_file, survey_functions
 
 _MOST_SALVAGED = 500

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..names import TEXT
+from grader.contract.names import TEXT
+
 from .console import Console
 from .members import spellings_of
 from .values import Handles

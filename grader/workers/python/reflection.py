@@ -7,7 +7,8 @@ from functools import cache, partial
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any
 
-from ..names import as_written, is_private, is_special
+from grader.contract.names import as_written, is_private, is_special
+
 from .values import Handles, is_plain
 
 STUDENT_CLASS = "__grader_source__"

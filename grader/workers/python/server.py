@@ -22,7 +22,7 @@ from .members import describe
 from .project import Code, prepare
 from .recording import Recorder
 from .reflection import STUDENT_CLASS, assign, graph_of
-from .surroundings import Surroundings
+from .stdlib_patches import Surroundings
 from .tracing import Tracer
 from .values import Handles
 

@@ -4,7 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..names import CONSTRUCTOR, says_something
+from grader.contract.names import CONSTRUCTOR, says_something
+
 from .channel import Message
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..names import plain
+from grader.contract.names import plain
 
 # Set on every hook, which would otherwise look like a method that a dataclass generated.
 IS_HOOK = "__grader_hook__"

@@ -1,0 +1,152 @@
+"""Everything that `grader export` writes, and what it says of it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader import catalog
+from grader.batch.export.feedback import FeedbackWriter
+from grader.batch.export.similarity import write_similarity_trees
+from grader.batch.output import OutputFolder
+from grader.batch.run_file import Record
+from grader.course.lms import systems
+from grader.course.own_files import fingerprint, instructors_files
+from grader.course.roster_file import read_people_table
+from grader.course.upload import Upload, Wishes
+from grader.errors import GraderError, suggest
+from grader.files.storage import write_whole
+from grader.files.text import counted
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    """The LMS's file, and where to write the upload that is made from it."""
+
+    path: Path
+    out: Path
+    wishes: Wishes
+
+
+def export_class(folder: Path, system: str | None, gradebook: Gradebook | None) -> list[str]:
+    """Write the feedback, the sources to compare and any upload. Return the lines to print."""
+    output = OutputFolder(folder)
+    if gradebook is None:
+        return list(_export(output, system, None))
+    kept = [gradebook.path, output.grades, *instructors_files(folder)]
+    if gradebook.out.resolve() in [path.resolve() for path in kept]:
+        raise GraderError(
+            f"{gradebook.out}: the upload would replace this file. Choose another name."
+        )
+    _remove_earlier_upload(output, gradebook.out)
+    return list(_export(output, system, gradebook))
+
+
+def _export(output: OutputFolder, system: str | None, gradebook: Gradebook | None) -> Iterator[str]:
+    takers = {name: lms for name, lms in systems().items() if hasattr(lms, "upload_sheet")}
+    if system and system not in takers:
+        raise GraderError(f"--to cannot be {system!r}. {suggest(system, takers)}")
+    record = _current_record(output)
+    system = system or (record.system or "").lower()
+    own = record.settings.assignment
+    assignment = (
+        catalog.read_folder(output.assignment_folder(own))
+        if own
+        else catalog.find(record.assignment)
+    )
+    writer = FeedbackWriter(output, record)
+    upload, without_feedback = None, []
+    if gradebook:
+        upload = _read_gradebook(gradebook, system, record)
+        yield from _about_upload(upload, record)
+        if upload.sheet.feedback is not None:
+            without_feedback = upload.add_feedback(writer.letter)
+    written = [("Feedback", writer.write_letters())]
+    if hasattr(takers.get(system), "feedback_files"):
+        matched = upload.matched if upload else {}
+        people = {grade.file_name: student.person for student, grade in matched.items()}
+        archive, without_feedback = writer.write_zip(system, takers[system], people)
+        if archive:
+            written.append(("Feedback", archive))
+    yield from _listed("No feedback through the LMS", without_feedback)
+    written += [("Similarity", tree) for tree in write_similarity_trees(output, assignment, record)]
+    # Last, so that an export that fails leaves no upload.
+    if gradebook and upload:
+        _write_upload(output, gradebook.out, upload.encoded())
+        written.insert(0, ("Upload", gradebook.out))
+        yield ""
+    yield from (f"{title + ':':12}{path}" for title, path in written)
+
+
+def _read_gradebook(gradebook: Gradebook, system: str, record: Record) -> Upload:
+    wishes = gradebook.wishes
+    if gradebook.out.suffix.lower() == ".xlsx":
+        raise GraderError(f"{gradebook.out}: an upload is a text file. Give it a name in .csv.")
+    if wishes.zero_missing and not record.settings.roster:
+        raise GraderError("--zero-missing needs to know the class. Run `grader batch --roster`.")
+    table = read_people_table(gradebook.path)
+    if not table.rows:
+        raise GraderError(f"{gradebook.path}: it lists no students.")
+    sheet = systems()[system].upload_sheet(table, wishes.column)
+    if sheet.maximum == 0 and not wishes.points:
+        table.header.refuse(f"{table.titles[sheet.grade]} is worth no points. Give --points.")
+    return Upload(table, sheet, record.grades, wishes)
+
+
+def _about_upload(upload: Upload, record: Record) -> Iterator[str]:
+    scale = f"out of {upload.maximum}" if upload.maximum else "unscaled (see --points)"
+    yield f"{counted(len(upload.filled), 'grade')} for {upload.title!r}, {scale}."
+    if record.system is None:
+        yield (
+            "An earlier version made these grades, and did not look for doubtful zeros, penalties "
+            "or attempts. Run `grader batch` again before you upload."
+        )
+    yield from _listed("Skipped", upload.skipped)
+    yield from _listed("Changed", upload.remarks)
+
+
+def _write_upload(output: OutputFolder, out: Path, data: bytes) -> None:
+    output.cache.mkdir(exist_ok=True)
+    write_whole(output.last_upload, data)
+    write_whole(out, data)
+
+
+def _remove_earlier_upload(output: OutputFolder, out: Path) -> None:
+    """Remove the last export's file, so that it is not uploaded if this export fails."""
+    with suppress(OSError):
+        if out.read_bytes() == output.last_upload.read_bytes():
+            out.unlink()
+
+
+def _current_record(output: OutputFolder) -> Record:
+    record = output.last_run
+    if record is None:
+        raise GraderError(f"{output.path}: this is not an output folder of `grader batch`.")
+    if not record.is_finished:
+        raise GraderError(f"{output.path}: the last `grader batch` did not finish. Run it again.")
+    if path := next(_changed_files(output, record), None):
+        advice = " Marks count only in adjustments.csv." if path == output.grades else ""
+        raise GraderError(
+            f"{path} has changed since the grades were made. "
+            f"Run `grader batch` again first.{advice}"
+        )
+    return record
+
+
+def _changed_files(output: OutputFolder, record: Record) -> Iterator[Path]:
+    paths = instructors_files(output.path)
+    if output.grades.exists():
+        paths.append(output.grades)
+    now = {path.name: fingerprint(path) for path in paths}
+    for name, _ in sorted(now.items() ^ record.fingerprints.items()):
+        yield output.path / name
+    for name, known in record.rubrics.items():
+        path = output.named_from_here(name)
+        if output.still_has(name) and fingerprint(path) != known:
+            yield path
+
+
+def _listed(title: str, entries: list[tuple[str, str]]) -> Iterator[str]:
+    if entries:
+        yield f"\n{title}"
+        yield from (f"  {name}: {text}" for name, text in entries)

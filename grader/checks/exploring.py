@@ -1,0 +1,45 @@
+"""Finds the answers that a program takes, by trying the likeliest first, each in a fresh run."""
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+from grader.checks.dialogue import Program
+
+Answer = TypeVar("Answer")
+
+_MOST_RUNS = 60
+_MOST_QUESTIONS = 10
+
+
+def explore(
+    start: Callable[[], Program],
+    candidates: Callable[[Program, tuple[Answer, ...]], Sequence[Answer]],
+    give: Callable[[Program, Answer], object],
+) -> Iterator[tuple[Program, tuple[Answer, ...]]]:
+    """Yield each run where it stops, with the answers given on the way.
+
+    `candidates` ranks the answers to the question on the screen, and gives none once the program
+    is where it should be. A run also stops when the program ends or refuses an answer.
+    """
+    untried: list[tuple[int, int, tuple[Answer, ...]]] = [(0, 0, ())]
+    order = 0
+    for _ in range(_MOST_RUNS):
+        if not untried:
+            return
+        doubt, _, planned = heapq.heappop(untried)
+        program = start()
+        given: tuple[Answer, ...] = ()
+        while not program.ended and len(given) < _MOST_QUESTIONS:
+            ranked = planned[len(given) : len(given) + 1] or candidates(program, given)
+            if not ranked:
+                break
+            for rank, other in enumerate(ranked[1:], start=1):
+                order += 1
+                heapq.heappush(untried, (doubt + rank, order, (*given, other)))
+            before = program.screen
+            give(program, ranked[0])
+            if not program.ended and program.screen.asks_again(before):
+                break
+            given += (ranked[0],)
+        yield program, given

@@ -1,0 +1,187 @@
+"""Fills one column of the instructor's own gradebook file."""
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
+from functools import cached_property
+
+from grader.course.grades import Grade
+from grader.course.holds import reasons_in_gradebook
+from grader.course.lms_state import EXCUSED
+from grader.course.roster import Roster, Student
+from grader.course.roster_file import roster_in
+from grader.course.sheets import Sheet, points_in
+from grader.files.tables import Row, Table, as_text
+from grader.result.scoring import total
+
+_NO_GRADE = {
+    "review": "some criteria wait for a mark",
+    "ungraded": "not graded",
+    "missing": "handed in nothing",
+}
+_STEP = Decimal("0.01")
+# By this start, feedback of an earlier upload is told from a person's.
+_FEEDBACK_START = '<pre class="grader">'
+
+
+@dataclass(frozen=True)
+class Wishes:
+    column: str | None
+    points: Decimal | None
+    overwrite: bool
+    zero_missing: bool
+
+
+class Upload:
+    """A row that is left out changes nothing in the LMS, even if the file has gone stale."""
+
+    def __init__(self, table: Table, sheet: Sheet, grades: list[Grade], wishes: Wishes) -> None:
+        self._table = table
+        self.sheet = sheet
+        self._wishes = wishes
+        self.title = table.titles[sheet.grade]
+        self.maximum = wishes.points or sheet.maximum
+        self.skipped: list[tuple[str, str]] = []
+        self.remarks: list[tuple[str, str]] = []
+        # Those who get a grade in this upload, by their lines.
+        self.filled: dict[int, Student] = {}
+        self._in_doubt: dict[Student, str] = {}
+        roster = roster_in(table)
+        self.matched = self._match(grades, roster)
+        # For each line that goes into the upload, the cells that are new.
+        self._changes: dict[int, dict[int, str]] = {}
+        for student in roster.students:
+            assert student.row is not None
+            self._fill(student, student.row)
+
+    def add_feedback(self, letter_of: Callable[[Grade], str]) -> list[tuple[str, str]]:
+        """Fill the gradebook's feedback column. Return those whose feedback is not in it."""
+        sheet, left_out = self.sheet, []
+        assert sheet.feedback is not None
+        for student, grade in self.matched.items():
+            row = student.row
+            if not (row and grade.has_feedback):
+                continue
+            old, send = row[sheet.feedback], f"send {grade.file_name}.txt"
+            if row.line not in self.filled:
+                left_out.append((student.title, f"they are not in the upload; {send}"))
+            elif old and not old.startswith(_FEEDBACK_START) and not self._wishes.overwrite:
+                left_out.append(
+                    (student.title, f"there is feedback already; --overwrite, or {send}")
+                )
+            else:
+                # One line for each student, and only ASCII, which any encoding of the file has.
+                text = html.escape(letter_of(grade).strip()).replace("\n", "<br>")
+                text = text.encode("ascii", "xmlcharrefreplace").decode()
+                self._changes[row.line][sheet.feedback] = f"{_FEEDBACK_START}{text}</pre>"
+                if sheet.feedback_format is not None:
+                    self._changes[row.line][sheet.feedback_format] = "HTML"
+        return left_out
+
+    def encoded(self) -> bytes:
+        table, sheet = self._table, self.sheet
+        title, end = [[each] for each in sheet.last_column] if sheet.last_column else ([], [])
+        rows = [self._kept(table.header, {sheet.grade: sheet.title} if sheet.title else {}) + title]
+        rows += [self._kept(row, {}) for row in sheet.leading_rows]
+        rows += [
+            self._kept(row, self._changes[row.line]) + end
+            for row in table.rows
+            if row.line in self._changes
+        ]
+        style = replace(table.style, quotes_all=table.style.quotes_all or sheet.quotes_all)
+        return style.encode(rows)
+
+    def _kept(self, row: Row, changes: dict[int, str]) -> list[str]:
+        """Ids stay as they are, for the LMS to match. A name is a student's own text."""
+        names = [self._table.column(each) for each in ("student", "lastname", "firstname")]
+        cells = [as_text(cell) if index in names else cell for index, cell in enumerate(row.cells)]
+        return [changes.get(index, cells[index]) for index in self.sheet.columns]
+
+    def _match(self, grades: list[Grade], roster: Roster) -> dict[Student, Grade]:
+        found: dict[Student, list[Grade]] = {}
+        for grade in grades:
+            match = roster.find(grade.person)
+            # Work that the roster could not place goes only to somebody with its very id.
+            if match.student and (
+                not grade.is_unmatched
+                or grade.person.ids.items() & match.student.person.ids.items()
+            ):
+                found.setdefault(match.student, []).append(grade)
+            elif grade.submission:
+                advice = f"{match.advice} See matches.csv." * bool(match.advice)
+                self.skipped.append((grade.person.title, f"not found in the gradebook.{advice}"))
+        matched = {}
+        for student, own in found.items():
+            with_work = [each for each in own if each.submission] or own
+            if len({each.submission for each in with_work}) > 1:
+                names = " and ".join(each.submission for each in with_work)
+                self._in_doubt[student] = f"both {names} fit. See matches.csv."
+            else:
+                matched[student] = with_work[0]
+        return matched
+
+    def _fill(self, student: Student, row: Row) -> None:
+        old = row[self.sheet.grade]
+        try:
+            new = self._new_grade(student, row, old)
+        except _Skip as reason:
+            self.skipped.append((student.title, str(reason)))
+            if old.lower() in EXCUSED:
+                self._changes[row.line] = {}
+        else:
+            self.filled[row.line] = student
+            self._changes[row.line] = {self.sheet.grade: str(new).replace(".", self._decimal_mark)}
+
+    def _new_grade(self, student: Student, row: Row, old: str) -> Decimal:
+        grade = self.matched.get(student)
+        if old.lower() in EXCUSED:
+            raise _Skip(f"excused in the LMS ({old}), and stays so")
+        if explanation := self.sheet.closed_cells.get(old.lower()):
+            raise _Skip(explanation)
+        if grade is None:
+            raise _Skip(self._in_doubt.get(student, "has no submission"))
+        is_waiting = old.lower().startswith(self.sheet.ungraded)
+        if reasons := grade.holds or reasons_in_gradebook(grade, student, is_waiting):
+            text = " ".join(reasons)
+            raise _Skip(text[0].lower() + text[1:])
+        final = grade.final
+        if grade.status == "missing" and self._wishes.zero_missing:
+            final = Decimal(0)
+        if final is None:
+            raise _Skip(_NO_GRADE[grade.status])
+        if row.line in self.sheet.locked_lines:
+            raise _Skip("the grade is locked in the LMS")
+        new = self._scaled(student, final, grade)
+        if old.strip("-") and not is_waiting and points_in(old) != new:
+            if not self._wishes.overwrite:
+                raise _Skip(f"already has {old}; --overwrite would make it {new}")
+            self.remarks.append((student.title, f"from {old} to {new}"))
+        return new
+
+    def _scaled(self, student: Student, final: Decimal, grade: Grade) -> Decimal:
+        most = self.maximum or grade.max_score
+        scaled = (final * most / grade.max_score).quantize(_STEP, ROUND_HALF_UP)
+        # Rounding never makes full marks, or a zero.
+        if final < grade.max_score and scaled >= most:
+            scaled = most.quantize(_STEP, ROUND_CEILING) - _STEP
+        elif final > 0:
+            scaled = max(scaled, _STEP)
+        if scaled > most and not self.sheet.allows_extra_credit:
+            self.remarks.append((student.title, f"{total([scaled])} cut to the maximum"))
+            return total([most])
+        return total([scaled])
+
+    @cached_property
+    def _decimal_mark(self) -> str:
+        """Write numbers as the file does. If it has none, a semicolon goes with a comma."""
+        for row in self._table.rows:
+            for cell in row.cells[self.sheet.grade :]:
+                if number := re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", cell.strip()):
+                    return number[1]
+        return "," if self._table.style.separator == ";" else "."
+
+
+class _Skip(Exception):
+    """Why a student gets no grade in this upload."""

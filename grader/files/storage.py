@@ -1,0 +1,105 @@
+"""Where the grader keeps things, and how it writes a file whole or not at all."""
+
+import errno
+import os
+import re
+import unicodedata
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from grader.errors import GraderError
+from grader.files.text import printable
+
+MB = 2**20
+_SKIPPED = (".", "__pycache__")
+_LONGEST_NAME_BYTES = 200
+_BAD_NAME_ERRORS = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL)
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def shipped(name: str) -> Path:
+    """Find a file that a wheel holds inside the package, and a checkout beside it."""
+    packed = PACKAGE / "data" / name
+    return packed if packed.exists() else PACKAGE.parent / name
+
+
+def shown(path: Path | str) -> Path:
+    """Name a file from the current folder, if it is below that."""
+    whole = Path(path)
+    return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
+
+
+def files_under(folder: Path) -> dict[str, bytes]:
+    found: dict[str, bytes] = {}
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(_SKIPPED)]
+        paths = [Path(parent, name) for name in names if not name.startswith(_SKIPPED)]
+        found |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    return dict(sorted(found.items()))
+
+
+def cache_folder() -> Path:
+    return user_cache_path("puzzle-grader", appauthor=False)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    unfinished = path.with_name(f".{os.getpid()}.unfinished")
+    try:
+        unfinished.write_bytes(data)
+        unfinished.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+def write_tree(folder: Path, files: dict[str, bytes]) -> None:
+    """Write students' files, but for any whose name a file system cannot hold."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, data in files.items():
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        except OSError as error:
+            if error.errno not in _BAD_NAME_ERRORS:
+                raise
+
+
+def write_new_folder(folder: Path, files: dict[str, bytes]) -> None:
+    if folder.exists() and any(each.name != ".git" for each in folder.iterdir()):
+        raise GraderError(f"{folder}: this folder is not empty. Choose a new one.")
+    write_tree(folder, files)
+
+
+class FileNames:
+    """Gives out names that differ even on a file system that ignores letter case."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def take(self, text: str) -> str:
+        name = re.sub(r"^\.|[/\\\n\t]", "_", printable(unicodedata.normalize("NFC", text)))
+        name = name.encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore") or "_"
+        while name.casefold() in self._taken:
+            name += "_"
+        self._taken.add(name.casefold())
+        return name
+
+
+def digest(files: dict[str, bytes]) -> str:
+    total = sha256()
+    for name, data in sorted(files.items()):
+        total.update(f"{name!a} {len(data)}\n".encode() + data)
+    return total.hexdigest()
+
+
+@cache
+def code_digest(folder: Path = PACKAGE) -> str:
+    """Hash the code in a folder, by default the grader's own."""
+    files = files_under(folder)
+    is_data = "data/" if folder == PACKAGE else ()
+    return digest({name: data for name, data in files.items() if not name.startswith(is_data)})

@@ -1,0 +1,56 @@
+"""The folder of a new assignment: a small one to edit, or a copy of a built-in one."""
+
+import re
+import secrets
+from pathlib import Path
+
+from grader import catalog
+from grader.errors import GraderError
+from grader.files.storage import files_under, shipped, write_new_folder
+from grader.judge.assignment import Assignment
+from grader.known_languages import LANGUAGES, for_language
+
+_SEEDS = 10**12
+
+
+def write_assignment(folder: Path, original: Assignment | None) -> None:
+    files = _copy_of(original) if original else _skeleton(folder)
+    seed = f"seed: {secrets.randbelow(_SEEDS) + 2}"
+    rubric = re.sub(r"(?m)^seed: .*", seed, files[catalog.RUBRIC].decode())
+    write_new_folder(folder, {**files, catalog.RUBRIC: rubric.encode()})
+
+
+def _skeleton(folder: Path) -> dict[str, bytes]:
+    name = "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower())) or "assignment"
+    # Nothing that students install has a folder called reference, which would alarm their teacher.
+    shipped_files = files_under(shipped("skeleton"))
+    files = {re.sub("^solution/", "reference/", path): data for path, data in shipped_files.items()}
+    if not files:
+        raise GraderError(
+            "This is a starter's grader. Install the whole one to write an assignment."
+        )
+    files[catalog.RUBRIC] = files[catalog.RUBRIC].replace(b"  skeleton:", f"  {name}:".encode())
+    return files
+
+
+def _copy_of(original: Assignment) -> dict[str, bytes]:
+    if original.folder:
+        raise GraderError(f"--from takes a built-in assignment. {original.folder} can be copied.")
+    parts = {catalog.CHECKS: original.checks}
+    for language in LANGUAGES:
+        parts[for_language("template", language)] = catalog.template_of(original, language)
+        parts[for_language("reference", language)] = catalog.reference_of(original, language)
+    files = {
+        f"{part}/{name}": data
+        for part, source in parts.items()
+        for name, data in files_under(source).items()
+    }
+    return {**files, catalog.RUBRIC: _own_rubric(original.name).encode()}
+
+
+def _own_rubric(name: str) -> str:
+    """Cut the other assignments out of the built-in rubric, and keep its comments."""
+    text = shipped(catalog.RUBRIC).read_text("utf-8")
+    settings, heading, sections = text[text.index("\n\n") + 2 :].partition("\nassignments:\n")
+    own = (each for each in re.split(r"(?m)^(?=  \w)", sections) if each.startswith(f"  {name}:"))
+    return f"{settings}{heading}{next(own).rstrip()}\n"

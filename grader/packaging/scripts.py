@@ -1,0 +1,24 @@
+"""The shipped READMEs and scripts, filled in for one assignment."""
+
+from jinja2 import Environment, StrictUndefined
+
+from grader.files.storage import files_under, shipped
+from grader.judge.assignment import Assignment
+from grader.packaging.wheel import wheel_name
+from grader.rubric.model import Rubric
+
+
+def filled_in(
+    folder: str, assignment: Assignment, rubric: Rubric, **fields: object
+) -> dict[str, bytes]:
+    templates = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
+    fields |= {
+        "assignment": assignment.name,
+        "wheel": wheel_name(assignment),
+        "python": rubric.python_name,
+        "has_partners": "{partner}" in assignment.archive,
+    }
+    return {
+        name: templates.from_string(data.decode()).render(fields).encode()
+        for name, data in files_under(shipped(folder)).items()
+    }
