@@ -67,7 +67,7 @@ def flags_on_work(
 def flags_on_claim(claim: Claim) -> Iterator[Flag]:
     """List what matters even in a hand-in that does not count."""
     for doubt in claim.doubts:
-        yield "unmatched", f"{doubt.text} Settle it in {MATCHES}."
+        yield "unmatched", f"{doubt.text} Name the student in {MATCHES}, or - for nobody."
     for attempt in claim.hand_in.attempts:
         if attempt.comment:
             yield "comment", attempt.comment[:_LONGEST_COMMENT]

@@ -18,6 +18,7 @@ from grader.files.storage import FileNames
 from grader.files.tables import heading_key
 from grader.files.text import printable
 from grader.judge.assignment import Assignment, judging_code_digest
+from grader.reports.feedback import is_unwritten
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import Rubric
@@ -101,11 +102,13 @@ class Marker:
             addresses=tuple(work.team.claim.hand_in.addresses) if work else (),
             basis=basis,
         )
+        criteria = result.criteria if result else ()
         evidence = Evidence(
             student,
             grade,
             work,
             is_incomplete=bool(result and is_incomplete(result, self._assignment)),
+            has_gaps=any(each.status == "blocked" or is_unwritten(each) for each in criteria),
             reweighted=self.history.record_maximums(adjustments),
         )
         holds = tuple(map(printable, self._holds.reasons(evidence)))

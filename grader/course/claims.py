@@ -92,7 +92,7 @@ class Claims:
 
     def _settled(self, hand_in: HandIn, students: list[Student]) -> Claim:
         claim = Claim(hand_in, students, is_settled=True)
-        if not self._is_open:
+        if students and not self._is_open:
             by_download = self._claim(hand_in)
             claim.uploaders = by_download.uploaders
             expected = self._with_teammates(by_download.students + students)
@@ -148,7 +148,7 @@ class Claims:
                 claim.may_have_unlisted_members = True
                 claim.flags.append(
                     f"It came under the name {person.name}. If that is a group, Canvas does not "
-                    f"list its members: name them in {MATCHES}."
+                    f"list its members: name them in {MATCHES}. If not, name the author there."
                 )
 
     def _add_partner(self, claim: Claim, names: list[str]) -> None:

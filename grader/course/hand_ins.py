@@ -11,6 +11,7 @@ from grader.files.text import decode
 from grader.intake.collector import is_source
 from grader.intake.entries import Entry
 from grader.intake.submission import Submission, gather
+from grader.languages.outline import Block, blocks_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,11 +57,19 @@ class HandIn:
 
     def code_hash(self, attempt: Attempt) -> str | None:
         """Hash an attempt's source files, whatever folders they are in. None if it has none."""
-        files = self.files_of(attempt).items()
-        sources = sorted(
-            (path.rpartition("/")[2], decode(data)) for path, data in files if is_source(path)
-        )
+        sources = self._sources(attempt)
         return sha256(ascii(sources).encode()).hexdigest() if sources else None
+
+    def outline(self, attempt: Attempt) -> list[Block]:
+        """Return an attempt's code without its names, comments and layout."""
+        return sorted(block for source in self._sources(attempt) for block in blocks_of(*source))
+
+    def _sources(self, attempt: Attempt) -> list[tuple[str, str]]:
+        return sorted(
+            (path.rpartition("/")[2], decode(data))
+            for path, data in self.files_of(attempt).items()
+            if is_source(path) and data.strip()
+        )
 
 
 @dataclass

@@ -6,13 +6,14 @@ is listed under "Needs you", and `export` leaves them out. Each reason says what
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from grader.course.adjustments import Adjustment, maximum_for
 from grader.course.attempts import Choice, Work
 from grader.course.course import Course
 from grader.course.grades import Grade
+from grader.course.hand_ins import Attempt, HandIn
 from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES
 from grader.course.roster import Student
 
@@ -28,6 +29,8 @@ class Evidence:
     work: Work | None
     # Fewer than half of the required classes are in the work.
     is_incomplete: bool
+    # Some criterion was lost because a part is missing, unwritten or does not load.
+    has_gaps: bool
     # Each mark whose maximum has changed since it was entered, with the old maximum.
     reweighted: list[tuple[Adjustment, Decimal]]
 
@@ -47,6 +50,8 @@ class Holds:
         reasons += self._about_zero(evidence)
         if evidence.work:
             reasons += self._about_attempts(evidence, evidence.work)
+            if not evidence.work.team.claim.is_settled:
+                reasons += self._about_other_hand_ins(evidence, evidence.work)
             if evidence.grade.days_late:
                 reasons += self._about_penalty(evidence.work)
         return reasons
@@ -55,7 +60,9 @@ class Holds:
         grade = evidence.grade
         if grade.status == "missing":
             if trace := self.course.traces.get(evidence.student):
-                yield f"{trace} Say whose the work is in {MATCHES}, or {_GIVE_FINAL}."
+                yield f"{trace} If it is not theirs, {_GIVE_FINAL}."
+            elif extension := self.course.deadlines.running_extension(evidence.student):
+                yield f"They have an extension until {extension}. Grade again once it has ended."
             elif any(grade.marks.scores.values()):
                 yield f"They have marks, but no work was found. Find it, or {_GIVE_FINAL}."
         elif grade.score == 0 and evidence.is_incomplete:
@@ -66,26 +73,41 @@ class Holds:
 
     def _about_attempts(self, evidence: Evidence, work: Work) -> Iterator[str]:
         hand_in = work.team.claim.hand_in
-        if other := work.team.undecided.get(evidence.student):
-            yield (
-                f"Nothing shows whether {hand_in.name} or {other} is their later work. "
-                f"Choose in {MATCHES}."
-            )
         unread = [attempt.unread_date for attempt in hand_in.attempts if attempt.unread_date]
-        lacks_classes = evidence.is_incomplete and self.choice is None and not work.diffs
-        if not (unread or lacks_classes) or len(set(map(hand_in.code_hash, hand_in.attempts))) < 2:
-            return
-        if unread:
+        if unread and len(set(map(hand_in.code_hash, hand_in.attempts))) > 1:
             yield (
                 f"The date {unread[0]!r} cannot be read, so it is not known which of "
                 f"{len(hand_in.attempts)} attempts is the latest. Download again with the LMS in "
                 "English, or unzip the download and remove the attempts that do not count."
             )
-        else:
+        elif self.choice is None and any(
+            _has_more_code(hand_in, earlier, evidence, work) for earlier in hand_in.attempts[:-1]
+        ):
             yield (
-                "The latest attempt lacks most of the classes, and an earlier one may have them. "
+                "The latest attempt lacks parts of the work, and an earlier one has more code. "
                 "Run again with --attempt merged, or with --attempt latest to count it as it is."
             )
+
+    def _about_other_hand_ins(self, evidence: Evidence, work: Work) -> Iterator[str]:
+        counted, choose = work.team.claim.hand_in, f"Choose in {MATCHES}."
+        if name := work.team.undecided.get(evidence.student):
+            yield f"Nothing shows whether {counted.name} or {name} is their later work. {choose}"
+            return
+        for claim in work.team.related:
+            other, attempt = claim.hand_in, claim.hand_in.attempts[-1]
+            if evidence.student not in claim.students or claim.is_settled:
+                continue
+            if _has_more_code(other, attempt, evidence, work):
+                yield f"Parts of {counted.name} are lacking, and {other.name} has more. {choose}"
+            elif evidence.grade.days_late and other.outline(attempt) == counted.outline(
+                work.attempt
+            ):
+                theirs = self.course.deadlines.lateness(replace(work.team, claim=claim), attempt)
+                if theirs.days < evidence.grade.days_late:
+                    yield (
+                        f"The late {counted.name} differs from the earlier {other.name} only in "
+                        f"names, comments or layout. {choose}"
+                    )
 
     def _about_penalty(self, work: Work) -> Iterator[str]:
         deadlines = self.course.deadlines
@@ -114,6 +136,14 @@ class Holds:
                 f"is now out of {maximum_for(mark.criterion, self.points)}. Write {share} to keep "
                 "its share, or change the row's score or comment to confirm it."
             )
+
+
+def _has_more_code(hand_in: HandIn, attempt: Attempt, evidence: Evidence, work: Work) -> bool:
+    """Return whether an attempt that does not count may have what the counted work lacks."""
+    if not evidence.has_gaps or work.diffs:
+        return False
+    counted = work.team.claim.hand_in.outline(work.attempt)
+    return sum(map(len, hand_in.outline(attempt))) > sum(map(len, counted))
 
 
 def reasons_in_gradebook(grade: Grade, student: Student, is_waiting: bool) -> list[str]:

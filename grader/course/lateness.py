@@ -40,6 +40,17 @@ class Deadlines:
         granted = [time_in(text) for student in team.students for text in student.lms.extensions]
         return self._from_file(team) + [self._in_zone(time) for time in granted if time]
 
+    def running_extension(self, student: Student) -> str:
+        """Return the end of a student's extension, unless it is known to have passed."""
+        granted = {text: time_in(text) for text in student.lms.extensions}
+        if end := self._extensions.get(student):
+            granted[written(end)] = end
+        now = datetime.now(timezone.utc)
+        running = [
+            text for text, end in granted.items() if not end or _instant(self._in_zone(end)) > now
+        ]
+        return running[-1] if running else ""
+
     def unread_extensions(self, team: Team) -> list[str]:
         """Return the LMS's extensions whose dates cannot be read, unless the file replaces them."""
         if self._from_file(team):

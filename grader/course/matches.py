@@ -10,6 +10,9 @@ from grader.course.roster import Student
 from grader.errors import ErrorList, suggest
 from grader.files.tables import Row, is_blank, read_columns
 
+# In place of a student: the work is not that of anybody in the class.
+_NOBODY = "-"
+
 
 def read_matches(
     folder: Path, hand_ins: list[HandIn], student_in: Callable[[Row, str], Student]
@@ -32,11 +35,14 @@ def read_matches(
                     if name is None:
                         advice = suggest(given, names.values())
                         row.refuse(f"no submission is called {given!r}. {advice}")
+                    students = matched.setdefault(name, [])
+                    if row[column["student"]] == _NOBODY:
+                        continue
                     student = student_in(row, row[column["student"]])
                     line, other = first_rows.setdefault(student, (row.line, name))
                     if other != name:
                         row.refuse(
                             f"line {line} has already given {student.title} the work {other}."
                         )
-                    matched.setdefault(name, []).append(student)
+                    students.append(student)
     return matched

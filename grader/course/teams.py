@@ -61,6 +61,7 @@ def _choose(student: Student, possible: list[Team]) -> None:
             text = f"{counted} counts, and not {left_out}, as {MATCHES} says."
         elif ours.is_own != theirs.is_own:
             text = f"{left_out} names {student.title} as a partner, but their own work counts."
+            text += f" If they are partners, name both in {MATCHES}."
         elif _have_same_code(chosen.claim, other):
             text = f"{both}, with the same code."
         elif ours != theirs and (theirs.serial or theirs.time > _NO_TIME):

@@ -22,6 +22,9 @@ _LONGEST_NAME_WORDS = 6
 _SHORTEST_TELLING = 5
 # Authors are named near the top of a file.
 _SEARCHED_BYTES = 4000
+_MATCH_IT = f"Say whose the work is in {MATCHES}."
+# Words near which even a part of a name, in lower case, means a person.
+_CREDIT = re.compile(r"(?i)\b(authors?|partners?|team(mates?)?|members?|(work(ed)?|done) with)\b")
 _TEXT_SUFFIXES = (".txt", ".md", ".rst", "readme", "authors", "partners")
 
 
@@ -40,27 +43,28 @@ def find_traces(
             search.note(claim.overruled, f"They are a partner in {name}, {but}.")
     search.note(
         (student for student in missing if student.lms.has_work),
-        "The gradebook says that they handed in work, but the download has none of theirs.",
+        "The gradebook says that they handed in work, but the download has none. Download again.",
     )
     # Work that points to nobody in particular could be anybody's.
     nameless = [name for claim in claims for name in _search_doubts(search, claim, roster)]
     nameless += [name for stray in download.strays for name in _search_stray(search, stray)]
     for claim in claims:
         _search_hand_in(search, claim)
-    search.in_prose(download.index, "The download's index seems to name them.")
+    search.in_prose(download.index, f"The download's index seems to name them. {_MATCH_IT}")
     if nameless:
         search.note(
-            missing, f"Some unmatched work may be theirs: {nameless[0]} could be anybody's."
+            missing,
+            f"Some unmatched work may be theirs: {nameless[0]} could be anybody's. {_MATCH_IT}",
         )
     if group := next((claim for claim in claims if claim.may_have_unlisted_members), None):
         text = f"They may be in the group {group.hand_in.name}, whose members are not listed."
-        search.note(missing, text)
+        search.note(missing, f"{text} {_MATCH_IT}")
     return {student: search.found[student] for student in missing if student in search.found}
 
 
 def _search_doubts(search: "_Search", claim: Claim, roster: Roster) -> Iterator[str]:
     """Note whom an unsettled hand-in may mean. Yield its name if it may mean anybody."""
-    reason = f"Some unmatched work may be theirs: {claim.hand_in.name}."
+    reason = f"Some unmatched work may be theirs: {claim.hand_in.name}. {_MATCH_IT}"
     for doubt in claim.doubts:
         search.note(doubt.candidates, reason)
         for person in doubt.unknown:
@@ -78,7 +82,10 @@ def _is_somebody_else(person: Person, roster: Roster) -> bool:
 
 def _search_stray(search: "_Search", stray: Entry) -> Iterator[str]:
     """Note whom a file that belongs to nobody names. Yield its name if it is nameless code."""
-    reason = f"The file {stray.name} belongs to nobody, and may be theirs."
+    reason = (
+        f"The file {stray.name} belongs to nobody, and may be theirs. "
+        "If so, put it in a folder named after them."
+    )
     has_lead = search.in_name(stray.name.rpartition(".")[0] or stray.name, reason)
     if _is_text(stray.name):
         with suppress(NotGradable, OSError):
@@ -91,18 +98,23 @@ def _search_hand_in(search: "_Search", claim: Claim) -> None:
     hand_in = claim.hand_in
     placed = [student for student in claim.students if not student.is_unmatched]
     own = {word for student in placed for word in name_parts(student.person.name)}
+    # Once the instructor has said whose it is, only another student's whole name is a trace.
+    search_title = search.in_name if claim.doubts else search.in_title
+    search_prose = search.in_prose
+    if claim.is_settled:
+        search_title = search_prose = search.in_code
     for title in dict.fromkeys(archive_and_folder_names(hand_in)):
-        reason = f"The name {title}, in {hand_in.name}, may be theirs."
-        if claim.doubts:
-            search.in_name(title, reason, own)
-        else:
-            search.in_title(title, reason, own)
+        search_title(title, f"The name {title}, in {hand_in.name}, may be theirs. {_MATCH_IT}", own)
     for attempt in hand_in.attempts:
-        search.in_prose(attempt.comment, f"A comment with {hand_in.name} seems to name them.", own)
+        reason = f"A comment with {hand_in.name} seems to name them. {_MATCH_IT}"
+        search_prose(attempt.comment, reason, own)
         for path, data in hand_in.files_of(attempt).items():
             text = decode(data)[:_SEARCHED_BYTES] if _is_text(path) else ""
             name = path.rpartition("/")[2]
-            search.in_code(f"{name} {text}", f"The file {path}, in {hand_in.name}, names them.")
+            reason = f"The file {path}, in {hand_in.name}, seems to name them. {_MATCH_IT}"
+            search.in_code(f"{name} {text}", reason, own)
+            lines = [line for line in text.split("\n") if _CREDIT.search(line)]
+            search_prose(text if _CREDIT.search(name) else "\n".join(lines), reason, own)
 
 
 def _is_text(name: str) -> bool:
@@ -126,35 +138,46 @@ class _Search:
         for student in students:
             self.found.setdefault(student, reason)
 
-    def in_code(self, text: str, reason: str) -> bool:
+    def in_code(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
         """Look for whole names and long ids."""
-        return bool(self._whole_names(_split(text), reason, _SHORTEST_TELLING))
+        return bool(self._whole_names(_split(text), reason, own, _SHORTEST_TELLING))
 
-    def in_title(self, text: str, reason: str, own: Collection[str]) -> bool:
+    def in_title(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
         """Also look for parts of names."""
         return self._loosely(text, reason, own, misspelt=())
 
     def in_prose(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
-        """Also look for misspellings, among the words that do not look like common ones."""
-        words = [word for word in text.split() if not word.islower() or len(word) > 6]
-        return self._loosely(text, reason, own, misspelt=set(_split(" ".join(words))))
+        """Also look for misspellings. Words in lower case, such as "mark", are mostly no names."""
+        capitals = set(_split(" ".join(word for word in text.split() if not word.islower())))
+        is_credit = _CREDIT.search(text) or "with" in text
+        common = set() if is_credit else {*_split(text), *words_in(text)} - capitals
+        misspelt = {word for word in capitals if len(word) > 3}
+        return self._loosely(text, reason, own, misspelt, common)
 
     def in_name(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
         """Also look for misspellings of any word."""
         return self._loosely(text, reason, own, misspelt={*_split(text), *words_in(text)})
 
     def _loosely(
-        self, text: str, reason: str, own: Collection[str], misspelt: Collection[str]
+        self,
+        text: str,
+        reason: str,
+        own: Collection[str],
+        misspelt: Collection[str],
+        common: Collection[str] = (),
     ) -> bool:
         words = _split(text)
-        spans = self._whole_names(words, reason, shortest=1)
+        spans = self._whole_names(words, reason, own, shortest=1)
         # In "Alex Sample", the surname says nothing of another Sample.
         used = {word for span in spans if len(span) > 1 for word in (*span, "".join(span))}
+        used.update(own, common)
         rest = [word for word in dict.fromkeys(words + words_in(text)) if word not in used]
-        leads = [self._word(word, reason, word in misspelt) for word in rest if word not in own]
+        leads = [self._word(word, reason, word in misspelt) for word in rest]
         return bool(spans) or any(leads)
 
-    def _whole_names(self, words: list[str], reason: str, shortest: int) -> list[list[str]]:
+    def _whole_names(
+        self, words: list[str], reason: str, own: Collection[str], shortest: int
+    ) -> list[list[str]]:
         spans = []
         for start, word in enumerate(words):
             joined = ""
@@ -165,8 +188,9 @@ class _Search:
                 key = id_key(word) if joined.isdigit() else joined
                 students = self._roster.with_name_or_id(key)
                 if students and (len(joined) >= shortest or not joined.isascii()):
-                    self.note(students, reason)
                     spans.append(words[start : end + 1])
+                    if not all(part in own for part in spans[-1]):
+                        self.note(students, reason)
         return spans
 
     def _word(self, word: str, reason: str, may_be_misspelt: bool) -> bool:
@@ -177,7 +201,7 @@ class _Search:
             if may_be_misspelt:
                 groups += self._roster.spelt_like(word)
             for students in groups:
-                self.note(students, reason)
+                self.note(students, f"{reason} The word that points to them is {word!r}.")
             self._known[word, may_be_misspelt] = any(groups)
         return self._known[word, may_be_misspelt]
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.files.storage import files_under, shipped
 from grader.intake.zipping import zipped
 from tests.lms import downloads, gradebooks
 from tests.lms.downloads import DUE, EARLY, IN_TIME, LATE, Upload, made_up
@@ -9,6 +10,8 @@ from tests.week import RIGHT, SATTOLO
 
 CLASS = ALEX, BEA = made_up("Alex Sample", 0), made_up("Bea Quill", 1)
 WORK = {"work.zip": zipped(RIGHT)}
+WITHOUT_SOLVER = {name: data for name, data in RIGHT.items() if "solver" not in name}
+TEMPLATE = files_under(shipped("student_template") / "jigsaw")
 LATE_STATUS = "Submitted for grading - 1 hour 5 mins late"
 EXTENDED = "Submitted for grading - Extension granted until: "
 
@@ -111,3 +114,20 @@ def test_a_penalty_is_held_if_the_receipts_zone_would_remove_it(week):
     week.write("gradebook.csv", gradebooks.blackboard([ALEX]))
     done = week.upload("blackboard", CLASS, "--due", "2026-03-10 13:00 America/Los_Angeles")
     assert (done.grades, "Set download_zone" in done.export) == ({}, True)
+
+
+@pytest.mark.parametrize("later", [TEMPLATE, WITHOUT_SOLVER])
+def test_a_later_upload_with_less_of_the_work_is_held(week, later):
+    uploads = [Upload(ALEX, WORK, EARLY), Upload(ALEX, {"work.zip": zipped(later)})]
+    assert ALEX not in blackboard(week, uploads).grades
+
+
+@pytest.mark.parametrize(
+    ("later", "time"), [(WITHOUT_SOLVER, IN_TIME), (RIGHT | {"notes.py": b"# By us"}, LATE)]
+)
+def test_a_partners_upload_that_only_makes_things_worse_is_held(week, later, time):
+    first = Upload(ALEX, {"JigsawPuzzle_Alex_Bea.zip": zipped(RIGHT)}, EARLY)
+    uploads = [first, Upload(BEA, {"JigsawPuzzle_Bea_Alex.zip": zipped(later)}, time)]
+    assert blackboard(week, uploads).grades == {}
+    week.write("out/matches.csv", "submission,student\nasample,asample\nasample,bquill\n")
+    assert blackboard(week, uploads).grades == {ALEX: "100", BEA: "100"}

@@ -40,6 +40,8 @@ def signed(path, line):
         (WORK, "", {"QuillLab3.pdf": ""}, "QuillLab3.pdf belongs to nobody"),
         (WORK, "", {"solver.py": "# By Beatrice Quill"}, "solver.py belongs to nobody"),
         ({"lab3-alex-beatrice.zip": zipped(RIGHT)}, "", None, "lab3-alex-beatrice"),
+        (signed("a.py", "# Authors: Alex Sample, Bee Quil\n"), "", None, "a.py, in asample"),
+        (signed("PARTNER.md", "It was Beatrice."), "", None, "PARTNER.md, in asample"),
         (signed("README.md", "By Alex and Quill, Beatrice"), "", None, "README.md, in asample"),
     ],
 )
@@ -131,3 +133,28 @@ def test_canvas_exemptions_are_explained_and_not_called_missing(week):
     )
     assert "N/A in Canvas: it is not assigned to them" in done.export
     assert "handed in nothing" not in (done.batch + done.export + week.report).lower()
+
+
+def test_an_extension_that_is_still_running_spares_a_student(week):
+    week.write("out/extensions.csv", "student,due\nbquill,2999-01-01\ncvexley,2020-01-01\n")
+    done = upload(week, [Upload(ALEX, WORK)])
+    assert (done.grades, "extension until 2999" in done.export) == ({ALEX: "100", CAL: "0"}, True)
+
+
+def test_a_common_word_is_no_name_and_matches_settles_a_part_of_one(week):
+    uploads = [Upload(ALEX, WORK, comment="Quill is my editor. Please use a vexley sort.")]
+    assert upload(week, uploads).grades == {ALEX: "100", CAL: "0"}
+    week.write("out/matches.csv", "submission,student\nasample,asample\n")
+    assert upload(week, uploads).grades == {ALEX: "100", BEA: "0", CAL: "0"}
+
+
+def test_work_can_be_matched_to_nobody(week):
+    week.write("out/matches.csv", "submission,student\nzzz,-\n")
+    done = upload(week, [Upload(ALEX, WORK)], {"zzz": RIGHT})
+    assert (done.grades, done.status) == ({ALEX: "100", BEA: "0", CAL: "0"}, 0)
+
+
+def test_the_address_of_a_canvas_link_is_shown(week):
+    link = {"quillbeatrice_1002_link.html": '<a href="https://example.org/b?x=1&amp;y=2">Here</a>'}
+    done = upload(week, [Upload(ALEX, WORK)], link, "canvas")
+    assert "https://example.org/b?x=1&y=2 Here" in done.batch

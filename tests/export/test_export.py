@@ -52,6 +52,7 @@ def test_no_zero_goes_to_somebody_whose_work_may_be_unmatched(graded):
         ),
         ("gradebook.csv", "Student,ID,Section\nAl,1,\n", "canvas", "no assignment's column"),
         ("gradebook.csv", "Username,A |1\nal,\n", "canvas", "a Canvas gradebook begins"),
+        ("gradebook.csv", HEADER.replace("12,50", "10 pts"), "canvas", "not a plain number"),
         ("gradebook.csv", HEADER, "blackboard", "has a column Username"),
         ("gradebook.csv", HEADER, "moodle", "a Moodle grading worksheet"),
         ("gradebook.csv", HEADER, "brightspace", "has OrgDefinedId or Username"),

@@ -54,6 +54,15 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
     others = {index: title for index, title in titles.items() if not _SUM.search(title)}
     grade = chosen_column(table, canvas_assignments(table) or others, column)
     possible = [row for row in table.rows if heading_key(row[0] + row[1]) == "pointspossible"]
+    # Its label follows the language, but only this row has a number and no student.
+    unlabelled = [
+        row
+        for row in table.rows
+        if not any(row[n] for n in range(1, section + 1)) and points_in(row[grade])
+    ]
+    possible = possible or unlabelled
+    if possible and possible[0][grade] and points_in(possible[0][grade]) is None:
+        possible[0].refuse(f"the points possible, {possible[0][grade]!r}, are not a plain number.")
     for row in possible:
         # As Canvas writes it. Reading took the blanks off.
         row.cells[:] = [
