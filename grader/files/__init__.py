@@ -1,1 +1,1 @@
-"""Text, tables, times and storage: reading files as people save them, and writing them safely."""
+"""Helpers for reading and writing text, tables, times and files."""

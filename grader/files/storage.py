@@ -1,4 +1,4 @@
-"""Where the grader keeps things, and how it writes a file whole or not at all."""
+"""File helpers: the grader's own folders, atomic writes, safe file names and hashes."""
 
 import errno
 import os
@@ -22,18 +22,19 @@ PACKAGE = Path(__file__).parents[1]
 
 
 def shipped(name: str) -> Path:
-    """Find a file that a wheel holds inside the package, and a checkout beside it."""
+    """Return the path of a data file: inside the package in a wheel, beside it in a checkout."""
     packed = PACKAGE / "data" / name
     return packed if packed.exists() else PACKAGE.parent / name
 
 
 def shown(path: Path | str) -> Path:
-    """Name a file from the current folder, if it is below that."""
+    """Return a path for display: relative to the current folder if it is inside it."""
     whole = Path(path)
     return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
 
 
 def files_under(folder: Path) -> dict[str, bytes]:
+    """Return the contents of the files under a folder, by path, without hidden files or caches."""
     found: dict[str, bytes] = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(_SKIPPED)]
@@ -47,6 +48,7 @@ def cache_folder() -> Path:
 
 
 def write_whole(path: Path, data: bytes) -> None:
+    """Write a file atomically, so that it is never left half written."""
     unfinished = path.with_name(f".{os.getpid()}.unfinished")
     try:
         unfinished.write_bytes(data)
@@ -58,7 +60,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def write_tree(folder: Path, files: dict[str, bytes]) -> None:
-    """Write students' files, but for any whose name a file system cannot hold."""
+    """Write files under a folder, skipping any whose name the file system rejects."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, data in files.items():
         try:
@@ -70,13 +72,13 @@ def write_tree(folder: Path, files: dict[str, bytes]) -> None:
 
 
 def write_new_folder(folder: Path, files: dict[str, bytes]) -> None:
-    if folder.exists() and any(each.name != ".git" for each in folder.iterdir()):
+    if folder.exists() and any(path.name != ".git" for path in folder.iterdir()):
         raise GraderError(f"{folder}: this folder is not empty. Choose a new one.")
     write_tree(folder, files)
 
 
 class FileNames:
-    """Gives out names that differ even on a file system that ignores letter case."""
+    """Makes safe file names that are unique even on a file system that ignores letter case."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
@@ -101,5 +103,6 @@ def digest(files: dict[str, bytes]) -> str:
 def code_digest(folder: Path = PACKAGE) -> str:
     """Hash the code in a folder, by default the grader's own."""
     files = files_under(folder)
-    is_data = "data/" if folder == PACKAGE else ()
-    return digest({name: data for name, data in files.items() if not name.startswith(is_data)})
+    if folder == PACKAGE:
+        files = {name: data for name, data in files.items() if not name.startswith("data/")}
+    return digest(files)

@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them, and CSV as it must be written for one."""
+"""Reads tables from CSV files and workbooks, and writes CSV that spreadsheets can open."""
 
 import csv
 import io
@@ -21,13 +21,13 @@ _LONGEST_CELL = 2**31 - 1
 _FORMULA_STARTS = tuple("=+-@\t\r\n\uff1d\uff0b\uff0d\uff20")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f"))
 
-# Counts the titles that it knows in a row.
+# A function that counts the known column titles in a row.
 WeighHeader = Callable[[list[str]], int]
 
 
 @dataclass(frozen=True)
 class Style:
-    """How a file was saved. By default, as Excel needs it to read UTF-8."""
+    """The format of a CSV file. The defaults are what Excel needs to read UTF-8."""
 
     separator: str = ","
     encoding: str = "utf-8"
@@ -73,11 +73,11 @@ class Table:
 
     @property
     def titles(self) -> list[str]:
-        return [_cleaned(each) for each in self.header.cells]
+        return [_cleaned(cell) for cell in self.header.cells]
 
     def column(self, *names: str) -> int | None:
-        """Find the first of these columns, whatever its case, spacing and punctuation."""
-        keys = [heading_key(each) for each in self.header.cells]
+        """Return the index of the first of these columns, ignoring case, spaces and punctuation."""
+        keys = [heading_key(cell) for cell in self.header.cells]
         for key in map(heading_key, names):
             if keys.count(key) > 1:
                 self.header.refuse(f"two columns are called {self.titles[keys.index(key)]!r}.")
@@ -88,7 +88,7 @@ class Table:
     def refuse_overflow(self, row: Row) -> None:
         """Refuse a row of a CSV file in which a separator has split a cell."""
         extra = row.cells[len(self.header.cells) :]
-        if not self.is_workbook and any(each.strip() for each in extra):
+        if not self.is_workbook and any(cell.strip() for cell in extra):
             row.refuse(
                 "this row has more cells than the header. "
                 f"Put quotes round a cell that holds a {self.style.separator!r}."
@@ -96,6 +96,7 @@ class Table:
 
 
 def heading_key(title: str) -> str:
+    """Normalize a column title by dropping case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title)).casefold()
 
 
@@ -107,7 +108,8 @@ def read_table(path: Path, weigh_header: WeighHeader, wanted: str) -> Table:
         raise GraderError(f"{path}: {error.strerror}.") from None
     is_workbook = data.startswith(_WORKBOOK_STARTS)
     if is_workbook:
-        rows, style = _read_workbook(path, data, weigh_header), Style()
+        rows = _read_workbook(path, data, weigh_header)
+        style = Style()
     else:
         rows, style = _read_csv(path, data, weigh_header)
     if not rows:
@@ -127,25 +129,34 @@ def _read_csv(path: Path, data: bytes, weigh_header: WeighHeader) -> tuple[list[
     """Return the rows from the header on, or none if there is no header."""
     csv.field_size_limit(_LONGEST_CELL)
     text = decode(data).replace("\0", "").rstrip("\x1a")
-    # A table that was pasted from a chat or a wiki may still have its fence.
+    # A table that was pasted from a chat or a wiki may still have its Markdown code fence.
     lines = ["" if line.startswith("```") else line for line in text.split("\n")]
-    candidates = [
-        (weigh_header(cells), -number, len(cells), separator)
-        for number in [n for n, line in enumerate(lines) if line.strip()][:_MOST_TITLE_ROWS]
-        for separator in _SEPARATORS
-        for cells in [_cells(lines[number], separator)]
-    ]
-    weight, above, _, separator = max(
-        candidates, key=lambda candidate: candidate[:3], default=(0, 0, 0, ",")
-    )
+    weight, start, separator = _find_header(lines, weigh_header)
     if not weight:
         return [], Style()
     match = match_encoding(data)
     encoding = "utf_16_le" if match.encoding == "utf_16" else match.encoding
-    quotes_all = lines[-above].startswith('"') and lines[-above].endswith('"')
+    quotes_all = lines[start].startswith('"') and lines[start].endswith('"')
     # The codec for UTF-32 writes the mark itself.
     has_mark = match.bom and encoding != "utf_32"
-    return _rows(path, lines, -above, separator), Style(separator, encoding, has_mark, quotes_all)
+    return _rows(path, lines, start, separator), Style(separator, encoding, has_mark, quotes_all)
+
+
+def _find_header(lines: list[str], weigh_header: WeighHeader) -> tuple[int, int, str]:
+    """Return the weight, index and separator of the line that looks most like a header."""
+    candidates = []
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    for index in filled[:_MOST_TITLE_ROWS]:
+        for separator in _SEPARATORS:
+            cells = _cells(lines[index], separator)
+            weight = weigh_header(cells)
+            # On a tie, prefer the earlier line, and then the separator that gives more cells.
+            rank = (weight, -index, len(cells))
+            candidates.append((rank, (weight, index, separator)))
+    if not candidates:
+        return 0, 0, ","
+    _rank, best = max(candidates, key=lambda candidate: candidate[0])
+    return best
 
 
 def _read_workbook(path: Path, data: bytes, weigh_header: WeighHeader) -> list[Row]:
@@ -172,9 +183,12 @@ def _read_workbook(path: Path, data: bytes, weigh_header: WeighHeader) -> list[R
 def read_columns(
     path: Path, required: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]]
 ) -> tuple[Table, dict[str, int | None]]:
-    """Read a table of named columns, each of which has other names too."""
+    """Read a table, and return it with the index of each column.
+
+    `required` and `optional` map each column's name to its alternative titles.
+    """
     columns = {name: (name, *others) for name, others in {**required, **optional}.items()}
-    known = {heading_key(each) for names in columns.values() for each in names}
+    known = {heading_key(title) for names in columns.values() for title in names}
     wanted = f"the columns {', '.join(columns)}"
     table = read_table(path, lambda cells: len(known & set(map(heading_key, cells))), wanted)
     found = {name: table.column(*names) for name, names in columns.items()}
@@ -193,7 +207,7 @@ def is_blank(path: Path) -> bool:
 
 
 def as_text(cell: str) -> str:
-    """Keep a spreadsheet from running a student's text as a formula."""
+    """Escape a cell so that a spreadsheet does not run it as a formula."""
     return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
 
 
@@ -206,9 +220,10 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def _rows(path: Path, lines: list[str], start: int, separator: str) -> list[Row]:
     # Blanks between a closing quote and the separator are harmless, but strict reading stops there.
-    tidied = [re.sub(rf'" +(?={re.escape(separator)}|$)', '"', each) + "\n" for each in lines]
+    tidied = [re.sub(rf'" +(?={re.escape(separator)}|$)', '"', text) + "\n" for text in lines]
     reader = csv.reader(tidied[start:], delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = [], start + 1
+    rows = []
+    line = start + 1
     try:
         for cells in reader:
             if any(map(_cleaned, cells)):
@@ -220,7 +235,7 @@ def _rows(path: Path, lines: list[str], start: int, separator: str) -> list[Row]
 
 
 def _cleaned(cell: str) -> str:
-    """Take off blanks, and the marks with which spreadsheets keep a cell as text."""
+    """Strip a cell's whitespace, and the marks that spreadsheets add to keep it as text."""
     cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).replace("\xa0", " ").strip()
     if kept_as_text := re.fullmatch(r'="([^"]*)"', cell):
         return kept_as_text[1]

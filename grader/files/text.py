@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing it so that it stays text."""
+"""Helpers for decoding text, escaping it for display, and parsing numbers."""
 
 import math
 import re
@@ -21,14 +21,14 @@ _UNPRINTABLE = re.compile(
 
 
 def decode(data: bytes) -> str:
-    """Read a file in whichever encoding it was saved, with plain line ends."""
+    """Decode bytes in whichever encoding they were saved, and normalize the line endings."""
     return str(match_encoding(data)).replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
 def match_encoding(data: bytes) -> "CharsetMatch":
-    """Return the reading of the bytes with the largest share of ASCII, as code and tables have.
+    """Return the decoding with the largest share of ASCII, which suits code and tables.
 
-    The library's own ranking is made for prose, and takes some valid UTF-8 code for UTF-16.
+    The library's own ranking is made for prose, and mistakes some valid UTF-8 code for UTF-16.
     """
     from charset_normalizer import from_bytes
     from charset_normalizer.utils import any_specified_encoding
@@ -53,18 +53,19 @@ def _ascii_share(text: str) -> float:
 
 
 def printable(text: str) -> str:
-    """Spell out every character that a terminal would obey or an encoder would refuse."""
+    """Escape the characters that would control a terminal or that cannot be encoded."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 day" or "2 days"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
 def read_number(text: str) -> Decimal | None:
-    """Read a number of points, with either decimal mark."""
+    """Parse a number with a decimal point or comma. Return None if the text is not one."""
     text = text.replace("\N{MINUS SIGN}", "-").replace("\N{EN DASH}", "-")
-    # A comma before three digits could as well mark thousands, so that one is not guessed at.
+    # A comma before three digits could be a thousands separator, so it is not accepted.
     if re.fullmatch(r"[-+]?([0-9]{1,6}(\.[0-9]{0,20}|,[0-9]{1,2})?|\.[0-9]{1,20})", text):
         return Decimal(text.replace(",", "."))
     if re.fullmatch(r"[-+]?[0-9]([.,][0-9]{1,20})?[eE][-+]?0?[0-5]", text):
@@ -73,5 +74,6 @@ def read_number(text: str) -> Decimal | None:
 
 
 def shared_start(texts: Collection[str]) -> str:
+    """Return the longest prefix that all the texts share."""
     columns = takewhile(lambda letters: len(set(letters)) == 1, zip(*texts, strict=False))
     return "".join(letters[0] for letters in columns)

@@ -1,4 +1,4 @@
-"""Dates and times as people and programs write them. The machine's own zone is never used."""
+"""Parses and formats dates, times and time zones. The machine's own zone is never used."""
 
 import re
 from contextlib import suppress
@@ -16,10 +16,11 @@ _NUMBERS_FIRST = re.compile(r"\W*(\d\d?)([-/.]) ?(\d\d?)\2 ?\d{2,4}\b")
 
 
 class BadTime(ValueError):
-    """Its message goes on from the name of the setting or column."""
+    """Raised for an unreadable time. The caller puts the setting's name before the message."""
 
 
 def read_deadline(text: str, usual_zone: tzinfo | None = None) -> datetime:
+    """Parse a time that must have a zone: its own, or else `usual_zone`."""
     moment = read_time(text)
     if not (moment.tzinfo or usual_zone):
         raise BadTime(f"{text!r} needs its time zone, as in {_EXAMPLE} America/Chicago.")
@@ -27,7 +28,7 @@ def read_deadline(text: str, usual_zone: tzinfo | None = None) -> datetime:
 
 
 def read_time(text: str) -> datetime:
-    """Read a time with its zone, if it names one. A date alone stands for its last second."""
+    """Parse a time, with its zone if it names one. A date alone means that day's last second."""
     from dateutil import parser
 
     local, zone = _split_zone(" ".join(text.split()))
@@ -39,12 +40,13 @@ def read_time(text: str) -> datetime:
     numbers = _NUMBERS_FIRST.match(local)
     day_first = bool(numbers and numbers[2] == ".")
     if numbers and not day_first:
-        first, second = int(numbers[1]), int(numbers[3])
+        first = int(numbers[1])
+        second = int(numbers[3])
         if first != second and max(first, second) <= 12:
             raise BadTime(f"{text!r} could have the day or the month first. Write {_EXAMPLE}.")
     clock = (0, 0, 0) if _CLOCK.search(local) else (23, 59, 59)
     with suppress(ValueError, OverflowError):
-        # Whatever the text leaves out comes from the default, and so differs between the two.
+        # Parse with two different default dates. If the results differ, the date is incomplete.
         one, other = (
             parser.parse(local, default=datetime(*date, *clock), dayfirst=day_first, ignoretz=True)
             for date in ((2000, 1, 1), (2004, 3, 3))
@@ -55,14 +57,14 @@ def read_time(text: str) -> datetime:
 
 
 def time_in(text: str) -> datetime | None:
-    """Read a time that a program wrote, in case it is in a form that can be read."""
+    """Parse a time, or return None if it cannot be read."""
     with suppress(BadTime):
         return read_time(text)
     return None
 
 
 def read_zone(name: str) -> tzinfo:
-    known = {each.lower(): each for each in available_timezones()}
+    known = {zone.lower(): zone for zone in available_timezones()}
     if name.lower() not in known:
         advice = suggest(name, known.values())
         advice = advice if advice.startswith("Did") else "Name one such as America/Chicago."
@@ -71,7 +73,7 @@ def read_zone(name: str) -> tzinfo:
 
 
 def zones_called(abbreviation: str, moment: datetime) -> list[tzinfo]:
-    """Return the zones that go by an abbreviation, such as CST, at a time on the clock."""
+    """Return the zones that use an abbreviation, such as CST, at a given local time."""
     return [zone for zone in _all_zones() if zone.tzname(moment) == abbreviation]
 
 
@@ -81,11 +83,13 @@ def _all_zones() -> list[tzinfo]:
 
 
 def written(moment: datetime) -> str:
+    """Format a time for display."""
     seconds = f":{moment.second:02}" if moment.second else ""
     return f"{moment:%Y-%m-%d %H:%M}{seconds} {moment.tzname() or ''}".strip()
 
 
 def _split_zone(text: str) -> tuple[str, tzinfo | None]:
+    """Split a text into its local time and its zone, which is None if it names none."""
     if named := _ZONE_NAME.search(text):
         return text[: named.start()], read_zone(named[1])
     offset = _OFFSET.search(text)

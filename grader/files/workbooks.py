@@ -39,9 +39,10 @@ def read_sheets(path: Path, data: bytes) -> dict[str, list[list[str]]]:
 
 
 def _text(path: Path, cell: Any, written: Any) -> str:
+    """Return the text that a cell shows. `written` is the same cell with its formula."""
     value = cell.value
     if value is None:
-        # A formula that came to an empty text has the type of a text.
+        # A formula whose result is an empty string has the text type, so it is not refused.
         if written.data_type == "f" and cell.data_type == "n":
             raise GraderError(
                 f"{path}, cell {cell.coordinate}: this formula has no saved result. "

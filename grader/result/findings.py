@@ -1,4 +1,4 @@
-"""What the checks found in a submission, before the rubric puts points on it."""
+"""What the checks found in a submission, before the rubric's points are applied."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -22,7 +22,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Findings:
-    # The result, less its criteria and sums.
+    # The result, without its criteria and totals.
     unscored: Result
     # For every criterion that has checks, even one that the rubric leaves out.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -34,6 +34,7 @@ class Findings:
 def ungraded(
     name: str, assignment: str | None, seed: int, reason: str, log: str | None = None
 ) -> Result:
+    """Return the result for a submission that could not be graded."""
     return Result(
         submission=printable(name),
         assignment=assignment,

@@ -17,7 +17,7 @@ class Location(Struct, frozen=True):
 
 class Evidence(Struct, frozen=True):
     summary: str
-    # Lines to paste that show the fault; or, where running them shows nothing, what was done.
+    # Code that reproduces the fault or, if running it would show nothing, the steps taken.
     example: str | None = None
     steps: str | None = None
     transcript: str | None = None
@@ -26,11 +26,11 @@ class Evidence(Struct, frozen=True):
     # The student's own lines that led to an exception, outermost first.
     trace: str | None = None
     hint: str | None = None
-    # The class is missing or all stubs, so this is work still to do and no mistake.
+    # The class is missing or has only stubs, so this is unfinished work and not a mistake.
     unwritten: bool = False
 
     def parts(self) -> list[tuple[str, str]]:
-        """List what there is beyond the summary, each part under its heading."""
+        """Return a heading and a text for each part that is present, apart from the summary."""
         parts = {
             "Example": self.example,
             "After": self.steps,

@@ -1,4 +1,4 @@
-"""Outcomes times points make scores, in exact decimal arithmetic."""
+"""Turns outcomes and the rubric's points into scores, in exact decimal arithmetic."""
 
 import math
 from collections.abc import Collection, Iterable
@@ -17,7 +17,7 @@ _FOR_A_PERSON = Outcome("review", evidence=Evidence("This waits for a person's m
 
 
 def scored(findings: Findings, rubric: Rubric) -> Result:
-    """Give the result that the findings come to under a rubric. No code is run."""
+    """Return the result of applying a rubric to the findings. No student code is run."""
     result = findings.unscored
     if result.reason or not result.assignment:
         return result
@@ -28,7 +28,11 @@ def scored(findings: Findings, rubric: Rubric) -> Result:
         _criterion(name, outcomes[name], worth, rules.get(name, MANUAL_RULE), name in own.hidden)
         for name, worth in own.in_force.items()
     ]
-    shown = [each.id for each in criteria if each.status == "passed" and not each.hidden]
+    shown = [
+        criterion.id
+        for criterion in criteria
+        if criterion.status == "passed" and not criterion.hidden
+    ]
     notes = result.notes
     if in_part := ", ".join(name for name in findings.judged_in_part if name in shown):
         notes += (f"Judged only on what the working parts can reach: {in_part}.",)
@@ -37,19 +41,23 @@ def scored(findings: Findings, rubric: Rubric) -> Result:
 
 
 def narrowed(result: Result, names: Collection[str]) -> Result:
-    """Keep only some criteria, with the sums and the status that those give."""
+    """Return a result with only the named criteria, and its totals and status recomputed."""
     if result.status == "ungraded":
         return result
-    return _with_criteria(result, [each for each in result.criteria if each.id in names])
+    return _with_criteria(
+        result, [criterion for criterion in result.criteria if criterion.id in names]
+    )
 
 
 def _with_criteria(result: Result, criteria: list[CriterionResult]) -> Result:
     return structs.replace(
         result,
         criteria=tuple(criteria),
-        status="review" if any(each.status == "review" for each in criteria) else "graded",
-        score=total(each.score for each in criteria),
-        max_score=total(each.max_score for each in criteria),
+        status="review"
+        if any(criterion.status == "review" for criterion in criteria)
+        else "graded",
+        score=total(criterion.score for criterion in criteria),
+        max_score=total(criterion.max_score for criterion in criteria),
     )
 
 
@@ -71,21 +79,26 @@ def _criterion(
 
 
 def total(amounts: Iterable[Decimal | None]) -> Decimal:
-    """Add up, and write the sum with no needless zeros: 7.50 as 7.5, and 100 as 100."""
+    """Return the sum, skipping None, without trailing zeros: 7.50 as 7.5, and 100 as 100."""
     exact = sum((amount for amount in amounts if amount), Decimal(0))
     return Decimal(f"{exact.normalize():f}")
 
 
 def _share(points: Decimal, credit: Fraction) -> Decimal:
-    """Round part credit down, so that a fault always costs. Halves and quarters stay exact."""
+    """Return the points earned for a fraction of credit.
+
+    They are rounded down, so that a fault always costs something. Halves and quarters stay exact.
+    """
     places = 2 + max(0, -int(points.normalize().as_tuple().exponent))
-    return total([Decimal(math.floor(Fraction(points) * credit * 10**places)).scaleb(-places)])
+    rounded_down = math.floor(Fraction(points) * credit * 10**places)
+    return total([Decimal(rounded_down).scaleb(-places)])
 
 
 def message_of(evidence: Evidence) -> str:
     lines = [evidence.summary]
     for heading, text in evidence.parts():
-        lines.append(
-            f"{heading}:\n{indent(text, '    ')}" if "\n" in text else f"{heading}: {text}"
-        )
+        if "\n" in text:
+            lines.append(f"{heading}:\n{indent(text, '    ')}")
+        else:
+            lines.append(f"{heading}: {text}")
     return "\n".join(lines)

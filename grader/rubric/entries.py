@@ -1,4 +1,4 @@
-"""A YAML file as entries that know their line, so that each refusal can name it."""
+"""Reads a YAML file as entries with line numbers, so that each error can name its line."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ class Entry:
         raise GraderError(f"{self.path}, line {self.line}: {cause}")
 
     def entries(self, known: Collection[str] | None, noun: str) -> dict[str, "Entry"]:
-        """Read a mapping, refusing any name that is repeated, or not among any that are known."""
+        """Return a mapping's entries. Refuse a repeated name, or one not in `known` if given."""
         if self.node is None or self.node.tag.endswith(":null"):
             return {}
         if not isinstance(self.node, yaml.MappingNode):
@@ -47,8 +47,8 @@ class Entry:
         if not isinstance(self.node, yaml.SequenceNode):
             self.refuse(f"{self.name} should be a list, with `- ` before each entry.")
         return [
-            Entry(self.path, "this entry", each.start_mark.line + 1, each)
-            for each in self.node.value
+            Entry(self.path, "this entry", node.start_mark.line + 1, node)
+            for node in self.node.value
         ]
 
     def text(self) -> str:
@@ -57,6 +57,7 @@ class Entry:
         return str(self.node.value).strip()
 
     def value(self, kind: Any) -> Any:
+        """Return the entry's value converted to a type, or refuse it."""
         text = self.text() if kind is str else self.text().lower()
         if kind is bool:
             text = {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(text, text)

@@ -13,6 +13,7 @@ from grader.rubric.model import LatePolicy
 
 
 def read_late_policy(layers: list[Entry]) -> LatePolicy:
+    """Return the late policy. A setting in a later layer replaces one in an earlier layer."""
     values = {}
     for layer in layers:
         for name, entry in layer.entries(_READERS, "setting of the late policy").items():

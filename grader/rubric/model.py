@@ -1,4 +1,4 @@
-"""A rubric that has been read and found sound."""
+"""The types that hold a validated rubric."""
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
@@ -43,21 +43,22 @@ class AssignmentRubric:
     # The criteria that only a person marks, each with its rule.
     manual: dict[str, str]
     late: LatePolicy
-    # Where the assignment's own rubric lists each criterion that the checks judge.
+    # The file and line at which the assignment's own rubric lists each checked criterion.
     places: dict[str, str] = field(compare=False)
 
     @property
     def checked(self) -> tuple[str, ...]:
-        """List those that the checks judge. A person may be asked to mark one all the same."""
+        """The criteria that have checks. The rubric may still assign one to manual marking."""
         return tuple(self.places)
 
     @property
     def in_force(self) -> dict[str, Decimal]:
+        """The points of each criterion that is switched on."""
         return {name: worth for name, worth in self.points.items() if worth is not None}
 
     @property
     def switched_off_notice(self) -> str:
-        """Say how many criteria are off, if any, since leaving one out of a list is easy."""
+        """A notice of how many criteria are off, or "". It is easy to omit one by mistake."""
         off = [name for name in self.checked if self.points[name] is None]
         if not off:
             return ""
@@ -80,11 +81,11 @@ class Rubric:
         return ".".join(map(str, self.python))
 
     def judging_digest(self, assignment: str) -> str:
-        """Hash what the checks depend on. While that stays, no code need be run again."""
+        """Hash the settings that the checks depend on, to detect outdated findings."""
         return _digest(self.seed, self.python, self.limits, self.assignments[assignment].policies)
 
     def digest(self, assignment: str) -> str:
-        """Hash what bears on one assignment's results, so that a new comment changes nothing."""
+        """Hash the settings that affect one assignment's results. YAML comments do not count."""
         own = self.assignments[assignment]
         return _digest(self.judging_digest(assignment), own.points, own.hidden, own.manual)
 

@@ -1,4 +1,4 @@
-"""Reads the built-in rubric, and lays an assignment's own and an instructor's over it."""
+"""Reads the rubric in layers: the built-in file, the assignment's own, and the instructor's."""
 
 import re
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ def read_rubric(
     `own` is the rubric in an assignment's folder. Its criteria take the built-in ones' place.
     """
     paths = filter(None, [shipped("rubric.yaml"), own, path])
-    layers = [read_entries(each).entries(_SECTIONS, "setting") for each in paths]
+    layers = [read_entries(file).entries(_SECTIONS, "setting") for file in paths]
     for entry in _every(layers, "format"):
         if entry.value(int) != FORMAT:
             entry.refuse(f"this grader reads format {FORMAT}. A newer one may read this rubric.")
@@ -56,10 +56,12 @@ def assignment_names(path: Path) -> list[str]:
 
 
 def _every(layers: list[dict[str, Entry]], name: str) -> list[Entry]:
+    """Return the entry with this name from each layer that has one."""
     return [layer[name] for layer in layers if name in layer]
 
 
 def _record(kind: type, layers: list[Entry], noun: str, around: Entry) -> Any:
+    """Build an instance of `kind` from its fields in the layers. Later layers win."""
     fields = get_type_hints(kind, include_extras=True)
     values = {}
     for layer in layers:
@@ -78,9 +80,8 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     if not checked:
         layers[0].refuse(f"{layers[0].name} needs `criteria`, with the points of each.")
     given = lists[-1].entries(checked, "criterion")
-    by_hand = {}
-    for section in _every(parts, "manual")[-1:]:
-        by_hand = section.entries(None, "criterion")
+    manual_sections = _every(parts, "manual")
+    by_hand = manual_sections[-1].entries(None, "criterion") if manual_sections else {}
     for name, entry in (checked | by_hand).items():
         if name == TOTAL or not re.fullmatch(r"\w[\w.-]*", name):
             entry.refuse(f"a criterion cannot be called {name!r}. Try one such as design.")
@@ -88,14 +89,14 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     settings |= {
         name: _criterion(entry, ("points", "hidden", "rule")) for name, entry in by_hand.items()
     }
-    points = dict.fromkeys(checked) | {name: each.points for name, each in settings.items()}
+    points = dict.fromkeys(checked) | {name: setting.points for name, setting in settings.items()}
     if not any(points.values()):
         lists[-1].refuse("no criterion here has any points.")
     return AssignmentRubric(
         policies=_record(policies, _every(parts, "policies"), "policy", layers[0]),
         points=points,
         hidden=tuple(name for name in points if name in settings and settings[name].hidden),
-        places={name: f"{each.path}, line {each.line}" for name, each in checked.items()},
+        places={name: f"{entry.path}, line {entry.line}" for name, entry in checked.items()},
         manual={name: settings[name].rule for name in by_hand},
         late=read_late_policy(_every(parts, "late")),
     )

@@ -1,4 +1,4 @@
-"""Writes a rubric out whole, for a bundle or a starter."""
+"""Writes a complete rubric as YAML, for a bundle or a starter."""
 
 from dataclasses import asdict, replace
 
@@ -10,10 +10,10 @@ from grader.rubric.reading import FORMAT
 
 
 def public(rubric: Rubric) -> Rubric:
-    """Give the rubric for students: another seed, and a self-check that waits for no person."""
+    """Return the rubric for students, with a different seed and the manual criteria hidden."""
     assignments = {
-        name: replace(each, hidden=tuple(dict.fromkeys([*each.hidden, *each.manual])))
-        for name, each in rubric.assignments.items()
+        name: replace(own, hidden=tuple(dict.fromkeys([*own.hidden, *own.manual])))
+        for name, own in rubric.assignments.items()
     }
     return replace(rubric, seed=0 if rubric.seed else 1, assignments=assignments)
 
@@ -24,13 +24,13 @@ def to_yaml(rubric: Rubric) -> str:
         "seed": rubric.seed,
         "python": rubric.python_name,
         "limits": msgspec.structs.asdict(rubric.limits),
-        "assignments": {name: _assignment(each) for name, each in rubric.assignments.items()},
+        "assignments": {name: _assignment(own) for name, own in rubric.assignments.items()},
     }
     return yaml.safe_dump(document, sort_keys=False)
 
 
 def _assignment(rubric: AssignmentRubric) -> dict[str, object]:
-    """Leave out the late policy, which only `batch` applies."""
+    """Return one assignment's settings, without the late policy, which only `batch` applies."""
     return {
         "policies": asdict(rubric.policies),
         "criteria": {name: _criterion(rubric, name) for name in rubric.checked},
