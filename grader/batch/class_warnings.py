@@ -1,4 +1,4 @@
-"""What the instructor should know of the class as a whole."""
+"""Warnings for the instructor that concern the whole class."""
 
 from collections.abc import Iterator
 
@@ -8,14 +8,15 @@ from grader.course.grades import Attention
 from grader.files.text import counted, printable
 
 
-def about_the_class(course: Course) -> Iterator[Attention]:
+def class_warnings(course: Course) -> Iterator[Attention]:
+    """Yield warnings about stray files, uncounted hand-ins and missing or doubtful times."""
     for stray in course.download.strays:
         text = (
             "This file belongs to nobody, and was not graded. If it is work, put it in a folder "
             "named after the student."
         )
         yield Attention("unmatched", printable(stray.name), text)
-    for claim in course.passed_over:
+    for claim in course.uncounted_claims:
         for topic, text in dict.fromkeys(flags_on_claim(claim)):
             yield Attention(topic, claim.hand_in.name, printable(text))
     for path in course.unread_workbooks:
@@ -28,7 +29,9 @@ def about_the_class(course: Course) -> Iterator[Attention]:
     times = [deadlines.time_of(claim, attempt) for claim, attempt in latest]
     if untimed := times.count(None):
         text = f"The download has no time for {counted(untimed, 'submission')}"
-        if unread := next((each.unread_date for _, each in latest if each.unread_date), ""):
+        if unread := next(
+            (attempt.unread_date for _, attempt in latest if attempt.unread_date), ""
+        ):
             text += f", since dates such as {unread!r} cannot be read"
         text += ". None of those has a penalty here. Leave that to the LMS."
         yield Attention("late", "", printable(text))

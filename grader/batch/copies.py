@@ -19,7 +19,7 @@ from grader.languages.outline import blocks_of
 from grader.reports.listing import work_files
 from grader.result.model import Result
 
-# Two students can well write the same few lines.
+# Two students can easily write the same few lines by chance.
 _FEW_TOKENS = 100
 
 
@@ -35,6 +35,8 @@ class _Code:
 
 
 class Copies:
+    """Collects the code of each hand-in, apart from the template's, and finds duplicates."""
+
     def __init__(self, assignment: Assignment) -> None:
         self._given = {
             block
@@ -46,7 +48,8 @@ class Copies:
         self._by_outline: dict[str, list[_Code]] = defaultdict(list)
 
     def add(self, work: Work, result: Result) -> None:
-        texts, blocks = [], []
+        texts = []
+        blocks = []
         for path, text in work_files(work.handed_in.files, result).items():
             if own := [block for block in blocks_of(path, text) if block not in self._given]:
                 texts.append(text)
@@ -69,7 +72,7 @@ class Copies:
 
 
 def _without_partners(group: list[_Code]) -> list[_Code]:
-    """Keep one of the hand-ins of partners who each handed in."""
+    """Return the group with only one hand-in for partners who each handed in."""
     kept = []
     partners: set[Claim] = set()
     for code in group:

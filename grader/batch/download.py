@@ -1,4 +1,4 @@
-"""Tells what kind of download a folder or an archive is, and lists its hand-ins."""
+"""Detects which LMS a download came from, and lists its hand-ins."""
 
 from pathlib import Path
 
@@ -9,45 +9,50 @@ from grader.course.people import labelled
 from grader.course.roster import Roster
 from grader.errors import GraderError, NotGradable
 from grader.files.storage import FileNames
-from grader.intake.collector import is_litter, is_source
+from grader.intake.collector import is_ignored, is_source
 from grader.intake.entries import DiskEntry, Entry, PackedEntry
 
 
 def read_download(
     top: Entry, source: Path, ours: list[Path], roster: Roster | None = None
 ) -> Download:
-    """List the hand-ins. `ours` are the instructor's files, which may lie among the work."""
+    """Return the hand-ins in a download, ignoring the instructor's files listed in `ours`."""
     known = {path.resolve() for path in ours}
 
     def visible(folder: Entry) -> list[Entry]:
         return [
-            each
-            for each in folder.children.values()
-            if not is_litter(each.name)
-            and not (isinstance(each, DiskEntry) and each.path.resolve() in known)
+            entry
+            for entry in folder.children.values()
+            if not is_ignored(entry.name)
+            and not (isinstance(entry, DiskEntry) and entry.path.resolve() in known)
         ]
 
     try:
         download = _from_lms(top)
-        while not download and len(inner := visible(top)) == 1 and inner[0].is_folder:
-            download = _from_lms(inner[0])
-            if not (download or _is_wrapper(top, inner[0], visible(inner[0]))):
+        # Look inside any folders that only wrap the real download.
+        while not download:
+            entries = visible(top)
+            if len(entries) != 1 or not entries[0].is_folder:
                 break
-            top = inner[0]
+            inner = entries[0]
+            download = _from_lms(inner)
+            if not (download or _is_wrapper(top, inner, visible(inner))):
+                break
+            top = inner
     except NotGradable as error:
         raise GraderError(f"{source}: {error}") from None
     download = download or Download("", [], set())
     download.hand_ins = [
-        hand_in for joined in download.hand_ins for hand_in in _unless_no_group(joined, roster)
+        hand_in for joined in download.hand_ins for hand_in in _split_false_group(joined, roster)
     ]
-    rest = [each for each in visible(top) if each.name not in download.claimed]
-    # Beside an LMS's files, a folder or an archive is work that came by another way.
+    rest = [entry for entry in visible(top) if entry.name not in download.claimed]
+    # A folder or an archive next to an LMS's files is work that was handed in some other way.
     added = plain_hand_ins(rest, top.name)
-    used = {each.attempts[0].parts[0][0] for each in added}
+    used = {hand_in.attempts[0].parts[0][0] for hand_in in added}
     for hand_in in added:
         hand_in.came_another_way = bool(download.system)
-    download.hand_ins = sorted(download.hand_ins + added, key=lambda each: each.name)
-    download.strays = [each for each in rest if each.name not in used]
+    download.hand_ins = sorted(download.hand_ins + added, key=lambda hand_in: hand_in.name)
+    download.strays = [entry for entry in rest if entry.name not in used]
     if not download.hand_ins:
         advice = " For a single one, use `grader check`." if download.strays else ""
         raise GraderError(
@@ -59,7 +64,7 @@ def read_download(
     return download
 
 
-def _unless_no_group(hand_in: HandIn, roster: Roster | None) -> list[HandIn]:
+def _split_false_group(hand_in: HandIn, roster: Roster | None) -> list[HandIn]:
     """Undo a join if the roster shows that "Group-Member" is a name, such as Jean-Luc Sample."""
     names = [part.people[0].name for part in hand_in.joined_from]
     if roster and any(roster.identify(labelled(name)) for name in names):
@@ -68,15 +73,18 @@ def _unless_no_group(hand_in: HandIn, roster: Roster | None) -> list[HandIn]:
 
 
 def _from_lms(folder: Entry) -> Download | None:
-    found = [each for system in systems().values() if (each := system.read_download(folder))]
-    best = max(found, key=lambda each: len(each.claimed), default=None)
-    folders = sum(each.is_folder and not is_litter(each.name) for each in folder.children.values())
-    # One student's folder that happens to fit a pattern does not make the class an LMS's.
+    """Read a folder as the download of the LMS that fits best, or return None if none fits."""
+    downloads = [system.read_download(folder) for system in systems().values()]
+    found = [download for download in downloads if download]
+    best = max(found, key=lambda download: len(download.claimed), default=None)
+    entries = folder.children.values()
+    folders = sum(entry.is_folder and not is_ignored(entry.name) for entry in entries)
+    # One student's folder may fit a pattern by chance, so require at least half as many matches.
     return best if best and 2 * len(best.claimed) >= folders else None
 
 
 def _is_wrapper(top: Entry, only: Entry, inside: list[Entry]) -> bool:
-    """Tell the folder that a class was zipped in from the one student of a class."""
-    if any(is_source(each.name) for each in inside):
+    """Return whether a download's only folder wraps the class, and is not one student's work."""
+    if any(is_source(entry.name) for entry in inside):
         return False
     return only.name.endswith(CLONES_SUFFIX) or (isinstance(top, PackedEntry) and len(inside) > 1)

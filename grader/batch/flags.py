@@ -1,4 +1,4 @@
-"""What the instructor should know of one hand-in, and of the marks that it was given."""
+"""Warnings for the instructor about one hand-in and its manual marks."""
 
 from collections.abc import Iterator
 
@@ -45,9 +45,12 @@ def flags_on_work(
         yield "review", f"To mark by hand: {', '.join(waiting)}."
     yield from flags_on_claim(claim)
     if is_incomplete(result, assignment):
-        found, required = _classes_found(result, assignment), len(assignment.classes)
+        found = _classes_found(result, assignment)
+        required = len(assignment.classes)
         yield "flagged", f"Only {found} of the {required} classes were found.{others}"
-    if not claim.hand_in.came_another_way and any(each.lms.is_draft for each in claim.uploaders):
+    if not claim.hand_in.came_another_way and any(
+        student.lms.is_draft for student in claim.uploaders
+    ):
         yield (
             "flagged",
             "Moodle has it as a draft that was never submitted. It was graded as it is.",
@@ -65,7 +68,7 @@ def flags_on_work(
 
 
 def flags_on_claim(claim: Claim) -> Iterator[Flag]:
-    """List what matters even in a hand-in that does not count."""
+    """Yield the flags that matter even for a hand-in that does not count."""
     for doubt in claim.doubts:
         yield "unmatched", f"{doubt.text} Name the student in {MATCHES}, or - for nobody."
     for attempt in claim.hand_in.attempts:
@@ -74,6 +77,7 @@ def flags_on_claim(claim: Claim) -> Iterator[Flag]:
 
 
 def flags_on_marks(adjustments: list[Adjustment], grade: Grade) -> Iterator[Flag]:
+    """Yield a flag for each manual mark that has no effect or is probably a mistake."""
     for mark in adjustments:
         if mark.criterion not in (*grade.scores, TOTAL, FINAL, ""):
             yield "flagged", f"{mark.place} is for {mark.criterion}, which the rubric leaves out."
@@ -104,7 +108,7 @@ def _classes_found(result: Result, assignment: Assignment) -> int:
 
 
 def _outdated(course: Course, history: MarkHistory, work: Work) -> Iterator[str]:
-    """List the marks and the override that were made for other work than this."""
+    """Yield a warning for each mark or override made for an earlier version of the work."""
     now = work.handed_in.digest()
     for mark in course.adjustments.get(work.team.students[0], []):
         if history.record_work(work, *mark.identity) != now:

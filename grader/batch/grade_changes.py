@@ -1,9 +1,9 @@
-"""Whose grade has changed since the last run, and why."""
+"""Finds the grades that have changed since the last run, and the causes."""
 
 from collections.abc import Iterator
 
 from grader.course.grades import Grade
-from grader.reports.overview import Move
+from grader.reports.overview import GradeChange
 
 _CAUSES = {
     "work": "other work was handed in",
@@ -16,23 +16,27 @@ _CAUSES = {
 }
 
 
-def moves(before: list[Grade], after: list[Grade]) -> Iterator[Move]:
-    by_key = {each.person.key: each for each in before}
-    by_work = {each.submission: each for each in before if each.submission}
+def find_grade_changes(before: list[Grade], after: list[Grade]) -> Iterator[GradeChange]:
+    by_key = {grade.person.key: grade for grade in before}
+    by_work = {grade.submission: grade for grade in before if grade.submission}
     accounted = set()
     for new in after:
         # A roster, or a line in matches.csv, can give the same student another id.
         old = by_key.get(new.person.key) or by_work.get(new.submission)
         if old is None:
-            yield Move(new.person.key, "none", new.shown, "new in the download or on the roster")
+            yield GradeChange(
+                new.person.key, "none", new.shown, "new in the download or on the roster"
+            )
             continue
         accounted.add(old.person.key)
         if (old.shown, old.score) != (new.shown, new.score):
-            yield Move(new.person.key, old.shown, new.shown, _causes(old, new))
-    counted_now = {each.submission for each in after if each.submission}
+            yield GradeChange(new.person.key, old.shown, new.shown, _causes(old, new))
+    counted_now = {grade.submission for grade in after if grade.submission}
     for old in before:
         if old.person.key not in accounted and old.submission not in counted_now:
-            yield Move(old.person.key, old.shown, "none", "no longer in the download or the roster")
+            yield GradeChange(
+                old.person.key, old.shown, "none", "no longer in the download or the roster"
+            )
 
 
 def _causes(old: Grade, new: Grade) -> str:

@@ -10,7 +10,10 @@ from grader.rubric.model import TOTAL
 
 
 class MarkHistory:
-    """A mark that is new since the last run was made for what that run showed."""
+    """Tracks the work and the maximum points that each manual mark was entered for.
+
+    A mark that is new since the last run is assumed to refer to that run's work and points.
+    """
 
     def __init__(self, last_run: Record, points: dict[str, Decimal]) -> None:
         self._last_run = last_run
@@ -43,7 +46,8 @@ class MarkHistory:
             shown = maximum_for(mark.criterion, self._last_run.points)
             if not shown or mark.score > shown:
                 shown = now
-            before = self.marked_out_of[key] = self._last_run.marked_out_of.get(key, shown)
+            before = self._last_run.marked_out_of.get(key, shown)
+            self.marked_out_of[key] = before
             if before != now and (mark.criterion == FINAL or not has_final):
                 changed.append((mark, before))
         return changed

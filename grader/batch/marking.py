@@ -1,4 +1,4 @@
-"""Lays marks and lateness over results, to make each student's grade."""
+"""Applies manual marks and late penalties to results, to make each student's grade."""
 
 from decimal import Decimal
 
@@ -44,6 +44,7 @@ class Marker:
         self._file_names = {student: names.take(student.key) for student in course.students}
 
     def grade_work(self, work: Work, result: Result) -> list[Grade]:
+        """Return a grade for each student in the team, and record the flags on their work."""
         students = work.team.students
         grades = [self._grade(student, work, result) for student in students]
         flags = [
@@ -55,6 +56,7 @@ class Marker:
         return grades
 
     def grade_missing(self, student: Student) -> Grade:
+        """Return the grade of a student who has no work."""
         grade = self._grade(student, None, None)
         for topic, text in flags_on_marks(self._course.adjustments.get(student, []), grade):
             self.attention.append(Attention(topic, printable(student.title), printable(text)))
@@ -79,13 +81,15 @@ class Marker:
         }
         if work:
             basis |= {"work": work.handed_in.digest(), "override": short_hash(work.diffs)}
-        others = [each for each in work.team.students if each is not student] if work else []
+        others = []
+        if work:
+            others = [member for member in work.team.students if member is not student]
         grade = Grade(
             person=student.person,
             section=_section(student, has_partners=bool(others)),
             file_name=self._file_names[student],
             submission=work.graded.name if work else "",
-            partners=tuple(each.person.name or each.key for each in others),
+            partners=tuple(partner.person.name or partner.key for partner in others),
             status=status,
             scores=scores,
             marks=marks,
@@ -108,7 +112,9 @@ class Marker:
             grade,
             work,
             is_incomplete=bool(result and is_incomplete(result, self._assignment)),
-            has_gaps=any(each.status == "blocked" or is_unwritten(each) for each in criteria),
+            has_gaps=any(
+                criterion.status == "blocked" or is_unwritten(criterion) for criterion in criteria
+            ),
             reweighted=self.history.record_maximums(adjustments),
         )
         holds = tuple(map(printable, self._holds.reasons(evidence)))
@@ -116,21 +122,20 @@ class Marker:
         return structs.replace(grade, holds=holds)
 
     def _exemption(self, student: Student) -> tuple[str, bool]:
-        """Explain Canvas's EX and N/A, and say whether they are known to be for this assignment."""
+        """Return a note on Canvas's EX and N/A cells, and whether they cover this assignment."""
         columns = self._course.assignment_columns
         name = heading_key(self._assignment.name)
         fitting = [title for title in columns if name in heading_key(title)] or columns
-        notes = [
-            f"{mark} for {title}: "
-            + ("not assigned" if mark.lower() == NOT_ASSIGNED else "excused")
-            for title, mark in student.lms.exemptions.items()
-            if title in fitting
-        ]
+        notes = []
+        for title, mark in student.lms.exemptions.items():
+            if title in fitting:
+                meaning = "not assigned" if mark.lower() == NOT_ASSIGNED else "excused"
+                notes.append(f"{mark} for {title}: {meaning}")
         return "; ".join(notes), bool(notes) and len(notes) == len(fitting)
 
 
 def _section(student: Student, has_partners: bool) -> str:
-    """A group that shares no work is a class that meets together."""
+    """Return a student's section. A group that shares no work counts as a section."""
     if student.section or has_partners or student.team:
         return student.section
     return student.group

@@ -1,4 +1,4 @@
-"""The folder that a batch writes."""
+"""Reads and writes the output folder of `grader batch`."""
 
 import os
 import shutil
@@ -16,7 +16,7 @@ from grader.batch.run_file import FORMAT, KnownFile, Record
 from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
 from grader.files.storage import shown, write_whole
-from grader.intake.collector import is_litter
+from grader.intake.collector import is_ignored
 from grader.reports.as_json import from_json, to_json
 from grader.result.findings import Findings
 from grader.result.model import Result
@@ -37,7 +37,7 @@ class OutputFolder:
         self.results = path / "results"
         self.pages = path / "students"
         self.sources = path / "sources"
-        # What lets the next run skip work. Deleting it is harmless.
+        # Saved findings, which let the next run skip work. Deleting them is harmless.
         self.cache = path / "cache"
         self.last_upload = self.cache / "upload"
         self._record = path / "run.json"
@@ -45,8 +45,8 @@ class OutputFolder:
             raise GraderError(f"{path}: this is a file, and the results need a folder.")
         self.last_run = self._read_record()
 
-    def named_from_here(self, stored: str) -> Path:
-        """Find a file that the record names from this folder."""
+    def resolve_stored_path(self, stored: str) -> Path:
+        """Return the path of a file that the record stores relative to this folder."""
         return shown(os.path.normpath(self.path.resolve() / stored))
 
     def still_has(self, stored: str) -> bool:
@@ -54,7 +54,7 @@ class OutputFolder:
 
         If this folder has moved, another file may lie at the same relative path.
         """
-        path = self.named_from_here(stored)
+        path = self.resolve_stored_path(stored)
         if not path.is_file():
             return False
         before = self.last_run and self.last_run.files.get(stored)
@@ -62,7 +62,7 @@ class OutputFolder:
         return not before or before.place == now.place or before.content == now.content
 
     def assignment_folder(self, stored: str) -> Path:
-        folder = self.named_from_here(stored)
+        folder = self.resolve_stored_path(stored)
         if folder.is_dir() and not self.still_has(f"{stored}/{catalog.RUBRIC}"):
             raise GraderError(
                 f"{folder}: this is not the assignment that {self.path} was graded with, or it has "
@@ -83,19 +83,23 @@ class OutputFolder:
                     return {criterion.id: criterion.max_score for criterion in criteria}
         return {}
 
-    def refuse_if_foreign(self, named: Iterable[Path]) -> None:
-        """A first run may find the instructor's files here, and those that the command names."""
+    def refuse_unrelated_files(self, named: Iterable[Path]) -> None:
+        """Refuse a first run into a folder that holds unrelated files.
+
+        The instructor's own files, and those named on the command line, are allowed.
+        """
         if self.path.is_dir() and not self.last_run:
             own = instructors_files(self.path) + unread_workbooks(self.path)
-            expected = {each.resolve() for each in (*named, *own)}
-            for each in sorted(self.path.iterdir()):
-                if not is_litter(each.name) and each.resolve() not in expected:
+            expected = {path.resolve() for path in (*named, *own)}
+            for path in sorted(self.path.iterdir()):
+                if not is_ignored(path.name) and path.resolve() not in expected:
                     raise GraderError(
-                        f"{self.path}: this folder holds other files, such as {each.name}. "
+                        f"{self.path}: this folder holds other files, such as {path.name}. "
                         "Choose a new or empty one."
                     )
 
     def begin(self, record: Record) -> None:
+        """Create the folders, store the record, and remove files left by an interrupted run."""
         self.path.mkdir(parents=True, exist_ok=True)
         # Grades are private. A folder that somebody else owns keeps the mode that they gave it.
         with suppress(PermissionError):
@@ -127,12 +131,13 @@ class OutputFolder:
             ) from None
 
     def store_result(self, name: str, result: Result) -> None:
-        path, data = self.results / f"{name}.json", to_json(result).encode()
+        path = self.results / f"{name}.json"
+        data = to_json(result).encode()
         if not (path.exists() and path.read_bytes() == data):
             write_whole(path, data)
 
     def save_edited_grades(self) -> Path | None:
-        """Keep what somebody typed into grades.csv, which is about to be written afresh."""
+        """Back up grades.csv if it was edited by hand. Return the backup's path, or None."""
         known = self.last_run and self.last_run.fingerprints.get(self.grades.name)
         if not (known and self.grades.exists()) or fingerprint(self.grades) == known:
             return None
@@ -140,9 +145,11 @@ class OutputFolder:
         write_whole(copy, self.grades.read_bytes())
         return copy
 
-    def forget_all_but(self, submissions: Collection[str], students: Collection[str]) -> None:
-        """Remove what the last run wrote for work, or for students, that this one does not have."""
-        for grade in self.last_run.grades if self.last_run else ():
+    def remove_stale_files(self, submissions: Collection[str], students: Collection[str]) -> None:
+        """Remove the last run's files for submissions and students that this run does not have."""
+        if self.last_run is None:
+            return
+        for grade in self.last_run.grades:
             if grade.file_name not in students:
                 (self.pages / f"{grade.file_name}.html").unlink(missing_ok=True)
             if grade.submission and grade.submission not in submissions:

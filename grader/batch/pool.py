@@ -1,4 +1,4 @@
-"""Judges in processes of their own, so that they work in parallel and fail apart."""
+"""A pool of judge processes, which grade in parallel and cannot crash one another."""
 
 import multiprocessing
 import os
@@ -52,24 +52,28 @@ class JudgePool:
             with suppress(OSError):
                 judge.send(None)
         for judge in list(self._processes):
-            self._dismiss(judge, at_once=judge not in self._idle)
+            self._stop(judge, at_once=judge not in self._idle)
 
     def grade(self, submissions: Iterable[Submission]) -> Iterator[Result]:
         """Yield each result as it is ready. Submissions are taken only as judges come free."""
         for submission in submissions:
-            yield from (scored(each, self._rubric) for each in self.submit(submission))
-        yield from (scored(each, self._rubric) for each in self.remaining())
+            yield from (scored(findings, self._rubric) for findings in self.submit(submission))
+        yield from (scored(findings, self._rubric) for findings in self.remaining())
 
     def submit(self, submission: Submission) -> Iterator[Findings]:
-        """Hand work to a judge. If none was free, give the findings that had to be waited for."""
+        """Send a submission to a judge.
+
+        If all judges are busy, first wait for one to finish, and return its findings.
+        """
         ready = [self._next_findings()] if len(self._busy) == self._jobs else []
-        judge = self._idle.pop() if self._idle else self._hire()
+        judge = self._idle.pop() if self._idle else self._start()
         self._busy[judge] = submission.name
         with suppress(OSError):
             judge.send(submission)
         return iter(ready)
 
     def remaining(self) -> Iterator[Findings]:
+        """Wait for the busy judges, and yield their findings."""
         while self._busy:
             yield self._next_findings()
 
@@ -79,22 +83,24 @@ class JudgePool:
         try:
             answer = judge.recv()
         except (EOFError, OSError):
-            self._dismiss(judge, at_once=True)
+            self._stop(judge, at_once=True)
             reason = "The judge's process died. Run the same command again to retry."
             return Findings(ungraded(name, self._assignment.name, self._rubric.seed, reason))
         if isinstance(answer, GraderError):
             raise answer
         if answer.unscored.log:
             # Whatever failed may have left this judge unfit for the next submission.
-            self._dismiss(judge, at_once=True)
+            self._stop(judge, at_once=True)
         else:
             self._idle.append(judge)
         return cast(Findings, answer)
 
-    def _hire(self) -> Connection:
+    def _start(self) -> Connection:
+        """Start a judge process, and return the connection to it."""
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        # The rubric holds the assignment's policies, so the judge unpickles it after finding that.
+        # The rubric holds the assignment's policies, so the judge must load the assignment before
+        # it unpickles the rubric.
         given = catalog.address_of(self._assignment), pickle.dumps(self._rubric), self._options
         process = context.Process(target=_serve, args=(theirs, *given))
         # A new interpreter imports from the current folder first, and that may be a student's.
@@ -108,7 +114,8 @@ class JudgePool:
         self._processes[ours] = process
         return ours
 
-    def _dismiss(self, judge: Connection, at_once: bool) -> None:
+    def _stop(self, judge: Connection, at_once: bool) -> None:
+        """Wait for a judge process to end, killing it first if `at_once` is true."""
         process = self._processes.pop(judge)
         if at_once:
             process.kill()
@@ -117,9 +124,10 @@ class JudgePool:
 
 
 def _serve(connection: Connection, address: str, rubric: bytes, options: Options) -> None:
+    """Run in a judge process: examine submissions until the parent sends None."""
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
     def work(judge: Judge) -> None:
         while (submission := connection.recv()) is not None:
@@ -137,8 +145,8 @@ def _serve(connection: Connection, address: str, rubric: bytes, options: Options
         connection.send(GraderError(f"The judge could not start.\n{traceback.format_exc()}"))
 
 
-def _follow_parent() -> None:
-    """End with the parent, even one that was killed. The launcher then clears the workers away."""
+def _exit_with_parent() -> None:
+    """Exit when the parent process ends, even if it was killed. The launcher stops the workers."""
     parent = multiprocessing.parent_process()
     if parent:
         parent.join()

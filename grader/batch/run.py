@@ -1,11 +1,11 @@
-"""Grades a class into an output folder, running only the code whose findings no longer hold."""
+"""Grades a class into an output folder, reusing cached findings that are still valid."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from grader.batch.class_warnings import about_the_class
+from grader.batch.class_warnings import class_warnings
 from grader.batch.copies import Copies
-from grader.batch.grade_changes import moves
+from grader.batch.grade_changes import find_grade_changes
 from grader.batch.marking import Marker
 from grader.batch.output import OutputFolder
 from grader.batch.pages import write_pages
@@ -60,29 +60,35 @@ class Batch:
         return self._finish(marker, copies)
 
     def _findings(self, jobs: int) -> Iterator[tuple[Work, Findings]]:
-        """Only the work in the judges' hands is held in memory."""
+        """Yield each team's work with its findings, from the cache or from a judge.
+
+        Only the work that is being judged is kept in memory.
+        """
         options = Options(coverage=bool(self.record.settings.coverage))
-        in_hand: dict[str, Work] = {}
+        being_judged: dict[str, Work] = {}
         with JudgePool(self.assignment, self.rubric, jobs, options) as pool:
             for team in self.course.teams:
                 work, known = self._prepare(team)
                 if known:
                     yield work, known
                     continue
-                in_hand[work.graded.name] = work
-                yield from self._stored(pool.submit(work.graded), in_hand)
-            yield from self._stored(pool.remaining(), in_hand)
+                being_judged[work.graded.name] = work
+                yield from self._stored(pool.submit(work.graded), being_judged)
+            yield from self._stored(pool.remaining(), being_judged)
 
     def _stored(
-        self, ready: Iterator[Findings], in_hand: dict[str, Work]
+        self, ready: Iterator[Findings], being_judged: dict[str, Work]
     ) -> Iterator[tuple[Work, Findings]]:
+        """Cache each of the findings that are ready, and yield it with its work."""
         for findings in ready:
             name = findings.unscored.submission
             self.output.store_findings(name, findings)
-            yield in_hand.pop(name), findings
+            yield being_judged.pop(name), findings
 
     def _prepare(self, team: Team) -> tuple[Work, Findings | None]:
-        name, choice = team.claim.hand_in.name, self.record.settings.attempt or "latest"
+        """Read a team's work. Return it with its findings, or with None if it must be judged."""
+        name = team.claim.hand_in.name
+        choice = self.record.settings.attempt or "latest"
         attempt = counted_attempt(team, choice, self.course.deadlines)
         override = self.course.overrides.get(name)
         try:
@@ -92,12 +98,15 @@ class Batch:
             if override is None:
                 unread = ungraded(name, self.assignment.name, self.rubric.seed, str(error))
                 return Work(team, attempt, handed_in, handed_in), Findings(unread)
-        graded, diffs = override.laid_over(handed_in) if override else (handed_in, {})
-        earlier = self.output.findings(name)
-        holds = earlier and self._still_holds(earlier, graded)
-        return Work(team, attempt, handed_in, graded, diffs), earlier if holds else None
+        graded, diffs = override.apply_to(handed_in) if override else (handed_in, {})
+        work = Work(team, attempt, handed_in, graded, diffs)
+        cached = self.output.findings(name)
+        if cached and self._is_up_to_date(cached, graded):
+            return work, cached
+        return work, None
 
-    def _still_holds(self, findings: Findings, submission: Submission) -> bool:
+    def _is_up_to_date(self, findings: Findings, submission: Submission) -> bool:
+        """Return whether cached findings were made from this work, with the current settings."""
         earlier = findings.unscored
         return (
             earlier.hashes == hashes_for(submission, self.assignment, self.rubric)
@@ -107,10 +116,12 @@ class Batch:
         )
 
     def _finish(self, marker: Marker, copies: Copies) -> Overview:
-        output, record = self.output, self.record
+        """Write the class report, the grades and the record, and return the overview."""
+        output = self.output
+        record = self.record
         grades = [self._grades[student] for student in self.course.students]
         own = self.rubric.assignments[self.assignment.name]
-        attention = [*about_the_class(self.course), *marker.attention, *copies.flags()]
+        attention = [*class_warnings(self.course), *marker.attention, *copies.flags()]
         overview = Overview(
             assignment=self.assignment.name,
             system=self.course.download.system,
@@ -119,21 +130,23 @@ class Batch:
             subtotals=dict(self.assignment.subtotals),
             due=own.late.due,
             grades=grades,
-            attention=sorted(attention, key=lambda each: each.about),
+            attention=sorted(attention, key=lambda notice: notice.about),
             mistakes=self._mistakes.largest_first(),
-            moves=list(moves(record.grades, grades)) if record.grades else [],
+            grade_changes=list(find_grade_changes(record.grades, grades)) if record.grades else [],
             switched_off=own.switched_off_notice,
             has_doubts=any(team.claim.doubts for team in self.course.teams),
         )
         write_whole(output.report, class_page(overview).encode())
         edited = output.save_edited_grades()
         write_whole(output.grades, to_csv(overview))
-        output.forget_all_but(
-            {each.submission for each in grades}, {each.file_name for each in grades}
+        output.remove_stale_files(
+            {grade.submission for grade in grades}, {grade.file_name for grade in grades}
         )
         record.fingerprints[output.grades.name] = fingerprint(output.grades)
         record.marked_work = marker.history.marked_work
         record.marked_out_of = marker.history.marked_out_of
-        record.grades, record.points, record.is_finished = grades, own.in_force, True
+        record.grades = grades
+        record.points = own.in_force
+        record.is_finished = True
         output.store_record(record)
         return replace(overview, edited_copy=edited)

@@ -1,4 +1,4 @@
-"""`run.json`: what an output folder remembers of its last run."""
+"""The format of `run.json`, the record of an output folder's last run."""
 
 from decimal import Decimal
 from typing import Literal
@@ -12,7 +12,7 @@ FORMAT = 1
 
 
 class Settings(Struct, frozen=True):
-    """The options of `batch`. Files are named from the output folder."""
+    """The options of `batch`. Paths are relative to the output folder."""
 
     rubric: str | None = None
     roster: str | None = None
@@ -20,7 +20,7 @@ class Settings(Struct, frozen=True):
     due: str | None = None
     attempt: Choice | None = None
     coverage: bool | None = None
-    # The protection whose lack the instructor has accepted.
+    # The missing sandbox protections that the instructor agreed to run without.
     unconfined: tuple[str, ...] | None = None
     # The folder of an assignment that is not built in.
     assignment: str | None = None
@@ -37,17 +37,17 @@ class Record(Struct, kw_only=True):
     program: Literal["puzzle-grader"]
     format: int = FORMAT
     assignment: str
-    # The LMS that the download came from, if any. None if a version that did not say wrote this.
+    # The LMS that the download came from, if any. None in records written by older versions.
     system: str | None = None
     settings: Settings = Settings()
-    # The rubric's own seed and deadline. A change to one of them outranks a saved option.
+    # The rubric's own seed and deadline. A change to one of them replaces the saved option.
     rubric_states: dict[str, str] = {}
     is_finished: bool = False
     # A hash of each file that the run read from the instructor, and of grades.csv.
     fingerprints: dict[str, str] = {}
-    # A hash of each rubric file, named from the output folder.
+    # A hash of each rubric file, by its path relative to the output folder.
     rubrics: dict[str, str] = {}
-    # The rubrics and the roster, by which they are recognised after the output folder has moved.
+    # Hashes of the rubrics and the roster, to recognise them after the output folder has moved.
     files: dict[str, KnownFile] = {}
     # What each criterion was worth, and what each mark was out of when it was entered.
     points: dict[str, Decimal] = {}

@@ -1,4 +1,4 @@
-"""A second run keeps the first one's rubric and options, unless it is given others."""
+"""Combines the options of this run with those saved from the last run."""
 
 import os
 from pathlib import Path
@@ -26,7 +26,9 @@ class SavedOptions:
         self._replaced: list[str] = []
         files = {name: getattr(given, name) for name in _FILES}
         self._paths = {name: Path(path) for name, path in files.items() if path}
-        changes = {name: each for name, each in structs.asdict(given).items() if each is not None}
+        changes = {
+            name: value for name, value in structs.asdict(given).items() if value is not None
+        }
         changes |= {name: self._from_output(path) for name, path in self._paths.items()}
         self._earlier = output.last_run.settings if output.last_run and not reset else Settings()
         self.settings = structs.replace(self._earlier, **changes)
@@ -43,7 +45,10 @@ class SavedOptions:
         return self._paths.get("roster")
 
     def assignment(self, named: str | None) -> Assignment | None:
-        """Find the assignment that is named, or else the folder that the last run was given."""
+        """Return the named assignment, or else the one whose folder the last run used.
+
+        This also updates `settings`, so call it before reading them.
+        """
         found = catalog.find(named) if named else None
         if found is None and self.settings.assignment:
             found = catalog.read_folder(self._output.assignment_folder(self.settings.assignment))
@@ -54,7 +59,7 @@ class SavedOptions:
         return found
 
     def rubric(self, assignment: Assignment) -> tuple[Rubric, dict[str, str]]:
-        """Give the rubric in force, and what its file states of what the options can replace."""
+        """Return the rubric with the options applied, and its file's own seed and deadline."""
         rubric = catalog.rubric_in_force(assignment, self._paths.get("rubric"))
         stated = {
             "seed": str(rubric.seed),
@@ -74,22 +79,27 @@ class SavedOptions:
         return rubric, stated
 
     def kept(self) -> list[str]:
-        """List the options that come from the last run, as they would be typed."""
+        """Return the options that were kept from the last run, as they would be typed."""
         values = structs.asdict(self.settings) | self._paths
         if self.settings.assignment:
-            values["assignment"] = self._output.named_from_here(self.settings.assignment)
-        return [
-            f"--{name}" + ("" if name in ("coverage", "unconfined") else f" {value}")
-            for name, value in values.items()
-            if value not in (None, False, ()) and getattr(self._given, name) is None
-        ]
+            values["assignment"] = self._output.resolve_stored_path(self.settings.assignment)
+        options = []
+        for name, value in values.items():
+            if value in (None, False, ()) or getattr(self._given, name) is not None:
+                continue
+            is_flag = name in ("coverage", "unconfined")
+            options.append(f"--{name}" if is_flag else f"--{name} {value}")
+        return options
 
     def known_files(self) -> dict[str, KnownFile]:
-        """Describe the rubrics and the roster. One that a copy stood in for stays as it was."""
+        """Return hashes of the rubrics and the roster.
+
+        If a file's cached copy was used in its place, the file keeps its earlier hashes.
+        """
         paths = {getattr(self.settings, name): path for name, path in self._paths.items()}
         if self.settings.assignment:
             stored = f"{self.settings.assignment}/{catalog.RUBRIC}"
-            paths[stored] = self._output.named_from_here(stored)
+            paths[stored] = self._output.resolve_stored_path(stored)
         before = self._output.last_run.files if self._output.last_run else {}
         known = {stored: known_file(path) for stored, path in paths.items()}
         return known | {stored: before[stored] for stored in self._replaced if stored in before}
@@ -106,7 +116,8 @@ class SavedOptions:
             return str(path.resolve())
 
     def _recall(self, name: str, stored: str) -> Path:
-        path = self._output.named_from_here(stored)
+        """Return the path of a file from the last run, or of its cached copy if it is gone."""
+        path = self._output.resolve_stored_path(stored)
         copy = self._output.cache / _FILES[name]
         if self._output.still_has(stored):
             return path

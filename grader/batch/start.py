@@ -1,4 +1,4 @@
-"""Reads and checks all that a batch is given. Until that is done, nothing is written."""
+"""Reads and validates a batch's inputs. Nothing is written until they are all valid."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,14 +23,14 @@ from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment
 from grader.sandbox.sandbox import available_layers, missing_protection
 
-# Enough of a class to tell its assignment from, even if some handed in the wrong one.
+# Enough submissions to recognise the assignment, even if some students handed in the wrong one.
 _SAMPLE = 25
 
 
 def start_batch(
     top: Entry, source: Path, named: str | None, output: OutputFolder, saved: SavedOptions
 ) -> Batch:
-    output.refuse_if_foreign([source, *saved.files])
+    output.refuse_unrelated_files([source, *saved.files])
     given = saved.assignment(named)
     own_folder = [given.folder] if given and given.folder else []
     roster = read_roster(saved.roster) if saved.roster else None
@@ -49,7 +49,7 @@ def start_batch(
             "with --unconfined."
         )
     earlier = output.last_run or Record(program="puzzle-grader", assignment=assignment.name)
-    fingerprints = {each.name: fingerprint(each) for each in instructors_files(output.path)}
+    fingerprints = {path.name: fingerprint(path) for path in instructors_files(output.path)}
     if known := earlier.fingerprints.get(output.grades.name):
         fingerprints[output.grades.name] = known
     settings = saved.settings

@@ -1,1 +1,1 @@
-"""A class: who is in it, whose work is whose, and what is laid over the results."""
+"""The class roster, the matching of work to students, and manual marks and late penalties."""

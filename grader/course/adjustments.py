@@ -16,7 +16,7 @@ from grader.files.text import printable, read_number
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL, AssignmentRubric
 
-# Stands for a `final` row. A rubric may have a criterion called final, but none called this.
+# The criterion name used for a `final` row. It cannot clash with a rubric's own "final".
 FINAL = "the final grade"
 _COLUMNS = {"criterion": ("criteria",), "score": ("points", "mark", "grade")}
 _OPTIONAL = {"comment": ("comments", "note", "notes", "feedback", "reason")}
@@ -24,13 +24,15 @@ _OPTIONAL = {"comment": ("comments", "note", "notes", "feedback", "reason")}
 
 @dataclass(frozen=True)
 class Adjustment:
+    """One manual mark or comment, read from one row."""
+
     row: Row
     student: Student
-    # Empty for a comment on the whole.
+    # Empty for a comment on the whole submission.
     criterion: str
     score: Decimal | None
     comment: str
-    # If the score was given as a share of the maximum.
+    # Set if the score was given as a percentage of the maximum.
     per_cent: Decimal | None = None
 
     @property
@@ -39,7 +41,7 @@ class Adjustment:
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """What was entered. It stays the same until the row is edited."""
+        """The values that were entered. They identify the mark until its row is edited."""
         score = self.score if self.per_cent is None else f"{self.per_cent}%"
         return self.student.key, self.criterion, score, self.comment
 
@@ -56,16 +58,16 @@ def read_adjustments(
     folder: Path,
     rubric: AssignmentRubric,
     earlier_points: Mapping[str, Decimal],
-    who: StudentIndex,
+    index: StudentIndex,
     teams: list[Team],
 ) -> dict[Student, list[Adjustment]]:
-    """Return each student's adjustments. One that is entered for a partner holds for both."""
+    """Return each student's adjustments. One entered for a student also applies to partners."""
     partners = {student: team.students for team in teams for student in team.students}
     found: dict[Student, list[Adjustment]] = defaultdict(list)
 
     def add(table: Table, column: dict[str, int | None], row: Row) -> None:
         _refuse_split_number(table, row, column["score"] or 0, column["comment"])
-        student = who.named_in(row, row[column["student"]])[0]
+        student = index.named_in(row, row[column["student"]])[0]
         criterion = _criterion(row, row[column["criterion"]].lower(), rubric)
         score, per_cent = _score(row, row[column["score"]], criterion, rubric, earlier_points)
         comment = printable(_comment(table, row, column["comment"]))
@@ -80,7 +82,9 @@ def read_adjustments(
             with errors.collecting():
                 if is_blank(path):
                     continue
-                table, column = read_columns(path, {"student": who.COLUMNS, **_COLUMNS}, _OPTIONAL)
+                table, column = read_columns(
+                    path, {"student": index.COLUMNS, **_COLUMNS}, _OPTIONAL
+                )
                 for row in table.rows:
                     with errors.collecting():
                         add(table, column, row)
@@ -88,7 +92,7 @@ def read_adjustments(
 
 
 def _refuse_split_number(table: Table, row: Row, score: int, comment: int | None) -> None:
-    """Between commas, a decimal comma without quotes makes two cells of one number."""
+    """Refuse a row in which an unquoted decimal comma may have split the score into two cells."""
     after = "".join(row.cells[score + 1 : score + 2])
     is_suspect = comment == score + 1 or len(row.cells) > len(table.header.cells)
     has_commas = table.style.separator == "," and not table.is_workbook
@@ -100,15 +104,16 @@ def _refuse_split_number(table: Table, row: Row, score: int, comment: int | None
 
 
 def _comment(table: Table, row: Row, column: int | None) -> str:
-    """In the last column, a comment that was typed without quotes may hold separators."""
+    """Return a row's comment. In the last column it may contain unquoted separators."""
     separator = table.style.separator
     if column == len(table.header.cells) - 1 and any(row.cells[column + 1 :]):
-        return f"{separator} ".join(each.strip() for each in row.cells[column:] if each.strip())
+        return f"{separator} ".join(cell.strip() for cell in row.cells[column:] if cell.strip())
     table.refuse_overflow(row)
     return row[column]
 
 
 def _criterion(row: Row, text: str, rubric: AssignmentRubric) -> str:
+    """Return the full name of the criterion that a cell names, or "" for a general comment."""
     known = [*rubric.points, TOTAL]
     if text in known:
         return text
@@ -157,6 +162,7 @@ def _score(
 
 
 def _refuse_disagreement(new: Adjustment, earlier: list[Adjustment]) -> None:
+    """Refuse a mark if an earlier one gives the same criterion a different score."""
     for old in earlier:
         if (
             old.criterion == new.criterion

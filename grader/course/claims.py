@@ -1,4 +1,4 @@
-"""Whose work a hand-in is, by `matches.csv`, the download, the roster and the names on it."""
+"""Matches hand-ins to students, using `matches.csv`, the download, the roster and file names."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,30 +12,33 @@ from grader.course.people import Person, labelled, name_keys, name_parts
 from grader.course.roster import Match, Roster, Student
 from grader.files.tables import Row
 
-# A larger group on a roster is a class that meets together, and shares no work.
+# A larger group on a roster is treated as a section, whose members do not share work.
 _LARGEST_TEAM = 4
 
 
 @dataclass(frozen=True)
 class Doubt:
-    """Something that only `matches.csv` can settle."""
+    """An uncertain match, which the instructor must resolve in `matches.csv`."""
 
     text: str
-    # Those whom the hand-in names and who could not be placed, and who they may be.
+    # The people named by the hand-in who were not matched, and the students they might be.
     unknown: tuple[Person, ...]
     candidates: tuple[Student, ...] = ()
 
 
 @dataclass(eq=False)
 class Claim:
+    """A hand-in, with the students it is believed to belong to."""
+
     hand_in: HandIn
     authors: list[Student] = field(default_factory=list)
-    # Partners on the author's word alone.
+    # Partners whom the author named, with no other confirmation.
     named: list[Student] = field(default_factory=list)
-    # Those from whom the download says that it came, whatever `matches.csv` says.
+    # The students who uploaded it according to the download, regardless of `matches.csv`.
     uploaders: list[Student] = field(default_factory=list)
-    # Those who would have had it, if `matches.csv` did not give it to others.
+    # The students it would have counted for, had `matches.csv` not assigned it to others.
     overruled: list[Student] = field(default_factory=list)
+    # True if `matches.csv` says whose it is.
     is_settled: bool = False
     is_by_group: bool = False
     may_have_unlisted_members: bool = False
@@ -47,10 +50,11 @@ class Claim:
         return list(dict.fromkeys(self.authors + self.named))
 
     def doubt(self, text: str, person: Person, match: Match) -> None:
+        """Record that a person could not be matched, with any likely candidates."""
         self.doubts.append(Doubt(text + match.advice, (person,), match.candidates))
 
     def time_of(self, attempt: Attempt) -> datetime | None:
-        """Return when an attempt came, by the download or else by the LMS's worksheet."""
+        """Return when an attempt was uploaded, from the download or else the LMS's worksheet."""
         if attempt.time or self.hand_in.came_another_way:
             return attempt.time
         times = [student.lms.handed_in for student in self.uploaders or self.authors]
@@ -58,7 +62,10 @@ class Claim:
 
 
 class Claims:
-    """With no roster given, the class is whoever the download names."""
+    """Builds a claim for each hand-in.
+
+    Without a roster, everyone named in the download counts as a student.
+    """
 
     def __init__(self, hand_ins: list[HandIn], roster: Roster | None, pattern: str) -> None:
         self._hand_ins = hand_ins
@@ -74,23 +81,25 @@ class Claims:
                         self._get_or_add(person)
 
     def make(self, folder: Path) -> list[Claim]:
+        """Return a claim for each hand-in, applying the `matches.csv` in a folder."""
         matched = read_matches(folder, self._hand_ins, self._student_in)
-        claims = [
-            self._settled(hand_in, matched[hand_in.name])
-            if hand_in.name in matched
-            else self._claim(hand_in)
-            for hand_in in self._hand_ins
-        ]
-        self._doubt_namesakes(claims)
+        claims = []
+        for hand_in in self._hand_ins:
+            if hand_in.name in matched:
+                claims.append(self._settled(hand_in, matched[hand_in.name]))
+            else:
+                claims.append(self._claim(hand_in))
+        self._unmatch_namesakes(claims)
         for claim in claims:
             if not claim.authors:
-                # It is graded all the same, under the name that it came with.
+                # Unmatched work is still graded, under the name that it came with.
                 claim.authors = [self._unmatched(person, claim) for person in claim.hand_in.people]
             elif not claim.is_settled:
                 claim.authors = self._with_teammates(claim.authors)
         return claims
 
     def _settled(self, hand_in: HandIn, students: list[Student]) -> Claim:
+        """Return the claim for a hand-in that `matches.csv` assigns to these students."""
         claim = Claim(hand_in, students, is_settled=True)
         if students and not self._is_open:
             by_download = self._claim(hand_in)
@@ -104,12 +113,14 @@ class Claims:
         return list(dict.fromkeys(students + mates))
 
     def _unmatched(self, person: Person, claim: Claim) -> Student:
+        """Return a placeholder student for a person who is not on the roster."""
         if self.roster.identify(labelled(person.key)):
-            # Two rows of the grades must not go by one id.
+            # Two rows of the grades must not share an id.
             person = Person(person.name, {"label": f"{claim.hand_in.name} (unmatched)"})
         return Student(person, is_unmatched=True)
 
     def _claim(self, hand_in: HandIn) -> Claim:
+        """Return the claim for a hand-in, based on the download and the names on the work."""
         claim = Claim(hand_in)
         names = stated_names(hand_in, self._pattern, self.roster)
         if self._is_named_for_pair(hand_in) and not self.roster.identify(hand_in.people[0]):
@@ -160,16 +171,16 @@ class Claims:
                 f"is not plainly one of them. For a pair, name both in {MATCHES}."
             )
             if self._is_open:
-                # With no roster, nothing says how the names on the work go with anybody's id.
+                # Without a roster, the names on the work cannot be linked to ids.
                 claim.flags.append(text)
             else:
                 claim.doubts.append(Doubt(text, tuple(map(short, names))))
             return
         partner = names[1] if own[0] == names[0] else names[0]
-        if claim.authors[1:] and partner in own:
+        if len(claim.authors) > 1 and partner in own:
             return
         found = self._find(short(partner))
-        others = [each for each in found.candidates if each not in claim.authors]
+        others = [student for student in found.candidates if student not in claim.authors]
         if found.student:
             claim.named.append(found.student)
         else:
@@ -177,12 +188,15 @@ class Claims:
             claim.doubt(text, short(partner), Match(None, tuple(others)))
 
     def _may_name(self, name: str, students: list[Student]) -> bool:
+        """Return whether a name, or part of one, could refer to one of these students."""
         if known := self.roster.identify(short(name)):
             return known in students
-        spelt = "".join(name_parts(name))
-        people = [each.person for each in students]
-        texts = [text for each in people for text in (*name_keys(each.name), *each.ids.values())]
-        return len(spelt) > 1 and any(spelt in "".join(name_parts(text)) for text in texts)
+        joined = "".join(name_parts(name))
+        texts: list[str] = []
+        for student in students:
+            texts += name_keys(student.person.name)
+            texts += student.person.ids.values()
+        return len(joined) > 1 and any(joined in "".join(name_parts(text)) for text in texts)
 
     def _find(self, person: Person) -> Match:
         if self._is_open:
@@ -203,8 +217,8 @@ class Claims:
         label = hand_in.people[0].ids.get("label", "")
         return "{partner}" in self._pattern and label.casefold().startswith(start)
 
-    def _doubt_namesakes(self, claims: list[Claim]) -> None:
-        """Two of an LMS's users are two people, even if the roster has one of that name."""
+    def _unmatch_namesakes(self, claims: list[Claim]) -> None:
+        """Unmatch the hand-ins of different LMS users who matched the same student by name."""
         users: dict[tuple[Student, str], list[Claim]] = {}
         for claim in claims:
             kind = next(iter(claim.hand_in.people[0].ids), "label")
@@ -214,17 +228,25 @@ class Claims:
         for (student, _), alike in users.items():
             if len(alike) > 1:
                 for claim in alike:
-                    claim.authors, claim.named, claim.uploaders = [], [], []
+                    claim.authors = []
+                    claim.named = []
+                    claim.uploaders = []
                     text = "Two users who handed in have this name."
                     claim.doubt(text, claim.hand_in.people[0], Match(None, (student,)))
 
     def _read_teams(self) -> dict[Student, list[Student]]:
+        """Return each student's teammates, from the roster's team, group and partner columns."""
         teams: dict[Student, list[Student]] = {}
         roster = self.roster
-        sizes = [len(roster.members_of(each.group)) for each in roster.students if each.group]
+        sizes = [
+            len(roster.members_of(student.group)) for student in roster.students if student.group
+        ]
         groups_share = "{partner}" in self._pattern and max(sizes, default=0) <= _LARGEST_TEAM
         for student in roster.students:
-            if team := student.team or (student.group if groups_share else ""):
+            team = student.team
+            if not team and groups_share:
+                team = student.group
+            if team:
                 teams.setdefault(student, []).extend(roster.members_of(team))
             if student.partner and student.row:
                 partner = roster.named_in(student.row, student.partner)

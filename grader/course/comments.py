@@ -1,4 +1,4 @@
-"""What students type into an LMS beside their files."""
+"""Extracts plain text from the comments that students type into an LMS."""
 
 import html
 import re
@@ -24,6 +24,7 @@ def plain_text(markup: str) -> str:
 
 
 def text_of(page: Entry) -> str:
+    """Return the plain text of an HTML file, or "" if it cannot be read."""
     with suppress(NotGradable, OSError):
         return plain_text(decode(page.read(_LARGEST_PAGE)))
     return ""

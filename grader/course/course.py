@@ -1,4 +1,4 @@
-"""Everything about a class that is known before any code runs. Reading it writes nothing."""
+"""The `Course` class: all that is known about a class before grading. It only reads files."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -32,7 +32,7 @@ class Course:
         claims = Claims(download.hand_ins, roster, archive_pattern).make(folder)
         teams = form_teams(claims)
         self.teams = [team for team in teams if team.students]
-        self.passed_over = [team.claim for team in teams if not team.students]
+        self.uncounted_claims = [team.claim for team in teams if not team.students]
         with_work = {student: None for team in teams for student in team.students}
         enrolled = roster.students if roster else []
         self.missing = [student for student in enrolled if student not in with_work]
@@ -40,11 +40,13 @@ class Course:
         self.assignment_columns = roster.assignment_columns if roster else []
         self.traces = find_traces(download, claims, roster, self.missing) if roster else {}
         self.unread_workbooks = unread_workbooks(folder)
-        who = StudentIndex(self.students, teams)
+        index = StudentIndex(self.students, teams)
         with ErrorList() as errors:
             with errors.collecting():
-                self.deadlines = Deadlines(rubric.late, folder, who)
+                self.deadlines = Deadlines(rubric.late, folder, index)
             with errors.collecting():
-                self.adjustments = read_adjustments(folder, rubric, earlier_points, who, self.teams)
+                self.adjustments = read_adjustments(
+                    folder, rubric, earlier_points, index, self.teams
+                )
             with errors.collecting():
-                self.overrides = read_overrides(folder, who, self.teams)
+                self.overrides = read_overrides(folder, index, self.teams)

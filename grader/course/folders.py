@@ -1,4 +1,4 @@
-"""Hand-ins that are a folder or an archive each, named after the student or the repository."""
+"""Reads hand-ins that are plain folders or archives, named after a student or a repository."""
 
 import re
 
@@ -13,9 +13,10 @@ _SIGNS_OF_A_CLONE = {".git", ".classroom50.yaml"}
 
 
 def plain_hand_ins(entries: list[Entry], folder_name: str) -> list[HandIn]:
-    chosen = [each for each in entries if each.is_folder or is_packed(each.name)]
+    """Return a hand-in for each folder or archive among the entries."""
+    chosen = [entry for entry in entries if entry.is_folder or is_packed(entry.name)]
     prefix = _repository_prefix(chosen, folder_name)
-    stems = [each.name if each.is_folder else archive_stem(each.name) for each in chosen]
+    stems = [entry.name if entry.is_folder else archive_stem(entry.name) for entry in chosen]
     taken = set()
     hand_ins = []
     for stem, entry in zip(stems, chosen, strict=True):
@@ -28,10 +29,10 @@ def plain_hand_ins(entries: list[Entry], folder_name: str) -> list[HandIn]:
 
 
 def _repository_prefix(entries: list[Entry], folder_name: str) -> str:
-    """Find the assignment's part of each repository's name. Any part may hold hyphens."""
+    """Return the assignment prefix that the repository names share. It may contain hyphens."""
     stated = archive_stem(folder_name).removesuffix(CLONES_SUFFIX) + "-"
-    if CLONES_SUFFIX in folder_name and any(each.name.startswith(stated) for each in entries):
+    if CLONES_SUFFIX in folder_name and any(entry.name.startswith(stated) for entry in entries):
         return stated
-    clones = [each.name for each in entries if _SIGNS_OF_A_CLONE & each.children.keys()]
+    clones = [entry.name for entry in entries if _SIGNS_OF_A_CLONE & entry.children.keys()]
     shared = shared_start(clones) if len(clones) > 1 else ""
     return re.sub(r"(?<=-)group-$", "", shared[: shared.rfind("-") + 1])

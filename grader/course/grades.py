@@ -1,4 +1,4 @@
-"""A student's grade: a result, with people's marks and the late penalty laid over it."""
+"""A student's grade: the automatic result, plus manual marks and the late penalty."""
 
 from decimal import Decimal
 from typing import Literal
@@ -16,13 +16,15 @@ Topic = Literal["held", "review", "ungraded", "unmatched", "flagged", "late", "c
 
 
 class Attention(Struct, frozen=True):
+    """A notice for the instructor, about a student, a submission or the whole class."""
+
     topic: Topic
     about: str
     text: str
 
 
 class Marks(Struct, frozen=True):
-    """What people entered. Comments on the whole stand under the empty name."""
+    """Manually entered scores and comments, by criterion. General comments have the key ""."""
 
     scores: dict[str, Decimal] = {}
     comments: dict[str, list[str]] = {}
@@ -30,12 +32,11 @@ class Marks(Struct, frozen=True):
     @classmethod
     def of(cls, adjustments: list[Adjustment]) -> "Marks":
         comments: dict[str, list[str]] = {}
-        for criterion, comment in dict.fromkeys(
-            (each.criterion, each.comment) for each in adjustments
-        ):
+        pairs = [(mark.criterion, mark.comment) for mark in adjustments]
+        for criterion, comment in dict.fromkeys(pairs):
             if comment:
                 comments.setdefault(criterion, []).append(comment)
-        scores = {each.criterion: each.score for each in adjustments if each.score is not None}
+        scores = {mark.criterion: mark.score for mark in adjustments if mark.score is not None}
         return cls(scores, comments)
 
     @property
@@ -45,10 +46,12 @@ class Marks(Struct, frozen=True):
 
     @property
     def added(self) -> Decimal:
+        """The points that a `total` row adds to the sum. A `final` row cancels them."""
         return self.scores.get(TOTAL, Decimal(0)) if self.final is None else Decimal(0)
 
     @property
     def on_the_whole(self) -> list[str]:
+        """The comments that are about the whole submission."""
         return [text for name in ("", TOTAL, FINAL) for text in self.comments.get(name, [])]
 
 
@@ -62,13 +65,13 @@ class Grade(Struct, frozen=True, kw_only=True):
     status: Status
     scores: dict[str, Decimal | None]
     marks: Marks
-    # With the marks, and before the penalty.
+    # Includes manual marks, but not the late penalty.
     score: Decimal | None
     max_score: Decimal
     days_late: int = 0
     late_account: str = ""
     late_penalty: Decimal | None = None
-    # The diff of each file that was mended.
+    # The diff of each file that an override fixed. run.json stores this name, so it must stay.
     mended: dict[str, str] = {}
     # The student has no work, but the download has a trace of them.
     may_have_handed_in: bool = False
@@ -77,12 +80,12 @@ class Grade(Struct, frozen=True, kw_only=True):
     # What Canvas's gradebook says of a student with no work, and whether it is of this assignment.
     exemption: str = ""
     is_exempt: bool = False
-    # The LMS's own extensions that were known.
+    # The extensions granted in the LMS that were known at grading time.
     lms_extensions: tuple[str, ...] = ()
     is_unmatched: bool = False
     is_by_group: bool = False
     addresses: tuple[str, ...] = ()
-    # A hash of each thing that the grade rests on, by which the next run tells what changed.
+    # A hash of each input to the grade, so that the next run can report what changed.
     basis: dict[str, str] = {}
 
     @property
@@ -109,6 +112,7 @@ class Grade(Struct, frozen=True, kw_only=True):
         return self.status if self.final is None else str(self.final)
 
     def subtotal(self, beginnings: tuple[str, ...]) -> Decimal | None:
+        """Return the sum of the criteria with these prefixes, or None if one has no score."""
         scores = [score for name, score in self.scores.items() if name.startswith(beginnings)]
         return None if None in scores else total(scores)
 
@@ -116,8 +120,11 @@ class Grade(Struct, frozen=True, kw_only=True):
 def marked_scores(
     result: Result | None, marks: Marks, points: dict[str, Decimal]
 ) -> tuple[Status, dict[str, Decimal | None], Decimal | None]:
-    """Return the status, each criterion's score and the sum. Marks can make up for any result."""
-    found = {each.id: each.score for each in result.criteria} if result else {}
+    """Return the status, each criterion's score and the sum, with manual marks applied.
+
+    Manual marks can complete a grade even if the result is ungraded or missing.
+    """
+    found = {criterion.id: criterion.score for criterion in result.criteria} if result else {}
     scores = {name: marks.scores.get(name, found.get(name)) for name in points}
     if marks.final is not None:
         return "graded", scores, marks.final
@@ -126,4 +133,6 @@ def marked_scores(
         return "graded", scores, score
     if found:
         return "review", scores, score
-    return "ungraded" if result else "missing", scores, None
+    if result:
+        return "ungraded", scores, None
+    return "missing", scores, None

@@ -1,4 +1,4 @@
-"""What a download says of who handed in what, and when."""
+"""The contents of a download: its hand-ins and their attempts."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,13 +16,15 @@ from grader.languages.outline import Block, blocks_of
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
+    """One upload by a student or a group."""
+
     # Each file or folder, under the name that the student gave it.
     parts: list[tuple[str, Entry]]
     # Without a zone, if the download names none.
     time: datetime | None = None
     # The zone's abbreviation, if the download shows one somewhere.
     zone_name: str = ""
-    # Where there are no times: whether the LMS calls it late, and a number that grows with time.
+    # For downloads without times: the LMS's late flag, and a number that grows with time.
     is_marked_late: bool = False
     serial: int = 0
     # The date as the download has it, if it cannot be read.
@@ -33,16 +35,18 @@ class Attempt:
 
 @dataclass
 class HandIn:
-    # Stays the same from one download to the next, and is fit to be a file's name.
+    """All the attempts that one student or group uploaded."""
+
+    # The same in every download, and safe to use as a file name.
     name: str
     people: list[Person]
     # Oldest first.
     attempts: list[Attempt]
-    # The names under which the LMS would take feedback back.
+    # The file or folder names under which the LMS accepts feedback.
     addresses: list[str] = field(default_factory=list)
     # The hand-ins that were joined into this one because their names look like a group's.
     joined_from: list["HandIn"] = field(default_factory=list)
-    # It lay beside an LMS's files, so what the LMS says of times is not about it.
+    # It was found next to an LMS's files, so the LMS's upload times do not apply to it.
     came_another_way: bool = False
 
     def read(self, attempt: Attempt) -> Submission:
@@ -56,7 +60,7 @@ class HandIn:
         return {}
 
     def code_hash(self, attempt: Attempt) -> str | None:
-        """Hash an attempt's source files, whatever folders they are in. None if it has none."""
+        """Return a hash of an attempt's source files, ignoring folders, or None if it has none."""
         sources = self._sources(attempt)
         return sha256(ascii(sources).encode()).hexdigest() if sources else None
 
@@ -76,8 +80,9 @@ class HandIn:
 class Download:
     system: str
     hand_ins: list[HandIn]
-    # The names at the top that are accounted for. Any other belongs to nobody.
+    # The top-level names that belong to a hand-in or to the LMS.
     claimed: set[str]
+    # The files that belong to nobody.
     strays: list[Entry] = field(default_factory=list)
     # Text about the whole class, such as an index of the comments.
     index: str = ""

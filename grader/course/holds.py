@@ -43,7 +43,7 @@ class Holds:
     choice: Choice | None
 
     def reasons(self, evidence: Evidence) -> list[str]:
-        """Return each reason to hold a grade back. None starts with a name."""
+        """Return the reasons to hold a grade back. The caller adds the student's name."""
         reasons = list(self._about_marks(evidence))
         if evidence.grade.marks.final is not None:
             return reasons
@@ -89,19 +89,19 @@ class Holds:
             )
 
     def _about_other_hand_ins(self, evidence: Evidence, work: Work) -> Iterator[str]:
-        counted, choose = work.team.claim.hand_in, f"Choose in {MATCHES}."
+        counted = work.team.claim.hand_in
+        choose = f"Choose in {MATCHES}."
         if name := work.team.undecided.get(evidence.student):
             yield f"Nothing shows whether {counted.name} or {name} is their later work. {choose}"
             return
         for claim in work.team.related:
-            other, attempt = claim.hand_in, claim.hand_in.attempts[-1]
+            other = claim.hand_in
+            attempt = other.attempts[-1]
             if evidence.student not in claim.students or claim.is_settled:
                 continue
             if _has_more_code(other, attempt, evidence, work):
                 yield f"Parts of {counted.name} are lacking, and {other.name} has more. {choose}"
-            elif evidence.grade.days_late and other.outline(attempt) == counted.outline(
-                work.attempt
-            ):
+            elif evidence.grade.days_late and _has_same_outline(other, attempt, work):
                 theirs = self.course.deadlines.lateness(replace(work.team, claim=claim), attempt)
                 if theirs.days < evidence.grade.days_late:
                     yield (
@@ -121,7 +121,7 @@ class Holds:
                 f"The work is late, and its date in {EXTENSIONS} is before the deadline. "
                 "Correct that row, or remove it."
             )
-        if zone := deadlines.lateness(work.team, work.attempt).kinder_zone:
+        if zone := deadlines.lateness(work.team, work.attempt).less_late_zone:
             yield (
                 f"The receipt gives its time in {zone}, which may make the work less late. "
                 "Set download_zone in the late policy."
@@ -146,10 +146,15 @@ def _has_more_code(hand_in: HandIn, attempt: Attempt, evidence: Evidence, work: 
     return sum(map(len, hand_in.outline(attempt))) > sum(map(len, counted))
 
 
-def reasons_in_gradebook(grade: Grade, student: Student, is_waiting: bool) -> list[str]:
-    """Return the reasons to hold a grade that show only at export, in a gradebook that is newer.
+def _has_same_outline(hand_in: HandIn, attempt: Attempt, work: Work) -> bool:
+    """Return whether an attempt equals the counted work, apart from names, comments and layout."""
+    return hand_in.outline(attempt) == work.team.claim.hand_in.outline(work.attempt)
 
-    `is_waiting` says that the student's cell shows work that is still to be graded.
+
+def reasons_in_gradebook(grade: Grade, student: Student, is_waiting: bool) -> list[str]:
+    """Return the reasons to hold a grade that only show at export, in a newer gradebook.
+
+    `is_waiting` is true if the student's cell shows work that is still to be graded.
     """
     if grade.status == "missing":
         if grade.may_have_handed_in:

@@ -1,4 +1,4 @@
-"""How late work is, and what that costs."""
+"""Deadlines, extensions and late penalties."""
 
 import math
 from collections.abc import Iterator
@@ -26,14 +26,14 @@ class Lateness:
     per_cent: Decimal = Decimal(0)
     # For the student: when the work came, and against which deadline.
     account: str = ""
-    # The abbreviation on the receipt, if in a zone of that name the work is less late.
-    kinder_zone: str = ""
+    # The receipt's time zone abbreviation, if the work is less late in a zone of that name.
+    less_late_zone: str = ""
 
 
 class Deadlines:
-    def __init__(self, policy: LatePolicy, folder: Path, who: StudentIndex) -> None:
+    def __init__(self, policy: LatePolicy, folder: Path, index: StudentIndex) -> None:
         self.policy = policy
-        self._extensions = _read_extensions(folder, policy, who)
+        self._extensions = _read_extensions(folder, policy, index)
 
     def extensions_of(self, team: Team) -> list[datetime]:
         """Return the team's extensions: those in the instructor's file, and the LMS's own."""
@@ -59,8 +59,9 @@ class Deadlines:
         return [text for text in granted if not time_in(text)]
 
     def has_useless_extension(self, team: Team) -> bool:
+        """Return whether the instructor's file gives the team a date before the deadline."""
         due = self.policy.due
-        return any(due and _instant(each) < _instant(due) for each in self._from_file(team))
+        return any(due and _instant(end) < _instant(due) for end in self._from_file(team))
 
     def time_of(self, claim: Claim, attempt: Attempt) -> datetime | None:
         time = claim.time_of(attempt)
@@ -75,43 +76,48 @@ class Deadlines:
         )
 
     def lateness(self, team: Team, attempt: Attempt) -> Lateness:
-        policy, time = self.policy, self.time_of(team.claim, attempt)
+        """Return how late an attempt is, allowing for extensions and the grace period."""
+        policy = self.policy
+        time = self.time_of(team.claim, attempt)
         if not (policy.due and time):
             return Lateness(account=f"Handed in {written(time)}." if time else "")
-        # Partners earn one grade, so the longer of their extensions holds for both.
+        # Partners share one grade, so the longest of their extensions applies to all.
         due = max([policy.due, *self.extensions_of(team)], key=_instant)
         due = due.astimezone(policy.due.tzinfo)
         grace = timedelta(minutes=policy.grace_minutes)
         if days_late(time, due, grace):
-            # Code is as late as its first upload, whoever made that.
+            # Use the first upload of the same code, whichever partner made it.
             times = (self.time_of(*upload) for upload in _uploads_of_same_code(team, attempt))
             time = min([time, *filter(None, times)], key=_instant)
         days = days_late(time, due, grace)
-        kinder_zone = ""
+        less_late_zone = ""
         if days and not policy.download_zone and attempt.zone_name not in ("", time.tzname()):
             readings = (time.replace(tzinfo=zone) for zone in zones_called(attempt.zone_name, time))
             if any(days_late(reading, due, grace) < days for reading in readings):
-                kinder_zone = attempt.zone_name
+                less_late_zone = attempt.zone_name
         verdict = f"{counted(days, 'day')} late for" if days else "in time for"
         account = f"Handed in {written(time.astimezone(due.tzinfo))}, {verdict} {written(due)}."
-        return Lateness(days, min(policy.cap, policy.per_day * days), account, kinder_zone)
+        return Lateness(days, min(policy.cap, policy.per_day * days), account, less_late_zone)
 
     def penalty(self, lateness: Lateness, score: Decimal, max_score: Decimal) -> Decimal:
+        """Return the points to deduct, which never exceed the score."""
         base = score if self.policy.of == "score" else max_score
         amount = (base * lateness.per_cent / 100).quantize(Decimal("0.0001"), ROUND_DOWN)
         return min(amount, score)
 
     def _from_file(self, team: Team) -> list[datetime]:
-        return [self._extensions[each] for each in team.students if each in self._extensions]
+        extensions = self._extensions
+        return [extensions[student] for student in team.students if student in extensions]
 
     def _in_zone(self, time: datetime) -> datetime:
+        """Return a time with the download's time zone added, unless it already has a zone."""
         if time.tzinfo or not self.policy.due:
             return time
         return time.replace(tzinfo=self.policy.download_zone or self.policy.due.tzinfo)
 
 
 def _uploads_of_same_code(team: Team, attempt: Attempt) -> Iterator[tuple[Claim, Attempt]]:
-    """List the uploads with an attempt's code: those just before it, and any of a partner's."""
+    """Yield the uploads with the same code as an attempt: those just before it, and partners'."""
     own = team.claim.hand_in
     earlier = own.attempts[: own.attempts.index(attempt)]
     code = own.code_hash(attempt) if earlier or team.related else None
@@ -128,22 +134,28 @@ def _uploads_of_same_code(team: Team, attempt: Attempt) -> Iterator[tuple[Claim,
 
 
 def days_late(time: datetime, due: datetime, grace: timedelta) -> int:
-    """Count days by the clock on the wall, so one has 23 or 25 hours when the clocks change."""
+    """Return the number of days late, rounded up.
+
+    Days follow the local clock, so one has 23 or 25 hours when daylight saving starts or ends.
+    """
     if _instant(time) <= _instant(due) + grace:
         return 0
-    on_the_wall = time.astimezone(due.tzinfo).replace(tzinfo=None) - due.replace(tzinfo=None)
-    return max(1, math.ceil(on_the_wall / timedelta(days=1)))
+    by_local_clock = time.astimezone(due.tzinfo).replace(tzinfo=None) - due.replace(tzinfo=None)
+    return max(1, math.ceil(by_local_clock / timedelta(days=1)))
 
 
 def _instant(time: datetime) -> datetime:
-    """Python compares two times of one zone by the wall clock, which is wrong as it changes."""
+    """Convert a time to UTC for comparison.
+
+    Python compares two times in one zone by the local clock, which is wrong when clocks change.
+    """
     return time.astimezone(timezone.utc)
 
 
 def _read_extensions(
-    folder: Path, policy: LatePolicy, who: StudentIndex
+    folder: Path, policy: LatePolicy, index: StudentIndex
 ) -> dict[Student, datetime]:
-    required = {"student": who.COLUMNS, "due": ("due date", "deadline", "new due date", "until")}
+    required = {"student": index.COLUMNS, "due": ("due date", "deadline", "new due date", "until")}
     zone = policy.due.tzinfo if policy.due else timezone.utc
     found: dict[Student, tuple[int, datetime]] = {}
     with ErrorList() as errors:
@@ -158,7 +170,7 @@ def _read_extensions(
                         due = read_deadline(row[column["due"]], zone)
                     except BadTime as error:
                         row.refuse(f"due {error}")
-                    for student in who.named_in(row, row[column["student"]]):
+                    for student in index.named_in(row, row[column["student"]]):
                         line, earlier = found.setdefault(student, (row.line, due))
                         if earlier != due:
                             row.refuse(f"line {line} gives {student.title} another date. Keep one.")

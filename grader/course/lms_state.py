@@ -13,7 +13,7 @@ _EXTENSION = re.compile(r"Extension granted until:?\s*(.*?)(?: - |$)")
 
 
 def worksheet_columns(titles: list[str]) -> tuple[int, int] | None:
-    """Find a Moodle worksheet's `Grade` and `Last modified (grade)`, in whichever language."""
+    """Return the indexes of Moodle's `Grade` and `Last modified (grade)`, in any language."""
     keys = [heading_key(title) for title in titles]
     for index, title in reversed(list(enumerate(titles))):
         of_what = re.fullmatch(r".+\((.+)\)", title)
@@ -29,13 +29,13 @@ def is_canvas(table: Table) -> bool:
 
 
 def canvas_assignments(table: Table) -> dict[int, str]:
-    """Return the title of each assignment's column, less its id."""
+    """Return the title of each assignment's column, without its id."""
     found = [re.fullmatch(r"(?s)(.*?)\s*\(\d+\)", title) for title in table.titles]
     return {index: match[1] for index, match in enumerate(found) if match}
 
 
 def read_states(table: Table) -> dict[int, LmsState]:
-    """Return the state in each row, by its line."""
+    """Return the state of each row, by line number."""
     if is_canvas(table):
         assignments = canvas_assignments(table)
         return {row.line: _canvas_state(row, assignments) for row in table.rows}
@@ -52,16 +52,20 @@ def _canvas_state(row: Row, assignments: dict[int, str]) -> LmsState:
 
 
 class _Worksheet:
-    """Moodle's columns. Times are read only in English, where the extensions can be read too."""
+    """Reads the status, time and extensions from a Moodle grading worksheet.
+
+    Times are read only from English worksheets, where the extensions can be read too.
+    """
 
     def __init__(self, table: Table) -> None:
         self._time = table.column("last modified (submission)")
         self._time_in_any_language = self._time
-        self._status = self._due = None
+        self._status: int | None = None
+        self._due: int | None = None
         columns = worksheet_columns(table.titles)
         if columns or self._time is not None:
             self._status = table.column("status")
-            # It is there if the assignment has overrides for some users or groups.
+            # This column exists if the assignment has overrides for some users or groups.
             self._due = table.column("due date")
         if columns and self._time is None:
             modified = table.titles[columns[1]].partition("(")[0]
@@ -73,7 +77,8 @@ class _Worksheet:
         self._usual_due = max(dues, key=dues.__getitem__, default="")
 
     def state(self, row: Row) -> LmsState:
-        status, due = row[self._status], row[self._due]
+        status = row[self._status]
+        due = row[self._due]
         extensions = _EXTENSION.findall(status)
         if due.strip("-") and due != self._usual_due:
             extensions.append(due)

@@ -1,4 +1,4 @@
-"""Reads `matches.csv`, in which the instructor says whose a hand-in is."""
+"""Reads `matches.csv`, in which the instructor assigns hand-ins to students."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from grader.course.roster import Student
 from grader.errors import ErrorList, suggest
 from grader.files.tables import Row, is_blank, read_columns
 
-# In place of a student: the work is not that of anybody in the class.
+# Written in place of a student when the work belongs to nobody in the class.
 _NOBODY = "-"
 
 

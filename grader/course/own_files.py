@@ -1,4 +1,4 @@
-"""The instructor's own files in an output folder. They are read, and never written."""
+"""Finds the instructor's own files in an output folder. The grader never writes to them."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ _UNREADABLE = (".xls", ".ods", ".numbers")
 
 
 def tables_called(folder: Path, name: str) -> list[Path]:
-    """Return the files that stand for a table: in any case, and as CSV or as a workbook."""
+    """Return the CSV files and workbooks with a table's name, ignoring letter case."""
     paths = _files_called(folder, name)
     found = [path for path in paths if not _has_csv_twin(path, paths)]
     for path in found:
@@ -23,7 +23,7 @@ def tables_called(folder: Path, name: str) -> list[Path]:
 
 
 def unread_workbooks(folder: Path) -> list[Path]:
-    """Return the workbooks that give way to a CSV file of the same name."""
+    """Return the workbooks that are ignored because a CSV file has the same name."""
     groups = [_files_called(folder, name) for name in (ADJUSTMENTS, EXTENSIONS, MATCHES)]
     return [path for paths in groups for path in paths if _has_csv_twin(path, paths)]
 
@@ -37,16 +37,19 @@ def instructors_files(folder: Path) -> list[Path]:
 
 
 def fingerprint(path: Path) -> str:
+    """Return a hash of the contents of a file or a folder."""
     return digest(files_under(path) if path.is_dir() else {"": path.read_bytes()})
 
 
 def _files_called(folder: Path, name: str) -> list[Path]:
+    if not folder.is_dir():
+        return []
     stem = Path(name).stem
     # Each marker may have a file of adjustments.
     pattern = f"{stem}*" if name == ADJUSTMENTS else stem
     return [
         path
-        for path in (sorted(folder.iterdir()) if folder.is_dir() else [])
+        for path in sorted(folder.iterdir())
         if Path(path.stem.lower()).match(pattern)
         and path.suffix.lower() in (".csv", ".xlsx", *_UNREADABLE)
     ]

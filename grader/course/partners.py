@@ -9,7 +9,7 @@ from grader.course.people import Person
 from grader.course.roster import Roster
 from grader.intake.archives import archive_stem, is_packed
 
-# What a browser, an LMS or a student adds, and what people write for having no partner.
+# Suffixes that a browser, an LMS or a student adds, and words that are not a partner's name.
 _ADDED = re.compile(r"\s*\(\d+\)$|-(\d{1,2}|main|master)$")
 _NOBODY = re.compile(
     r"(?i)\d{1,2}|v\d+|final|fixed|late|copy|backup|old|new|test|none|solo|alone|nopartner|"
@@ -18,18 +18,19 @@ _NOBODY = re.compile(
 
 
 def short(name: str) -> Person:
+    """Return a person known only by a short name, such as a surname in an archive's name."""
     return Person(ids={"short": name})
 
 
 def stated_names(hand_in: HandIn, pattern: str, roster: Roster) -> list[str]:
-    """Give the one or two names on the work, by the assignment's pattern for its archive."""
+    """Return the one or two names on the work, using the assignment's archive name pattern."""
     if "{partner}" not in pattern:
         return []
     start = pattern.partition("{")[0].casefold()
     for title in archive_and_folder_names(hand_in):
         if title.casefold().startswith(start):
             rest = _ADDED.sub("", unicodedata.normalize("NFC", title)[len(start) :])
-            return _split([each for each in rest.split("_") if _is_name(each, roster)], roster)
+            return _split([word for word in rest.split("_") if _is_name(word, roster)], roster)
     return []
 
 
@@ -40,7 +41,7 @@ def _is_name(word: str, roster: Roster) -> bool:
 
 
 def archive_and_folder_names(hand_in: HandIn) -> Iterator[str]:
-    """List the names of the archives and folders, of the latest attempt first."""
+    """Yield the names of a hand-in's archives and folders, latest attempt first."""
     for attempt in reversed(hand_in.attempts):
         for name, entry in attempt.parts:
             if entry.is_folder or is_packed(name):
@@ -50,10 +51,17 @@ def archive_and_folder_names(hand_in: HandIn) -> Iterator[str]:
 
 
 def _split(words: list[str], roster: Roster) -> list[str]:
-    """Part the two names, either of which may hold underscores itself."""
+    """Split words into one or two names. A name may itself contain underscores."""
+    if not words:
+        return []
     whole = "_".join(words)
-    if len(words) < 2 or roster.identify(short(whole)):
-        return [whole] if words else []
-    ways = [["_".join(words[:cut]), "_".join(words[cut:])] for cut in range(1, len(words))]
-    even = ways[len(words) // 2 - 1]
-    return max([even, *ways], key=lambda names: sum(bool(roster.identify(short(n))) for n in names))
+    if len(words) == 1 or roster.identify(short(whole)):
+        return [whole]
+
+    def count_known(names: list[str]) -> int:
+        return sum(1 for name in names if roster.identify(short(name)))
+
+    splits = [["_".join(words[:cut]), "_".join(words[cut:])] for cut in range(1, len(words))]
+    # The split in the middle comes first, so that it wins a tie.
+    middle = splits[len(words) // 2 - 1]
+    return max([middle, *splits], key=count_known)

@@ -1,4 +1,4 @@
-"""People as downloads, rosters and markers name them, and when two names are the same."""
+"""The `Person` type, and functions that normalize names and ids for comparison."""
 
 import re
 import unicodedata
@@ -8,8 +8,8 @@ from typing import Literal
 from anyascii import anyascii
 from msgspec import Struct
 
-# A `label` is a folder's name or something typed, and so may be any id, or a name. A `short` one
-# comes from an archive named after two partners, where a part of a name is usual.
+# A `label` is a folder name or typed text, so it may be any id or a name. A `short` id comes from
+# an archive named after two partners, and is often only part of a name.
 IdKind = Literal[
     "canvas", "moodle", "brightspace", "login", "number", "email", "github", "label", "short"
 ]
@@ -36,7 +36,10 @@ def labelled(text: str) -> Person:
 
 
 def id_key(text: str) -> str:
-    """Reduce an id to what is left of it once a spreadsheet has taken it for a number."""
+    """Normalize an id for comparison.
+
+    Leading zeros and a trailing ".0" are dropped, because spreadsheets treat ids as numbers.
+    """
     text = unicodedata.normalize("NFC", text).strip().casefold()
     number = re.fullmatch(r"0*(\d+)([.,]0+)?", text)
     return number[1] if number else text
@@ -54,19 +57,19 @@ def name_parts(name: str) -> list[str]:
 
 
 def name_keys(name: str) -> set[str]:
-    """Return a name run together, with each word first in turn. Canvas puts the surname first."""
+    """Return each rotation of a name's words, joined together. Canvas puts the surname first."""
     parts = name_parts(name)
     return {"".join(parts[start:] + parts[:start]) for start in range(len(parts))}
 
 
 def accented_letters(name: str) -> list[str]:
-    """Return all of a name's letters and marks, sorted, so that the order of words is lost."""
+    """Return a name's letters and accents, sorted so that word order does not matter."""
     letters = unicodedata.normalize("NFC", name.casefold())
     return sorted(letter for letter in letters if unicodedata.category(letter)[0] in "LM")
 
 
 def romanized(word: str) -> str:
-    """Spell a word in ASCII. Different names can come out alike, so this only finds candidates."""
+    """Return a word in ASCII. Different names can come out alike, so use it only to suggest."""
     return word if word.isascii() else anyascii(word).lower()
 
 

@@ -1,4 +1,4 @@
-"""Reads a roster: a list of the instructor's own, or the gradebook that an LMS gives out."""
+"""Reads a roster, from the instructor's own list or from a gradebook exported by an LMS."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from grader.course.roster import Roster, Student
 from grader.errors import ErrorList, GraderError
 from grader.files.tables import Row, Table, heading_key, read_table
 
-# In the order in which one is chosen to stand for the student.
+# In order of preference for a student's main id.
 _IDS: dict[IdKind, tuple[str, ...]] = {
     "login": ("username", "user", "login", "login id", "SIS login id", "net id", "unix id"),
     "number": (
@@ -29,7 +29,7 @@ _COLUMNS = {
     "team": ("team", "team name", "pair"),
     "partner": ("partner", "partner name", "partner id", "partner username", "partners"),
 }
-_NAMING = [*_IDS.values(), *(_COLUMNS[each] for each in ("name", "given", "family", "student"))]
+_NAMING = [*_IDS.values(), *(_COLUMNS[role] for role in ("name", "given", "family", "student"))]
 _KNOWN = {heading_key(name) for names in _NAMING for name in names}
 _PARTICIPANT = re.compile(r"[^\W\d][^\d]*?\s?(\d+)")
 
@@ -44,13 +44,17 @@ def read_people_table(path: Path) -> Table:
 
 
 def _weigh_header(cells: list[str]) -> int:
-    return sum(heading_key(each) in _KNOWN for each in cells) + bool(worksheet_columns(cells))
+    """Return how strongly a row looks like a roster's header."""
+    weight = sum(heading_key(cell) in _KNOWN for cell in cells)
+    if worksheet_columns(cells):
+        weight += 1
+    return weight
 
 
 def roster_in(table: Table) -> Roster:
     columns = {role: table.column(*names) for role, names in _COLUMNS.items()}
     ids = _id_columns(table, columns)
-    # Under its header Canvas has rows that are no students, such as Points Possible.
+    # Below its header, Canvas has rows that are not students, such as Points Possible.
     rows = table.rows
     if is_canvas(table):
         rows = [row for row in rows if any(row[column] for column in ids.values())]
@@ -79,30 +83,33 @@ def roster_in(table: Table) -> Roster:
 
 
 def _is_summary(row: Row) -> bool:
-    """Tell the line of sums that people put under a spreadsheet."""
+    """Return whether a row holds the totals or averages at the bottom of a spreadsheet."""
     title, *others = row.cells
     is_titled = title.strip(" :").lower() in ("total", "totals", "average", "class average")
     return is_titled and not any(map(str.isalpha, "".join(others)))
 
 
 def _id_columns(table: Table, columns: dict[str, int | None]) -> dict[IdKind, int | None]:
-    """Find the ids, and settle whether the column `student` holds ids or names."""
+    """Return the column of each kind of id.
+
+    If the column `student` holds names rather than ids, `columns["name"]` is set to it.
+    """
     ids = {kind: table.column(*names) for kind, names in _IDS.items()}
-    vague = columns["student"]
-    cells = [row[vague] for row in table.rows]
+    student_column = columns["student"]
+    cells = [row[student_column] for row in table.rows]
     if is_canvas(table):
-        columns["name"] = vague
+        columns["name"] = student_column
         return {"canvas": table.column("id"), **ids, "number": table.column("SIS user id")}
-    if worksheet_columns(table.titles) or all(each.startswith("Participant ") for each in cells):
-        first = 0 if vague is None else vague
+    if worksheet_columns(table.titles) or all(cell.startswith("Participant ") for cell in cells):
+        first = 0 if student_column is None else student_column
         if all(_PARTICIPANT.fullmatch(row[first]) for row in table.rows):
-            if vague is None and columns["name"] is None:
+            if student_column is None and columns["name"] is None:
                 columns["name"] = first + 1
             return {"moodle": first, **ids, "number": table.column("id number")}
-    if vague is not None and not any(" " in each or "," in each for each in cells):
-        return {"label": vague, **ids}
+    if student_column is not None and not any(" " in cell or "," in cell for cell in cells):
+        return {"label": student_column, **ids}
     if columns["name"] is None:
-        columns["name"] = vague
+        columns["name"] = student_column
     return ids
 
 
@@ -119,7 +126,7 @@ def _student(row: Row, columns: dict[str, int | None], ids: dict[IdKind, int | N
     return Student(
         Person(name, {kind: value for kind, value in found.items() if value}),
         section=cell["section"],
-        # Moodle's name for having none.
+        # Moodle writes these for a student with no group.
         group="" if cell["group"] in ("Default group", "-") else cell["group"],
         team=cell["team"].strip("-"),
         partner=cell["partner"].strip("-"),
@@ -128,7 +135,7 @@ def _student(row: Row, columns: dict[str, int | None], ids: dict[IdKind, int | N
 
 
 def _merge(first: Student, again: Student, row: Row) -> None:
-    """A student in two sections is listed twice. Two students under one id are a mistake."""
+    """Merge the rows of a student who is in two sections. Refuse two students with one id."""
     assert first.row is not None
     if first.person != again.person or not first.person.ids:
         row.refuse(f"{again.key} is on line {first.row.line} too. Give each student their own id.")

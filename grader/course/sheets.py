@@ -1,4 +1,4 @@
-"""What an LMS's module says of its gradebook, and what it is given to send back."""
+"""Types and helpers that the LMS modules share, for gradebook columns and feedback."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -16,14 +16,14 @@ class Sheet:
     columns: list[int]
     grade: int
     maximum: Decimal | None
-    # In place of the grade column's own.
+    # Replaces the grade column's title.
     title: str | None = None
     leading_rows: Collection[Row] = ()
-    # A title, and the cell of every row.
+    # An extra column: its title, and the value for every row.
     last_column: tuple[str, str] | None = None
-    # Words in a grade's cell that stand for having none.
+    # Cell values that mean "no grade yet".
     ungraded: tuple[str, ...] = ()
-    # Words in a grade's cell that mean that it takes none, each with its explanation.
+    # Cell values that mean "do not enter a grade", each with its explanation.
     closed_cells: dict[str, str] = field(default_factory=dict)
     # The columns for feedback in HTML, and for the name of that format.
     feedback: int | None = None
@@ -35,7 +35,7 @@ class Sheet:
 
 @dataclass(frozen=True)
 class Feedback:
-    # As the gradebook has them.
+    # The student as the gradebook lists them.
     person: Person
     addresses: tuple[str, ...]
     is_for_group: bool
@@ -53,14 +53,18 @@ def required_column(table: Table, title: str, system: str) -> int:
 def chosen_column(
     table: Table, columns: dict[int, str], wanted: str | None, sums: Collection[int] = ()
 ) -> int:
-    """Choose among the grade columns, each given with its bare title. Nothing is guessed."""
+    """Return the index of the column to fill with grades. Refuse if the choice is ambiguous.
+
+    `columns` has the bare title of each grade column, and `sums` lists the calculated ones.
+    """
     usable = {index: title for index, title in columns.items() if index not in sums}
     found = list(usable)
     if wanted is not None:
         titles = {index: (title, table.titles[index]) for index, title in usable.items()}
-        found = [index for index, own in titles.items() if wanted.strip() in own] or [
-            index for index, own in titles.items() if heading_key(wanted) in map(heading_key, own)
-        ]
+        found = [index for index, own in titles.items() if wanted.strip() in own]
+        if not found:
+            key = heading_key(wanted)
+            found = [index for index, own in titles.items() if key in map(heading_key, own)]
     sum_titles = {
         heading_key(text) for index in sums for text in (columns[index], table.titles[index])
     }
@@ -78,7 +82,7 @@ def chosen_column(
 
 
 def points_in(text: str) -> Decimal | None:
-    """Read a number that an LMS wrote, which may have its thousands marked."""
+    """Parse a number that an LMS wrote, which may have thousands separators."""
     *thousands, last = text.replace(",", ".").split(".")
     if thousands and (len(last) != 3 or "," not in text):
         return read_number(f"{''.join(thousands)}.{last}")

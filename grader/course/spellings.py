@@ -1,4 +1,4 @@
-"""Finds the words that a misspelt one may stand for, in a time that barely grows with the list."""
+"""Finds the likely corrections of a misspelt word, quickly even in a long list."""
 
 from bisect import bisect_left
 from collections.abc import Collection
@@ -11,7 +11,11 @@ _NEIGHBOURS = 20
 
 
 class Spellings:
-    """A typo leaves the start or the end of a word intact, so its neighbours are enough."""
+    """A word list that can be searched for near matches.
+
+    A typo leaves the start or the end of a word intact, so only its neighbours in the forward and
+    backward sort orders are compared.
+    """
 
     def __init__(self, words: Collection[str]) -> None:
         self._forwards = sorted(words)

@@ -1,4 +1,4 @@
-"""Whom the instructor means: a student by any id or by name, or everyone behind a submission."""
+"""Looks up students by id, by name, or by the name of their submission."""
 
 from grader.course.people import id_key, labelled
 from grader.course.roster import Roster, Student
@@ -13,10 +13,14 @@ class StudentIndex:
         self._roster = Roster(students)
         self._teams = {id_key(team.claim.hand_in.name): team for team in teams if team.students}
 
-    def called(self, text: str) -> list[Student]:
-        student = self._roster.identify(labelled(text))
-        team = self._teams.get(id_key(text))
-        return [student] if student else team.students if team else []
+    def find(self, text: str) -> list[Student]:
+        """Return the student with this id or name, or else the students of this submission."""
+        if student := self._roster.identify(labelled(text)):
+            return [student]
+        if team := self._teams.get(id_key(text)):
+            return team.students
+        return []
 
     def named_in(self, row: Row, text: str) -> list[Student]:
-        return self.called(text) or [self._roster.named_in(row, text)]
+        """Return the students named in a row of an instructor's file, or refuse the row."""
+        return self.find(text) or [self._roster.named_in(row, text)]

@@ -17,14 +17,18 @@ class Team:
 
     claim: Claim
     students: list[Student] = field(default_factory=list)
-    # The other hand-ins of anybody whom this one names.
+    # The other hand-ins of the students whom this one names.
     related: list[Claim] = field(default_factory=list)
-    # For a student with other work too, where nothing shows which came later: that work's name.
+    # For each student with other work that may be earlier or later: that work's name.
     undecided: dict[Student, str] = field(default_factory=dict)
 
 
 class _Rank(NamedTuple):
-    """Another's word alone never displaces a student's own work. After that, the latest counts."""
+    """A sort key for choosing among a student's hand-ins.
+
+    `matches.csv` comes first, then the student's own work (before work that only names them as a
+    partner), then the latest upload.
+    """
 
     is_settled: bool
     is_own: bool
@@ -49,13 +53,15 @@ def form_teams(claims: list[Claim]) -> list[Team]:
 
 
 def _choose(student: Student, possible: list[Team]) -> None:
+    """Add a student to the team whose hand-in ranks highest, and flag the other hand-ins."""
     own = [set(team.claim.students) for team in possible if student in team.claim.authors]
     chosen = max(possible, key=lambda team: _rank(team.claim, own))
     chosen.students.append(student)
     ours = _rank(chosen.claim, own)
     for other in (team.claim for team in possible if team is not chosen):
         theirs = _rank(other, own)
-        counted, left_out = chosen.claim.hand_in.name, other.hand_in.name
+        counted = chosen.claim.hand_in.name
+        left_out = other.hand_in.name
         both = f"Both {counted} and {left_out} were handed in"
         if ours.is_settled:
             text = f"{counted} counts, and not {left_out}, as {MATCHES} says."
@@ -77,7 +83,7 @@ def _choose(student: Student, possible: list[Team]) -> None:
 def _rank(claim: Claim, own: list[set[Student]]) -> _Rank:
     last = claim.hand_in.attempts[-1]
     time = claim.time_of(last) or _NO_TIME
-    # The times of one download are all alike in having a zone or none.
+    # Within one download, either all times have a zone or none has.
     comparable = time if time.tzinfo else time.replace(tzinfo=timezone.utc)
     return _Rank(claim.is_settled, set(claim.students) in own, comparable, last.serial)
 

@@ -1,4 +1,4 @@
-"""Looks through a download for any sign of the students who seem to have handed in nothing."""
+"""Searches a download for mentions ("traces") of students who seem to have handed in nothing."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -19,7 +19,7 @@ _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 # An email address or a long name splits into this many words.
 _LONGEST_NAME_WORDS = 6
 # Anything shorter turns up by chance in code, or inside another word.
-_SHORTEST_TELLING = 5
+_SHORTEST_DISTINCTIVE = 5
 # Authors are named near the top of a file.
 _SEARCHED_BYTES = 4000
 _MATCH_IT = f"Say whose the work is in {MATCHES}."
@@ -31,7 +31,7 @@ _TEXT_SUFFIXES = (".txt", ".md", ".rst", "readme", "authors", "partners")
 def find_traces(
     download: Download, claims: list[Claim], roster: Roster, missing: list[Student]
 ) -> dict[Student, str]:
-    """Return a sentence for each missing student of whom there is a trace. The surest wins."""
+    """Return a sentence for each missing student who is mentioned, about the strongest trace."""
     if not missing:
         return {}
     search = _Search(roster)
@@ -63,7 +63,7 @@ def find_traces(
 
 
 def _search_doubts(search: "_Search", claim: Claim, roster: Roster) -> Iterator[str]:
-    """Note whom an unsettled hand-in may mean. Yield its name if it may mean anybody."""
+    """Record who an unmatched hand-in may belong to. Yield its name if it could be anybody's."""
     reason = f"Some unmatched work may be theirs: {claim.hand_in.name}. {_MATCH_IT}"
     for doubt in claim.doubts:
         search.note(doubt.candidates, reason)
@@ -75,13 +75,14 @@ def _search_doubts(search: "_Search", claim: Claim, roster: Roster) -> Iterator[
 
 
 def _is_somebody_else(person: Person, roster: Roster) -> bool:
-    """Return whether a user's id shows them not to be in the class. Moodle's may be a group's."""
+    """Return whether a user's id shows that they are not in the class."""
+    # Moodle's ids prove nothing, since one may be a group's.
     kinds = person.ids.keys() & roster.id_kinds - {"label", "short", "moodle"}
     return bool(person.name and kinds)
 
 
 def _search_stray(search: "_Search", stray: Entry) -> Iterator[str]:
-    """Note whom a file that belongs to nobody names. Yield its name if it is nameless code."""
+    """Record the students that a stray file names. Yield its name if it is code that names none."""
     reason = (
         f"The file {stray.name} belongs to nobody, and may be theirs. "
         "If so, put it in a folder named after them."
@@ -95,14 +96,17 @@ def _search_stray(search: "_Search", stray: Entry) -> Iterator[str]:
 
 
 def _search_hand_in(search: "_Search", claim: Claim) -> None:
+    """Record the students mentioned in a hand-in's folder names, comments and files."""
     hand_in = claim.hand_in
     placed = [student for student in claim.students if not student.is_unmatched]
     own = {word for student in placed for word in name_parts(student.person.name)}
-    # Once the instructor has said whose it is, only another student's whole name is a trace.
-    search_title = search.in_name if claim.doubts else search.in_title
-    search_prose = search.in_prose
     if claim.is_settled:
-        search_title = search_prose = search.in_code
+        # Once the instructor has said whose it is, only another student's whole name is a trace.
+        search_title = search.in_code
+        search_prose = search.in_code
+    else:
+        search_title = search.in_name if claim.doubts else search.in_title
+        search_prose = search.in_prose
     for title in dict.fromkeys(archive_and_folder_names(hand_in)):
         search_title(title, f"The name {title}, in {hand_in.name}, may be theirs. {_MATCH_IT}", own)
     for attempt in hand_in.attempts:
@@ -124,8 +128,8 @@ def _is_text(name: str) -> bool:
 class _Search:
     """Finds students in a text. The likelier a text is to hold names, the looser the search.
 
-    Each method returns whether the text points to anybody, missing or not. `own` holds the words
-    that the text's author accounts for.
+    Each `in_...` method returns whether the text mentions any student, missing or not. `own` holds
+    the words of the author's own name, which are ignored.
     """
 
     def __init__(self, roster: Roster) -> None:
@@ -140,14 +144,17 @@ class _Search:
 
     def in_code(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
         """Look for whole names and long ids."""
-        return bool(self._whole_names(_split(text), reason, own, _SHORTEST_TELLING))
+        return bool(self._whole_names(_split(text), reason, own, _SHORTEST_DISTINCTIVE))
 
     def in_title(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
-        """Also look for parts of names."""
+        """Look for whole names, ids and parts of names."""
         return self._loosely(text, reason, own, misspelt=())
 
     def in_prose(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
-        """Also look for misspellings. Words in lower case, such as "mark", are mostly no names."""
+        """Look for names, ids, parts of names and misspellings.
+
+        Words in lower case, such as "mark", are usually not names and are mostly skipped.
+        """
         capitals = set(_split(" ".join(word for word in text.split() if not word.islower())))
         is_credit = _CREDIT.search(text) or "with" in text
         common = set() if is_credit else {*_split(text), *words_in(text)} - capitals
@@ -155,7 +162,7 @@ class _Search:
         return self._loosely(text, reason, own, misspelt, common)
 
     def in_name(self, text: str, reason: str, own: Collection[str] = ()) -> bool:
-        """Also look for misspellings of any word."""
+        """Look for names, ids, parts of names and misspellings of any word."""
         return self._loosely(text, reason, own, misspelt={*_split(text), *words_in(text)})
 
     def _loosely(
@@ -178,6 +185,7 @@ class _Search:
     def _whole_names(
         self, words: list[str], reason: str, own: Collection[str], shortest: int
     ) -> list[list[str]]:
+        """Record the students whose whole name or id is a run of these words. Return the runs."""
         spans = []
         for start, word in enumerate(words):
             joined = ""
@@ -194,12 +202,13 @@ class _Search:
         return spans
 
     def _word(self, word: str, reason: str, may_be_misspelt: bool) -> bool:
+        """Record the students that a single word may refer to, and return whether there are any."""
         if (word, may_be_misspelt) not in self._known:
             groups = [self._roster.with_name_part(word)] if len(word) > 1 else []
             for piece in _pieces(word):
                 groups += [self._roster.with_name_or_id(piece), self._roster.with_name_part(piece)]
             if may_be_misspelt:
-                groups += self._roster.spelt_like(word)
+                groups += self._roster.with_similar_spelling(word)
             for students in groups:
                 self.note(students, f"{reason} The word that points to them is {word!r}.")
             self._known[word, may_be_misspelt] = any(groups)
@@ -211,8 +220,8 @@ def _split(text: str) -> list[str]:
 
 
 def _pieces(word: str) -> Iterator[str]:
-    """List what may be a name inside a word. Some scripts put no blanks between words."""
-    shortest = _SHORTEST_TELLING if word.isascii() else 2
+    """Yield the substrings of a word that could be a name. Some scripts do not use spaces."""
+    shortest = _SHORTEST_DISTINCTIVE if word.isascii() else 2
     for start in range(len(word)):
         for end in range(start + shortest, min(len(word), start + 30) + 1):
             yield word[start:end]

@@ -22,12 +22,14 @@ _NO_GRADE = {
     "missing": "handed in nothing",
 }
 _STEP = Decimal("0.01")
-# By this start, feedback of an earlier upload is told from a person's.
+# This prefix distinguishes an earlier upload's feedback from feedback that a person wrote.
 _FEEDBACK_START = '<pre class="grader">'
 
 
 @dataclass(frozen=True)
 class Wishes:
+    """The options of `grader export` that affect the upload."""
+
     column: str | None
     points: Decimal | None
     overwrite: bool
@@ -35,7 +37,10 @@ class Wishes:
 
 
 class Upload:
-    """A row that is left out changes nothing in the LMS, even if the file has gone stale."""
+    """Builds the file of grades to upload to the LMS.
+
+    Students who get no grade are left out, so an outdated gradebook cannot overwrite their cells.
+    """
 
     def __init__(self, table: Table, sheet: Sheet, grades: list[Grade], wishes: Wishes) -> None:
         self._table = table
@@ -45,7 +50,7 @@ class Upload:
         self.maximum = wishes.points or sheet.maximum
         self.skipped: list[tuple[str, str]] = []
         self.remarks: list[tuple[str, str]] = []
-        # Those who get a grade in this upload, by their lines.
+        # The students who get a grade in this upload, by line number.
         self.filled: dict[int, Student] = {}
         self._in_doubt: dict[Student, str] = {}
         roster = roster_in(table)
@@ -57,14 +62,16 @@ class Upload:
             self._fill(student, student.row)
 
     def add_feedback(self, letter_of: Callable[[Grade], str]) -> list[tuple[str, str]]:
-        """Fill the gradebook's feedback column. Return those whose feedback is not in it."""
-        sheet, left_out = self.sheet, []
+        """Fill the feedback column. Return the students left out, each with the reason."""
+        sheet = self.sheet
+        left_out = []
         assert sheet.feedback is not None
         for student, grade in self.matched.items():
             row = student.row
             if not (row and grade.has_feedback):
                 continue
-            old, send = row[sheet.feedback], f"send {grade.file_name}.txt"
+            old = row[sheet.feedback]
+            send = f"send {grade.file_name}.txt"
             if row.line not in self.filled:
                 left_out.append((student.title, f"they are not in the upload; {send}"))
             elif old and not old.startswith(_FEEDBACK_START) and not self._wishes.overwrite:
@@ -81,21 +88,30 @@ class Upload:
         return left_out
 
     def encoded(self) -> bytes:
-        table, sheet = self._table, self.sheet
-        title, end = [[each] for each in sheet.last_column] if sheet.last_column else ([], [])
-        rows = [self._kept(table.header, {sheet.grade: sheet.title} if sheet.title else {}) + title]
-        rows += [self._kept(row, {}) for row in sheet.leading_rows]
-        rows += [
-            self._kept(row, self._changes[row.line]) + end
+        """Return the upload's bytes, in the gradebook's own CSV style."""
+        table = self._table
+        sheet = self.sheet
+        header = self._kept(table.header, {sheet.grade: sheet.title} if sheet.title else {})
+        leading_rows = [self._kept(row, {}) for row in sheet.leading_rows]
+        student_rows = [
+            self._kept(row, self._changes[row.line])
             for row in table.rows
             if row.line in self._changes
         ]
+        if sheet.last_column:
+            title, value = sheet.last_column
+            header.append(title)
+            for cells in student_rows:
+                cells.append(value)
         style = replace(table.style, quotes_all=table.style.quotes_all or sheet.quotes_all)
-        return style.encode(rows)
+        return style.encode([header, *leading_rows, *student_rows])
 
     def _kept(self, row: Row, changes: dict[int, str]) -> list[str]:
-        """Ids stay as they are, for the LMS to match. A name is a student's own text."""
-        names = [self._table.column(each) for each in ("student", "lastname", "firstname")]
+        """Return the cells of a row that go into the upload, with the changes applied.
+
+        Names are escaped, because students choose them. Ids stay as they are, for the LMS to match.
+        """
+        names = [self._table.column(title) for title in ("student", "lastname", "firstname")]
         cells = [as_text(cell) if index in names else cell for index, cell in enumerate(row.cells)]
         return [changes.get(index, cells[index]) for index in self.sheet.columns]
 
@@ -103,20 +119,20 @@ class Upload:
         found: dict[Student, list[Grade]] = {}
         for grade in grades:
             match = roster.find(grade.person)
-            # Work that the roster could not place goes only to somebody with its very id.
+            # Unmatched work goes only to a student with exactly the same id.
             if match.student and (
                 not grade.is_unmatched
                 or grade.person.ids.items() & match.student.person.ids.items()
             ):
                 found.setdefault(match.student, []).append(grade)
             elif grade.submission:
-                advice = f"{match.advice} See matches.csv." * bool(match.advice)
+                advice = f"{match.advice} See matches.csv." if match.advice else ""
                 self.skipped.append((grade.person.title, f"not found in the gradebook.{advice}"))
         matched = {}
         for student, own in found.items():
-            with_work = [each for each in own if each.submission] or own
-            if len({each.submission for each in with_work}) > 1:
-                names = " and ".join(each.submission for each in with_work)
+            with_work = [grade for grade in own if grade.submission] or own
+            if len({grade.submission for grade in with_work}) > 1:
+                names = " and ".join(grade.submission for grade in with_work)
                 self._in_doubt[student] = f"both {names} fit. See matches.csv."
             else:
                 matched[student] = with_work[0]
@@ -135,6 +151,7 @@ class Upload:
             self._changes[row.line] = {self.sheet.grade: str(new).replace(".", self._decimal_mark)}
 
     def _new_grade(self, student: Student, row: Row, old: str) -> Decimal:
+        """Return the grade to upload for a student, or raise `_Skip` with the reason."""
         grade = self.matched.get(student)
         if old.lower() in EXCUSED:
             raise _Skip(f"excused in the LMS ({old}), and stays so")
@@ -161,6 +178,7 @@ class Upload:
         return new
 
     def _scaled(self, student: Student, final: Decimal, grade: Grade) -> Decimal:
+        """Scale a grade to the column's maximum, rounded to two decimal places."""
         most = self.maximum or grade.max_score
         scaled = (final * most / grade.max_score).quantize(_STEP, ROUND_HALF_UP)
         # Rounding never makes full marks, or a zero.
@@ -175,7 +193,10 @@ class Upload:
 
     @cached_property
     def _decimal_mark(self) -> str:
-        """Write numbers as the file does. If it has none, a semicolon goes with a comma."""
+        """The decimal mark that the file uses.
+
+        If it has no decimals, this is a comma for a file separated by semicolons.
+        """
         for row in self._table.rows:
             for cell in row.cells[self.sheet.grade :]:
                 if number := re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", cell.strip()):
@@ -184,4 +205,4 @@ class Upload:
 
 
 class _Skip(Exception):
-    """Why a student gets no grade in this upload."""
+    """Raised with the reason why a student gets no grade in this upload."""

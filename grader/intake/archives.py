@@ -18,7 +18,8 @@ PACKED_MARK = b"Packed by puzzle-grader"
 
 _SUFFIX = re.compile(r"(?i)\.(zip|tar|tgz|tar\.(gz|bz2|xz))$")
 _UNSUPPORTED_SUFFIX = re.compile(r"(?i)\.(rar|7z)$")
-_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_ENCRYPTED = 0x1
+_UTF8_NAME = 0x800
 _LARGEST_TAR_HEADER = 2**20
 _DAMAGE = (
     *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
@@ -31,12 +32,12 @@ class Member(NamedTuple):
     kind: Literal["file", "folder", "other"]
     size: int
     open: Callable[[], IO[bytes]]
-    # A tar has no index, so even a member that nobody wants must be unpacked to get past it.
-    passing_cost: int = 0
+    # Bytes that must be unpacked just to skip this member, because a tar has no index.
+    skip_cost: int = 0
 
 
 def is_packed(name: str) -> bool:
-    """Tell an archive by its name, even one of a kind that cannot be read."""
+    """Return whether a name is an archive's, even of a kind that cannot be read."""
     return bool(_SUFFIX.search(name) or _UNSUPPORTED_SUFFIX.search(name))
 
 
@@ -46,7 +47,10 @@ def archive_stem(name: str) -> str:
 
 @contextmanager
 def members(name: str, stream: IO[bytes]) -> Iterator[Iterator[Member]]:
-    """Open an archive by its content. Damage found while it is open is reported as such."""
+    """Open a zip or tar archive, detected by its content, and provide its members.
+
+    Damage that is found while it is open is raised as `NotGradable`.
+    """
     if _UNSUPPORTED_SUFFIX.search(name):
         raise NotGradable("rar and 7z archives cannot be read. Please use zip or tar.")
     with damage_reported():
@@ -62,6 +66,7 @@ def members(name: str, stream: IO[bytes]) -> Iterator[Iterator[Member]]:
 
 @contextmanager
 def damage_reported() -> Iterator[None]:
+    """Turn the errors of a damaged or unsupported archive into `NotGradable`."""
     try:
         yield
     except NotImplementedError:
@@ -79,14 +84,14 @@ def _zip_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Member:
         with suppress(UnicodeError):
             name = name.encode("cp437").decode("utf-8")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        # For the rare other methods, zipfile puts no bound on what it unpacks at one go.
+        # For the rare other methods, zipfile does not limit how much it unpacks at once.
         raise NotImplementedError
     is_link = stat.S_ISLNK(info.external_attr >> 16)
     return Member(name, "other" if is_link else "file", info.file_size, partial(archive.open, info))
 
 
 class _BoundedTarInfo(tarfile.TarInfo):
-    """Refuses a giant extended header, which tarfile would read into memory unasked."""
+    """A tar header that refuses to be huge. tarfile would read all of it into memory."""
 
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
         if not self.isfile() and self.size > _LARGEST_TAR_HEADER:
@@ -98,10 +103,10 @@ def _tar_members(archive: tarfile.TarFile) -> Iterator[Member]:
     for info in archive:
         opener = cast(Callable[[], IO[bytes]], partial(archive.extractfile, info))
         if info.isfile():
-            yield Member(info.name, "file", info.size, opener, passing_cost=info.size)
+            yield Member(info.name, "file", info.size, opener, skip_cost=info.size)
         else:
             yield Member(info.name, "folder" if info.isdir() else "other", 0, opener)
-    # tarfile takes a cut between two members for the end, which is properly a block of zeros.
+    # tarfile accepts an archive cut off between two members, so check for the final zero block.
     stream = cast(IO[bytes], archive.fileobj)
     stream.seek(archive.offset)
     if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):

@@ -1,4 +1,4 @@
-"""Gathers a hand-in's files within the limits, leaving out litter and unsafe names."""
+"""Collects a hand-in's files within size limits, leaving out clutter and unsafe names."""
 
 import io
 import re
@@ -22,7 +22,8 @@ from grader.known_languages import SUFFIXES
 
 MOST_BYTES = 200 * MB
 MOST_FILES = 5_000
-# Litter is never unpacked, but its names are read. A large virtual environment has 30,000.
+# Ignored files are never unpacked, but their names are read. A large virtual environment has
+# 30,000.
 MOST_ENTRIES = 100_000
 MOST_NESTING = 3
 LARGEST_INNER_ARCHIVE = 50 * MB
@@ -32,7 +33,14 @@ MOST_DATA_BYTES = 8 * MB
 _LONGEST_PATH = 400
 _MOST_REPORTED = 20
 
-_LITTER = {"desktop.ini", "__macosx", "__pycache__", "node_modules", "site-packages", "thumbs.db"}
+_IGNORED_NAMES = {
+    "desktop.ini",
+    "__macosx",
+    "__pycache__",
+    "node_modules",
+    "site-packages",
+    "thumbs.db",
+}
 ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "scripts", "share"}
 
 
@@ -40,13 +48,14 @@ def is_source(name: str) -> bool:
     return name.lower().endswith(SUFFIXES)
 
 
-def is_litter(name: str) -> bool:
-    """Tell hidden files, caches and installed packages, none of which is the student's work."""
+def is_ignored(name: str) -> bool:
+    """Return whether a path is hidden, a cache or an installed package, and so is not work."""
     parts = [part for part in name.lower().split("/") if part not in (".", "..")]
     in_environment = any(
-        a in ("venv", "env") and b in ENVIRONMENT_FOLDERS for a, b in pairwise(parts)
+        parent in ("venv", "env") and child in ENVIRONMENT_FOLDERS
+        for parent, child in pairwise(parts)
     )
-    return in_environment or any(part.startswith(".") or part in _LITTER for part in parts)
+    return in_environment or any(part.startswith(".") or part in _IGNORED_NAMES for part in parts)
 
 
 class Collector:
@@ -55,17 +64,22 @@ class Collector:
         self._files: dict[str, bytes] = {}
         self._packed_earlier: set[str] = set()
         self._unreadable: list[str] = []
-        self._entries = self._count = self._bytes = self._source_bytes = self._data_bytes = 0
+        self._entries = 0
+        self._count = 0
+        self._bytes = 0
+        self._source_bytes = 0
+        self._data_bytes = 0
 
     def finish(self) -> dict[str, bytes]:
-        """Give the files. One that could not be read matters only if the work was in it."""
+        """Return the files. An unreadable file is an error only if no source file was found."""
         if self._unreadable and not any(map(is_source, self._files)):
             raise NotGradable(self._unreadable[0])
-        # Beside the work itself, an archive that was packed from it is only an old copy.
+        # If there is other source code, an archive made by `grader pack` is only an old copy.
         newer = {
             name: data for name, data in self._files.items() if name not in self._packed_earlier
         }
-        return dict(sorted((newer if any(map(is_source, newer)) else self._files).items()))
+        files = newer if any(map(is_source, newer)) else self._files
+        return dict(sorted(files.items()))
 
     def skip(self, name: str, reason: str) -> None:
         if len(self.skipped) < _MOST_REPORTED:
@@ -84,7 +98,7 @@ class Collector:
         depth: int = 0,
         whole: bool = False,
     ) -> None:
-        """Take in one file. `whole` marks the file that is itself the hand-in."""
+        """Add one file. `whole` is true if this file is the entire hand-in."""
         self._count += 1
         if self._count > MOST_FILES:
             raise _TooBig(f"it has more than {MOST_FILES:,} files.")
@@ -148,14 +162,14 @@ class Collector:
     def add_members(self, listed: Iterable[Member], folder: str = "", depth: int = 0) -> None:
         for member in listed:
             self.count_entry()
-            self._spend(member.passing_cost)
+            self._spend(member.skip_cost)
             name = member.name.replace("\\", "/")
             if not _is_safe(name):
                 self.skip(name, "its path leads out of the hand-in, or cannot be a file's")
-            elif is_litter(name) or member.kind == "folder" or name.endswith("/"):
+            elif is_ignored(name) or member.kind == "folder" or name.endswith("/"):
                 continue
             elif member.kind == "file":
-                self._bytes -= member.passing_cost
+                self._bytes -= member.skip_cost
                 self.add(folder + PurePosixPath(name).as_posix(), member.size, member.open, depth)
             else:
                 self.skip(name, "it is a link or a device, not an ordinary file")
@@ -166,11 +180,12 @@ class _TooBig(NotGradable):
 
 
 def _is_safe(name: str) -> bool:
+    """Return whether a member's path stays inside the hand-in and is a valid file name."""
     climbs = name.startswith("/") or ".." in name.split("/") or re.match(r"[A-Za-z]:", name)
     return not climbs and "\0" not in name and len(name) <= _LONGEST_PATH
 
 
 def _read(opener: Callable[[], IO[bytes]], most: int) -> bytes:
-    """Read one byte more than the limit at most, whatever size the archive claims."""
+    """Read at most one byte more than the limit, whatever size the archive claims."""
     with opener() as stream:
         return stream.read(most + 1)

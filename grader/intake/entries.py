@@ -1,4 +1,4 @@
-"""Files and folders, alike whether they lie on disk or inside an archive."""
+"""One interface for files and folders, whether on disk or inside an archive."""
 
 import stat
 from collections import defaultdict
@@ -11,7 +11,7 @@ from typing import IO, Protocol
 
 from grader.errors import GraderError, NotGradable
 from grader.intake.archives import Member, damage_reported, is_packed, members
-from grader.intake.collector import ENVIRONMENT_FOLDERS, LARGEST_FILE, Collector, is_litter
+from grader.intake.collector import ENVIRONMENT_FOLDERS, LARGEST_FILE, Collector, is_ignored
 
 
 class Entry(Protocol):
@@ -23,7 +23,7 @@ class Entry(Protocol):
 
     @property
     def children(self) -> dict[str, "Entry"]:
-        """What a folder holds, litter included, in order of name."""
+        """A folder's entries, including ignored ones, sorted by name."""
 
     def read(self, most: int = LARGEST_FILE) -> bytes: ...
 
@@ -46,7 +46,7 @@ class DiskEntry:
     @property
     def children(self) -> dict[str, Entry]:
         try:
-            return {each.name: DiskEntry(each) for each in sorted(self.path.iterdir())}
+            return {path.name: DiskEntry(path) for path in sorted(self.path.iterdir())}
         except OSError:
             return {}
 
@@ -63,11 +63,12 @@ class DiskEntry:
             _collect_file(self.path, collector, name, whole)
 
     def _collect_folder(self, collector: Collector) -> None:
-        pending, top = [self.path], self.path.resolve()
+        pending = [self.path]
+        top = self.path.resolve()
         while pending:
             for path in sorted(pending.pop().iterdir()):
                 name = path.relative_to(self.path).as_posix()
-                if is_litter(name) or _is_installed(path):
+                if is_ignored(name) or _is_installed(path):
                     continue
                 collector.count_entry()
                 if path.is_symlink() and not _leads_to_own_file(path, top):
@@ -82,12 +83,12 @@ class DiskEntry:
 @dataclass(frozen=True)
 class PackedEntry:
     name: str
-    # Named from this entry down. A file is its own one member, with an empty name.
+    # Their names are relative to this entry. A file has one member, with an empty name.
     members: list[Member]
 
     @property
     def is_folder(self) -> bool:
-        return any(each.name or each.kind == "folder" for each in self.members)
+        return any(member.name or member.kind == "folder" for member in self.members)
 
     @cached_property
     def children(self) -> dict[str, Entry]:
@@ -131,12 +132,12 @@ def opened(source: Path) -> Iterator[Entry]:
         try:
             listed = stack.enter_context(members(source.name, stack.enter_context(_open(source))))
             with damage_reported():
-                inside = [each._replace(name=_tidy(each.name)) for each in listed]
+                inside = [member._replace(name=_tidy(member.name)) for member in listed]
         except NotGradable as error:
             raise GraderError(f"{source}: {error}") from None
         yield PackedEntry(source.name, inside)
     finally:
-        # Closed apart from any error of the caller's, which is no damage to the archive.
+        # Closed by hand, so that the caller's errors are not reported as damage to the archive.
         stack.close()
 
 
@@ -145,7 +146,8 @@ def _tidy(name: str) -> str:
 
 
 def _collect_file(path: Path, collector: Collector, name: str, whole: bool) -> None:
-    if stat.S_ISREG((status := path.stat()).st_mode):
+    status = path.stat()
+    if stat.S_ISREG(status.st_mode):
         collector.add(name, status.st_size, partial(_open, path), whole=whole)
     else:
         collector.skip(name, "it is not an ordinary file")

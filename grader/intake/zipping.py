@@ -1,4 +1,4 @@
-"""Writing archives that come out the same every time."""
+"""Writes reproducible archives: the same files always give the same bytes."""
 
 import io
 import re
@@ -8,22 +8,21 @@ import zipfile
 
 
 def zipped(files: dict[str, bytes], comment: bytes = b"") -> bytes:
-    """A file that starts with #! is marked as a program."""
+    """Return a zip of the files. A file that starts with #! is marked as executable."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.comment = comment
         for name, content in files.items():
             info = zipfile.ZipInfo(name)
             info.create_system = 3
-            info.external_attr = (
-                stat.S_IFREG | (0o755 if content.startswith(b"#!") else 0o644)
-            ) << 16
+            mode = 0o755 if content.startswith(b"#!") else 0o644
+            info.external_attr = (stat.S_IFREG | mode) << 16
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()
 
 
 def packed_as(name: str, files: dict[str, bytes]) -> bytes | None:
-    """Make the kind of archive that a name promises, if that is one that can be made."""
+    """Return an archive of the kind that a name's suffix implies, or None if it is unsupported."""
     if name.lower().endswith(".zip"):
         return zipped(files)
     suffix = re.search(r"(?i)\.(tar|tgz|tar\.(gz|bz2|xz))$", name)

@@ -1,1 +1,1 @@
-"""Views of results. Each is a pure function of them."""
+"""Reports on results, for people and for other programs."""

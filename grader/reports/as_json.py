@@ -1,4 +1,4 @@
-"""A result as JSON, and back."""
+"""Converts a result to and from JSON."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 
 def to_json(result: object) -> str:
-    """Write plain ASCII, which every console and every reader takes."""
+    """Return indented JSON in plain ASCII, which every console and parser accepts."""
     return json.dumps(json.loads(_ENCODER.encode(result)), indent=2) + "\n"
 
 

@@ -1,4 +1,4 @@
-"""Classroom 50's result.json."""
+"""Formats a result as Classroom 50's result.json."""
 
 import os
 from collections.abc import Mapping
@@ -32,15 +32,15 @@ def heading_from(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 def to_classroom50(result: Result, heading: dict[str, str]) -> str:
-    """It takes only whole numbers, so fractional points are all scaled up by a power of ten."""
-    places = max(-int(each.max_score.as_tuple().exponent) for each in result.criteria)
-    tests = [_test(each, 10**places) for each in result.criteria]
+    """Return the JSON. It allows only whole numbers, so points are scaled by a power of ten."""
+    places = max(-int(criterion.max_score.as_tuple().exponent) for criterion in result.criteria)
+    tests = [_test(criterion, 10**places) for criterion in result.criteria]
     sums = {key: sum(test[key] for test in tests) for key in ("score", "max-score")}
     return to_json({**heading, **sums, "tests": tests})
 
 
 def _test(criterion: CriterionResult, scale: int) -> dict[str, Any]:
-    # What waits for a person counts on neither side, which is no zero and no gift.
+    # A criterion that waits for a manual mark counts in neither the score nor the maximum.
     worth = 0 if criterion.score is None else criterion.max_score
     return {
         "test-name": criterion.id,

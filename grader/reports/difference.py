@@ -14,15 +14,17 @@ def with_visible_tabs(text: str) -> str:
 
 
 def marked(expected: str, seen: str, width: int) -> Text:
-    """Give the seen text, with a line of carets under each line that differs and fits the width."""
-    expected, seen = with_visible_tabs(expected), with_visible_tabs(seen)
+    """Return the seen text, with carets under each line that differs and fits the width."""
+    expected = with_visible_tabs(expected)
+    seen = with_visible_tabs(seen)
     if len(seen) > _LONGEST or not _are_comparable(expected, seen):
         return Text(seen)
-    # Where the numbers are wrong, they are the news, and not a different choice of box characters.
+    # If the numbers differ, mark only those, and not a different choice of box characters.
     by_character = re.findall(r"\d+", expected) == re.findall(r"\d+", seen)
     lines = []
     for wanted, line in zip_longest(expected.split("\n"), seen.split("\n"), fillvalue=""):
-        text, carets = Text(line), ""
+        text = Text(line)
+        carets = ""
         for start, end in _differences(wanted.rstrip(), line.rstrip(), by_character):
             text.stylize("bold red", start, end)
             carets = carets.ljust(start) + "^" * (max(end, start + 1) - max(start, len(carets)))
@@ -38,10 +40,13 @@ def _are_comparable(expected: str, seen: str) -> bool:
 
 
 def _differences(expected: str, seen: str, by_character: bool) -> list[tuple[int, int]]:
-    wanted, numbers = re.findall(r"\d+", expected), list(re.finditer(r"\d+", seen))
+    wanted = re.findall(r"\d+", expected)
+    numbers = list(re.finditer(r"\d+", seen))
     if len(wanted) == len(numbers) and not by_character:
         return [
-            each.span() for each, right in zip(numbers, wanted, strict=True) if each[0] != right
+            number.span()
+            for number, right in zip(numbers, wanted, strict=True)
+            if number[0] != right
         ]
     changes = SequenceMatcher(None, expected, seen, autojunk=False).get_opcodes()
     return [(start, end) for kind, _, _, start, end in changes if kind != "equal"]

@@ -1,4 +1,4 @@
-"""What every report agrees on: which losses come first, and which share an explanation."""
+"""Helpers that all reports share, for ordering, grouping and describing lost criteria."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -11,19 +11,26 @@ def losses(
 ) -> list[list[CriterionResult]]:
     """Group the criteria that were lost for one cause, with the first thing to fix first.
 
-    `marked` has the scores after people's marks, which can give a loss back or end a wait.
+    `marked` has the scores after manual marks. A criterion is left out if a mark restored its full
+    points, or supplied the score that it was waiting for.
     """
     groups: dict[object, list[CriterionResult]] = {}
-    for each in sorted(result.criteria, key=_urgency):
-        score = marked.get(each.id) if marked else None
-        is_settled = score is not None and (each.score is None or score == each.max_score > 0)
-        if each.evidence and not is_settled:
-            groups.setdefault((each.status, each.evidence, each.location), []).append(each)
+    for criterion in sorted(result.criteria, key=_urgency):
+        score = marked.get(criterion.id) if marked else None
+        is_settled = score is not None and (
+            criterion.score is None or score == criterion.max_score > 0
+        )
+        if criterion.evidence and not is_settled:
+            groups.setdefault(
+                (criterion.status, criterion.evidence, criterion.location), []
+            ).append(criterion)
     return list(groups.values())
 
 
 def title_of(group: list[CriterionResult]) -> str:
-    return group[0].id + (f" and {len(group) - 1} more" if group[1:] else "")
+    if len(group) > 1:
+        return f"{group[0].id} and {len(group) - 1} more"
+    return group[0].id
 
 
 def is_unwritten(criterion: CriterionResult) -> bool:
@@ -31,7 +38,11 @@ def is_unwritten(criterion: CriterionResult) -> bool:
 
 
 def _urgency(criterion: CriterionResult) -> int:
-    """A file that does not load hides most, a mistake comes before new work, and polish is last."""
+    """Return a sort key that puts the most urgent problem first.
+
+    The order is: files that do not load, failures, unwritten parts, partial credit and manual
+    review, and last the criteria that something else blocked.
+    """
     if is_unwritten(criterion):
         return 2
     if criterion.status == "blocked":
@@ -40,6 +51,10 @@ def _urgency(criterion: CriterionResult) -> int:
 
 
 def plain_feedback(criterion: CriterionResult) -> str:
-    place = criterion.location
-    lines = [f"Rule: {criterion.rule}", criterion.message] if criterion.message else []
-    return "\n".join(lines + ([f"Where: {place.file}, line {place.line}"] if place else []))
+    """Return a criterion's rule, message and location as plain text."""
+    lines = []
+    if criterion.message:
+        lines += [f"Rule: {criterion.rule}", criterion.message]
+    if place := criterion.location:
+        lines.append(f"Where: {place.file}, line {place.line}")
+    return "\n".join(lines)

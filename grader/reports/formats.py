@@ -1,4 +1,4 @@
-"""The formats that `grader check` prints for a machine. A new one is a module and a row here."""
+"""The machine-readable formats of `grader check`. To add one, write a module and list it."""
 
 from importlib import import_module
 from pathlib import Path
@@ -9,11 +9,11 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    # It has `render(result, submission)`.
+    # The module that has `render(result, submission)`.
     module: str
-    # A platform gives the official grade, and takes any exit status but 0 for a failure.
+    # A platform gives the official grade, and treats any exit status but 0 as a failure.
     is_platform: bool = False
-    # The runner obeys what it finds on standard error too, so no student's text may go there.
+    # The runner executes commands found on standard error too, so student text must not go there.
     is_obeyed: bool = False
 
     def render(self, result: "Result", submission: Path) -> str:

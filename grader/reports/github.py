@@ -1,4 +1,4 @@
-"""GitHub Actions: annotations on the student's lines, and a job summary."""
+"""Formats a result for GitHub Actions: annotations on the student's lines, and a job summary."""
 
 import os
 import re
@@ -15,9 +15,9 @@ _LONGEST_EXPLANATION = 8000
 
 
 def to_annotations(result: Result, folder: str) -> str:
-    """Give workflow commands and nothing else, so that no student's text starts a line.
+    """Return the result as workflow commands only, so that student text never starts a line.
 
-    `folder` leads from the repository to the submission, and is empty or ends with a slash.
+    `folder` is the submission's path in the repository. It is empty or ends with a slash.
     """
     if result.reason:
         return _command("error", f"Not graded: {result.reason}", title="grader")
@@ -25,11 +25,9 @@ def to_annotations(result: Result, folder: str) -> str:
     for group in losses(result):
         first = group[0]
         kind = "warning" if first.status == "review" or is_unwritten(first) else "error"
-        place = (
-            {"file": folder + first.location.file, "line": str(first.location.line)}
-            if first.location
-            else {}
-        )
+        place = {}
+        if first.location:
+            place = {"file": folder + first.location.file, "line": str(first.location.line)}
         commands[kind].append(_command(kind, plain_feedback(first), **place, title=title_of(group)))
     score = _command("notice", _score(result), title="Self-check")
     return "".join(
@@ -40,11 +38,10 @@ def to_annotations(result: Result, folder: str) -> str:
 def to_summary(result: Result) -> str:
     if result.reason:
         return f"## Not graded\n\n{_fenced(result.reason)}"
-    rows = [
-        f"| `{each.id}` | {each.status} | {'?' if each.score is None else each.score} "
-        f"/ {each.max_score} |"
-        for each in result.criteria
-    ]
+    rows = []
+    for criterion in result.criteria:
+        score = "?" if criterion.score is None else criterion.score
+        rows.append(f"| `{criterion.id}` | {criterion.status} | {score} / {criterion.max_score} |")
     parts = [
         f"## {_score(result)}\n",
         "| Criterion | Status | Points |",
@@ -78,17 +75,18 @@ def _escaped(text: str) -> str:
 
 
 def _fenced(text: str) -> str:
-    """Keep text from being read as Markdown, with a fence longer than any inside it."""
+    """Wrap text in a Markdown code fence that is longer than any fence inside it."""
     text = text[:_LONGEST_EXPLANATION]
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}\n"
 
 
 def render(result: Result, submission: Path) -> str:
-    """Give the annotations, and add the summary to the job's."""
+    """Return the annotations, and append the summary to the job's summary file."""
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(to_summary(result))
-    top, folder = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve(), submission.resolve()
+    top = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
+    folder = submission.resolve()
     is_inside = folder.is_dir() and top in folder.parents
     return to_annotations(result, f"{folder.relative_to(top).as_posix()}/" if is_inside else "")

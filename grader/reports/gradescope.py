@@ -1,4 +1,4 @@
-"""Gradescope's results.json."""
+"""Formats a result as Gradescope's results.json."""
 
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ def to_gradescope(result: Result) -> str:
         return to_json({"output": f"Not graded: {result.reason}", **_AS_TEXT})
     waiting = ["Some criteria wait for a person to mark them."] if result.status == "review" else []
     output = "\n".join([*waiting, *result.notes, *result.flags])
-    tests = [_test(each) for each in result.criteria]
+    tests = [_test(criterion) for criterion in result.criteria]
     return to_json({"score": result.score, "output": output, **_AS_TEXT, "tests": tests})
 
 

@@ -1,4 +1,4 @@
-"""JUnit XML, as GitLab reads it: a test case for each criterion."""
+"""Formats a result as JUnit XML that GitLab can read, with a test case per criterion."""
 
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -13,16 +13,18 @@ def to_junit(result: Result) -> str:
     if result.reason:
         case = SubElement(suite, "testcase", classname="grader", name="graded")
         SubElement(case, "error", message="Not graded").text = result.reason
-    for each in result.criteria:
-        group, _, name = each.id.rpartition(".")
+    for criterion in result.criteria:
+        group, _, name = criterion.id.rpartition(".")
         case = SubElement(suite, "testcase", classname=group, name=name)
-        if each.location:
-            case.set("file", each.location.file)
-        if each.status == "review":
-            SubElement(case, "skipped", message="Waits for a person").text = plain_feedback(each)
-        elif each.status != "passed":
-            points = f"{each.score} of {each.max_score} points"
-            SubElement(case, "failure", message=points).text = plain_feedback(each)
+        if criterion.location:
+            case.set("file", criterion.location.file)
+        if criterion.status == "review":
+            SubElement(case, "skipped", message="Waits for a person").text = plain_feedback(
+                criterion
+            )
+        elif criterion.status != "passed":
+            points = f"{criterion.score} of {criterion.max_score} points"
+            SubElement(case, "failure", message=points).text = plain_feedback(criterion)
     suite.set("tests", str(len(suite)))
     for attribute, tag in (("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
         suite.set(attribute, str(len(suite.findall(f"testcase/{tag}"))))

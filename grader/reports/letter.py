@@ -1,4 +1,4 @@
-"""A student's grade and feedback, as plain text."""
+"""Formats a student's grade and feedback as plain text."""
 
 from collections.abc import Iterator
 from textwrap import indent
@@ -41,12 +41,16 @@ def _points(grade: Grade, result: Result | None) -> Iterator[str]:
     if not grade.has_scores:
         return
     yield ""
-    most = {each.id: f" / {each.max_score}" for each in result.criteria} if result else {}
+    most = (
+        {criterion.id: f" / {criterion.max_score}" for criterion in result.criteria}
+        if result
+        else {}
+    )
     width = max(map(len, grade.scores))
     for name, score in grade.scores.items():
         by_hand = "  (marked by hand)" if name in grade.marks.scores else ""
         yield f"{name:{width}}  {'?' if score is None else score}{most.get(name, '')}{by_hand}"
-        yield from (indent(each, "    ") for each in grade.marks.comments.get(name, ()))
+        yield from (indent(comment, "    ") for comment in grade.marks.comments.get(name, ()))
 
 
 def _feedback(grade: Grade, result: Result) -> Iterator[str]:
@@ -55,6 +59,6 @@ def _feedback(grade: Grade, result: Result) -> Iterator[str]:
             yield f"\n{title_of(group)}\n{indent(plain_feedback(group[0]), '  ')}"
     if result.notes:
         yield "\nNotes"
-        yield from (f"  {each}" for each in result.notes)
+        yield from (f"  {note}" for note in result.notes)
     for diff in grade.mended.values():
         yield f"\nYour instructor changed a file before it was graded:\n{indent(diff, '  ')}"

@@ -1,4 +1,4 @@
-"""A student's source, line by line, with what the checks found at each."""
+"""Builds source listings in which each line is annotated with what the checks found."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from grader.files.text import decode, printable
 from grader.intake.collector import is_source
 from grader.result.model import CriterionResult, Result, Unreached
 
-# Colouring a file takes time in step with its size, and no written work is this long.
+# Syntax colouring is slow on large files, and no handwritten file is this long.
 _LONGEST_COLOURED = 100_000
 
 
@@ -33,10 +33,13 @@ class Listing(NamedTuple):
 
 
 def work_files(files: dict[str, bytes], result: Result) -> dict[str, str]:
-    """Give the sources in the folder that the work was found in, and not a home's other ones."""
-    located = [each.location.file for each in result.criteria if each.location]
+    """Return the source files in the folder where the work was found.
+
+    A hand-in may be a whole home folder, whose other sources are left out.
+    """
+    located = [criterion.location.file for criterion in result.criteria if criterion.location]
     used = [*(result.files or {}).values(), *located]
-    top = commonpath([dirname(each) for each in used]) if used else ""
+    top = commonpath([dirname(path) for path in used]) if used else ""
     inside = f"{top}/" if top else ""
     return {
         name: decode(data)
@@ -49,14 +52,14 @@ def listings(
     sources: dict[str, str], faults: list[CriterionResult], unreached: tuple[Unreached, ...]
 ) -> Iterator[Listing]:
     at = defaultdict(list)
-    for each in faults:
-        if each.location:
-            at[each.location.file, each.location.line].append(each)
-    reach = {(each.file, line): "partly" for each in unreached for line in each.branches}
-    reach |= {(each.file, line): "never" for each in unreached for line in each.lines}
+    for fault in faults:
+        if fault.location:
+            at[fault.location.file, fault.location.line].append(fault)
+    reach = {(gap.file, line): "partly" for gap in unreached for line in gap.branches}
+    reach |= {(gap.file, line): "never" for gap in unreached for line in gap.lines}
     for path, text in sources.items():
         if text := printable(text).rstrip():
-            # Colouring is slow, so it is kept for the files that the page opens.
+            # Colouring is slow, so only the files that the page shows expanded are coloured.
             is_open = (
                 any(file == path for file, _ in (*at, *reach)) and len(text) < _LONGEST_COLOURED
             )

@@ -10,7 +10,7 @@ from grader.result.model import CriterionResult, Evidence, Result
 @dataclass
 class Mistake:
     title: str
-    # The shortest in the group, and whose it is.
+    # The shortest evidence in the group, and the submission that it came from.
     evidence: Evidence
     shown_for: str
     criteria: set[str] = field(default_factory=set)
@@ -30,29 +30,34 @@ class Mistakes:
             new = Mistake(title, first.evidence, result.submission)
             group = self._groups.setdefault(key, new)
             if _size(new) < _size(group):
-                group.evidence, group.shown_for = new.evidence, new.shown_for
-            group.criteria.update(each.id for each in (first, *others))
+                group.evidence = new.evidence
+                group.shown_for = new.shown_for
+            group.criteria.update(criterion.id for criterion in (first, *others))
             group.students |= {
-                each.file_name: each.person.name or each.person.key for each in grades
+                grade.file_name: grade.person.name or grade.person.key for grade in grades
             }
 
     def largest_first(self) -> list[Mistake]:
         return sorted(
             self._groups.values(),
-            key=lambda each: (-len(each.students), each.title, sorted(each.criteria), _size(each)),
+            key=lambda mistake: (
+                -len(mistake.students),
+                mistake.title,
+                sorted(mistake.criteria),
+                _size(mistake),
+            ),
         )
 
 
 def _identity(
     first: CriterionResult, evidence: Evidence, language: str | None
 ) -> tuple[tuple[str | None, ...], str]:
+    """Return the key by which a mistake is grouped, and the group's title."""
     if evidence.unwritten:
         return (first.id, "unwritten"), "This part is not written."
     if first.status == "blocked" and evidence.trace:
-        return (
-            "blocked",
-            language,
-        ), f"A {str(language).title()} file does not parse, compile or load."
+        title = f"A {str(language).title()} file does not parse, compile or load."
+        return ("blocked", language), title
     if evidence.hint:
         return (evidence.hint,), evidence.hint
     return (first.id, evidence.summary, evidence.expected), evidence.summary

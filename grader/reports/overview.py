@@ -1,4 +1,4 @@
-"""A graded class, as every report of it sees it."""
+"""The data about a graded class that all class reports use."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -21,7 +21,7 @@ TOPICS: dict[Topic, str] = {
 }
 
 
-class Move(NamedTuple):
+class GradeChange(NamedTuple):
     student: str
     before: str
     after: str
@@ -40,7 +40,7 @@ class Overview:
     grades: list[Grade]
     attention: list[Attention]
     mistakes: list[Mistake]
-    moves: list[Move]
+    grade_changes: list[GradeChange]
     # Says which criteria the rubric switches off, if any.
     switched_off: str
     has_doubts: bool
@@ -55,12 +55,12 @@ class Overview:
 
     @property
     def scores_so_far(self) -> list[Decimal]:
-        return [each.so_far for each in self.grades if each.so_far is not None]
+        return [grade.so_far for grade in self.grades if grade.so_far is not None]
 
     @property
     def waiting(self) -> int:
         """How many students have criteria that wait for a mark."""
-        return sum(each.status == "review" for each in self.grades)
+        return sum(grade.status == "review" for grade in self.grades)
 
     @property
     def without_work(self) -> dict[str, list[str]]:
@@ -79,14 +79,16 @@ class Overview:
             return {}
         figures = median(scores), mean(scores), min(scores), max(scores)
         names = "median", "mean", "lowest", "highest"
-        return {name: f"{float(each):.4g}" for name, each in zip(names, figures, strict=True)}
+        return {name: f"{float(figure):.4g}" for name, figure in zip(names, figures, strict=True)}
 
     def about(self, topic: Topic) -> list[Attention]:
-        return [each for each in self.attention if each.topic == topic]
+        return [notice for notice in self.attention if notice.topic == topic]
 
     def lost_by(self, grade: Grade) -> list[str]:
+        """Return the criteria on which a student lost points."""
         scores = grade.scores.items()
         return [name for name, score in scores if score is not None and score < self.points[name]]
 
     def short(self, criterion: str) -> str:
+        """Return a criterion's id without the assignment's name."""
         return criterion.removeprefix(f"{self.assignment}.")

@@ -1,4 +1,4 @@
-"""A graded class, in a screenful."""
+"""Renders a short summary of a graded class for the terminal."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from grader.reports.overview import TOPICS, Overview
 _MOST_ROWS = 40
 _MOST_NAMED = 3
 _MOST_LOST = 5
-# The report has the whole of it.
+# The HTML report shows the full comment.
 _LONGEST_COMMENT = 200
 
 
@@ -30,30 +30,28 @@ def _parts(overview: Overview) -> Iterator[RenderableType]:
     yield Text(_headline(overview), style="bold")
     if overview.switched_off:
         yield Text(overview.switched_off, style="yellow")
-    losses = Counter(name for each in grades for name in overview.lost_by(each))
-    if common := [
-        f"{name} ({times})" for name, times in losses.most_common(_MOST_LOST) if times > 1
-    ]:
+    losses = Counter(name for grade in grades for name in overview.lost_by(grade))
+    common = [f"{name} ({times})" for name, times in losses.most_common(_MOST_LOST) if times > 1]
+    if common:
         yield Text(f"Lost most often: {', '.join(common)}.")
     for title, names in overview.without_work.items():
         yield Text(printable(f"{title}: {'; '.join(names)}."))
     for topic, title in TOPICS.items():
-        # A whole class may wait for one mark, and that is worth one line.
+        # Group equal texts, so that a whole class waiting for the same mark takes one line.
         alike: dict[str, list[str]] = {}
-        for each in overview.about(topic):
-            text = shorten(each.text, _LONGEST_COMMENT) if topic == "comment" else each.text
-            alike.setdefault(text, []).append(each.about)
-        is_brief = topic == "review"
-        rows = [
-            (name, text)
-            for text, names in alike.items()
-            for name in (
-                [counted(len(names), "submission")] if is_brief and names[_MOST_NAMED:] else names
-            )
-        ]
+        for notice in overview.about(topic):
+            text = shorten(notice.text, _LONGEST_COMMENT) if topic == "comment" else notice.text
+            alike.setdefault(text, []).append(notice.about)
+        rows = []
+        for text, names in alike.items():
+            if topic == "review" and len(names) > _MOST_NAMED:
+                rows.append((counted(len(names), "submission"), text))
+            else:
+                rows += [(name, text) for name in names]
         yield from _section(title, "bold yellow", rows)
     changes = [
-        (each.student, f"{each.before} -> {each.after}", each.cause) for each in overview.moves
+        (change.student, f"{change.before} -> {change.after}", change.cause)
+        for change in overview.grade_changes
     ]
     yield from _section("Changed since the last run", "bold", changes)
 
@@ -79,14 +77,14 @@ def _section(title: str, style: str, rows: Sequence[Sequence[str]]) -> Iterator[
         for _ in rows[0]:
             table.add_column(overflow="fold")
         for name, *rest in rows:
-            table.add_row(*(Text(printable(each)) for each in (f"  {name or 'All'}", *rest)))
+            table.add_row(*(Text(printable(cell)) for cell in (f"  {name or 'All'}", *rest)))
         yield table
 
 
 def _table(overview: Overview) -> Table:
     table = Table(box=None, pad_edge=False, header_style="bold")
     table.add_column("Student", overflow="fold")
-    has_names = any(each.person.name and each.person.ids for each in overview.grades)
+    has_names = any(grade.person.name and grade.person.ids for grade in overview.grades)
     if has_names:
         table.add_column("Name", overflow="fold")
     table.add_column("Final", justify="right", no_wrap=True)
@@ -98,8 +96,15 @@ def _table(overview: Overview) -> Table:
         shown = f"{grade.score} so far" if grade.status == "review" else grade.shown
         if grade.holds:
             shown += ", held"
-        style = "yellow" if grade.final is None or grade.holds else "" if names + late else "green"
-        who = [grade.person.key, grade.person.name] if has_names else [grade.person.key]
+        if grade.final is None or grade.holds:
+            style = "yellow"
+        elif names or late:
+            style = ""
+        else:
+            style = "green"
+        cells = [Text(printable(grade.person.key))]
+        if has_names:
+            cells.append(Text(printable(grade.person.name)))
         lost = ", ".join(late + names[:_MOST_NAMED]) + more
-        table.add_row(*map(Text, map(printable, who)), Text(shown, style=style), Text(lost))
+        table.add_row(*cells, Text(shown, style=style), Text(lost))
     return table

@@ -1,4 +1,4 @@
-"""One result, for a student at a terminal. Their text is never read as markup."""
+"""Renders one result for a student's terminal. Student text is never read as markup."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -35,11 +35,7 @@ class SelfCheck:
         result = self._result
         yield Text.assemble((result.submission, "bold"), f"  {result.assignment}\n")
         groups = losses(result)
-        if (
-            not result.score
-            and any(map(is_unwritten, result.criteria))
-            and not _has_trouble(groups)
-        ):
+        if not result.score and any(map(is_unwritten, result.criteria)) and not _has_errors(groups):
             yield from _first_steps(result)
         else:
             yield _scores(result)
@@ -48,19 +44,19 @@ class SelfCheck:
                 yield from _explanation(group, result.language or DEFAULT, options)
             yield from _section("Notes", _notes(result))
         if result.unreached is not None:
-            lines = [line for each in result.unreached for line in unreached_lines(each)]
+            lines = [line for file in result.unreached for line in unreached_lines(file)]
             title = "Lines that no check reached (this does not change the score)"
             yield from _section(title, lines or ["None."])
         waiting = " so far; some criteria wait for a person" if result.status == "review" else ""
         style = "bold green" if result.has_full_marks else "bold"
         yield Text(f"\nScore: {result.score} / {result.max_score}{waiting}", style=style)
-        yield from (Text(each, style="dim") for each in self._remarks)
+        yield from (Text(remark, style="dim") for remark in self._remarks)
 
 
-def _has_trouble(groups: list[list[CriterionResult]]) -> bool:
-    """Tell whether something raises or does not load, beyond the template's own stubs."""
+def _has_errors(groups: list[list[CriterionResult]]) -> bool:
+    """Return whether something raises or does not load, apart from the template's own stubs."""
     return any(
-        each.evidence and each.evidence.trace and not is_unwritten(each) for each, *_ in groups
+        first.evidence and first.evidence.trace and not is_unwritten(first) for first, *_ in groups
     )
 
 
@@ -69,9 +65,10 @@ def _first_steps(result: Result) -> RenderResult:
     place = f" in {first.location.file}" if first.location else ""
     yield Text(f"Nothing earns points yet, which is how everyone starts. Begin{place}:")
     yield _indented(Text(first.rule))
-    for advice in (first.evidence.summary, first.evidence.hint) if first.evidence else ():
-        if advice:
-            yield _indented(Text(advice))
+    if first.evidence:
+        for advice in (first.evidence.summary, first.evidence.hint):
+            if advice:
+                yield _indented(Text(advice))
     yield Text(f"Then check again. `grader explain {first.id}` says more.")
 
 
@@ -79,10 +76,10 @@ def _scores(result: Result) -> Table:
     table = Table.grid(padding=(0, 2))
     for justify in ("left", "left", "right"):
         table.add_column(justify=justify)
-    for each in result.criteria:
-        score = "?" if each.score is None else each.score
-        status = Text(f"  {each.status}", style=STATUS_STYLES[each.status])
-        table.add_row(status, Text(each.id), Text(f"{score} / {each.max_score}"))
+    for criterion in result.criteria:
+        score = "?" if criterion.score is None else criterion.score
+        status = Text(f"  {criterion.status}", style=STATUS_STYLES[criterion.status])
+        table.add_row(status, Text(criterion.id), Text(f"{score} / {criterion.max_score}"))
     return table
 
 
@@ -108,7 +105,8 @@ def _explanation(
         table.add_row("  Stand-in", Text(f"In this run the grader answered for your {used}."))
     yield table
     if first.evidence.example:
-        # Python minds indentation and line breaks, so lines to paste stand whole at the margin.
+        # Indentation and line breaks matter in Python, so print the example unindented and
+        # unwrapped.
         how = LANGUAGES[language].how_to_run
         yield Text(f"  To see it, save these lines {how}:", style="dim")
         yield Segment(first.evidence.example + "\n", Style(color="cyan"))
@@ -125,9 +123,12 @@ def _part(label: str, text: str, evidence: Evidence, options: ConsoleOptions) ->
 
 
 def _notes(result: Result) -> list[str]:
-    stood_in = sorted({name for each in result.criteria for name in each.stand_ins})
-    about_them = f"So that one fault costs once, a stand-in was used for {', '.join(stood_in)}."
-    return [*result.notes, *result.flags, *([about_them] if stood_in else [])]
+    stood_in = sorted({name for criterion in result.criteria for name in criterion.stand_ins})
+    notes = [*result.notes, *result.flags]
+    if stood_in:
+        names = ", ".join(stood_in)
+        notes.append(f"So that one fault costs once, a stand-in was used for {names}.")
+    return notes
 
 
 def unreached_lines(file: Unreached) -> Iterator[str]:
@@ -138,17 +139,18 @@ def unreached_lines(file: Unreached) -> Iterator[str]:
 
 
 def _spans(lines: tuple[int, ...]) -> str:
+    """Format line numbers as ranges, such as "3-5, 9"."""
     runs = [
         [line for _, line in run]
         for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])
     ]
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
 def _section(title: str, lines: list[str]) -> RenderResult:
     if lines:
         yield Text(f"\n{title}", style="bold")
-        yield from (_indented(Text(each)) for each in lines)
+        yield from (_indented(Text(line)) for line in lines)
 
 
 def _indented(text: Text) -> Padding:

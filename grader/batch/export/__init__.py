@@ -1,1 +1,1 @@
-"""From an output folder back to the LMS: grades to upload, feedback, and sources to compare."""
+"""Exports an output folder: grades to upload, feedback, and sources to compare."""

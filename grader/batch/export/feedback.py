@@ -1,4 +1,4 @@
-"""Writes each student's feedback as text, and in the zip that their LMS takes back."""
+"""Writes each student's feedback as a text file, and as a zip to upload to the LMS."""
 
 import shutil
 from dataclasses import dataclass
@@ -36,7 +36,10 @@ class FeedbackWriter:
     def write_zip(
         self, system: str, lms: ModuleType, in_gradebook: dict[str, Person]
     ) -> tuple[Path | None, list[tuple[str, str]]]:
-        """Return the zip, and those who are not in it. `in_gradebook` goes by file name."""
+        """Write the feedback zip. Return its path, and the students left out with the reasons.
+
+        `in_gradebook` maps each grade's file name to the student as the gradebook lists them.
+        """
         files: dict[str, bytes] = {}
         left_out = []
         for grade in self.record.grades:

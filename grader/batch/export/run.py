@@ -1,4 +1,4 @@
-"""Everything that `grader export` writes, and what it says of it."""
+"""Runs `grader export`: writes its files and produces the lines that it prints."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -43,29 +43,29 @@ def export_class(folder: Path, system: str | None, gradebook: Gradebook | None) 
 
 
 def _export(output: OutputFolder, system: str | None, gradebook: Gradebook | None) -> Iterator[str]:
-    takers = {name: lms for name, lms in systems().items() if hasattr(lms, "upload_sheet")}
-    if system and system not in takers:
-        raise GraderError(f"--to cannot be {system!r}. {suggest(system, takers)}")
+    uploadable = {name: lms for name, lms in systems().items() if hasattr(lms, "upload_sheet")}
+    if system and system not in uploadable:
+        raise GraderError(f"--to cannot be {system!r}. {suggest(system, uploadable)}")
     record = _current_record(output)
     system = system or (record.system or "").lower()
     own = record.settings.assignment
-    assignment = (
-        catalog.read_folder(output.assignment_folder(own))
-        if own
-        else catalog.find(record.assignment)
-    )
+    if own:
+        assignment = catalog.read_folder(output.assignment_folder(own))
+    else:
+        assignment = catalog.find(record.assignment)
     writer = FeedbackWriter(output, record)
-    upload, without_feedback = None, []
+    upload = None
+    without_feedback = []
     if gradebook:
         upload = _read_gradebook(gradebook, system, record)
         yield from _about_upload(upload, record)
         if upload.sheet.feedback is not None:
             without_feedback = upload.add_feedback(writer.letter)
     written = [("Feedback", writer.write_letters())]
-    if hasattr(takers.get(system), "feedback_files"):
+    if hasattr(uploadable.get(system), "feedback_files"):
         matched = upload.matched if upload else {}
         people = {grade.file_name: student.person for student, grade in matched.items()}
-        archive, without_feedback = writer.write_zip(system, takers[system], people)
+        archive, without_feedback = writer.write_zip(system, uploadable[system], people)
         if archive:
             written.append(("Feedback", archive))
     yield from _listed("No feedback through the LMS", without_feedback)
@@ -119,6 +119,7 @@ def _remove_earlier_upload(output: OutputFolder, out: Path) -> None:
 
 
 def _current_record(output: OutputFolder) -> Record:
+    """Return the last run's record. Refuse if it is missing, unfinished or out of date."""
     record = output.last_run
     if record is None:
         raise GraderError(f"{output.path}: this is not an output folder of `grader batch`.")
@@ -134,6 +135,7 @@ def _current_record(output: OutputFolder) -> Record:
 
 
 def _changed_files(output: OutputFolder, record: Record) -> Iterator[Path]:
+    """Yield the instructor's files, grades and rubrics that have changed since the last run."""
     paths = instructors_files(output.path)
     if output.grades.exists():
         paths.append(output.grades)
@@ -141,7 +143,7 @@ def _changed_files(output: OutputFolder, record: Record) -> Iterator[Path]:
     for name, _ in sorted(now.items() ^ record.fingerprints.items()):
         yield output.path / name
     for name, known in record.rubrics.items():
-        path = output.named_from_here(name)
+        path = output.resolve_stored_path(name)
         if output.still_has(name) and fingerprint(path) != known:
             yield path
 

@@ -1,4 +1,4 @@
-"""The sources, laid out as JPlag and compare50 read them: one tree for each language."""
+"""Writes the sources in the layout that JPlag and compare50 read: one tree per language."""
 
 import shutil
 from pathlib import Path
@@ -12,8 +12,8 @@ from grader.judge.assignment import Assignment
 from grader.known_languages import LANGUAGES
 from grader.languages.outline import count_calls
 
-# JPlag stops if the base has fewer of its tokens than its shortest match, which is 12 at most. Each
-# call and each definition is one at least. The filler is a run of code that no solution has.
+# JPlag stops if the base code has fewer tokens than its shortest match, which is at most 12. Each
+# call or definition is at least one token. The filler is code that no solution contains.
 _FEWEST_CALLS = 12
 _FILLERS = {
     "python": "def filler(x):\n" + "    assert x\n    del x\n" * 8,

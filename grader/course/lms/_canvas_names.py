@@ -14,7 +14,7 @@ _NAME_LETTERS = re.compile(r"[\w\x80-\U0010ffff]*")
 
 
 class CanvasFile(NamedTuple):
-    who: str
+    owner: str
     user: str
     is_late: bool
     # The file's id, or 0 for a text or a link.
@@ -24,10 +24,10 @@ class CanvasFile(NamedTuple):
 
 
 def parse_names(names: Iterable[str]) -> list[CanvasFile]:
-    """Split the names that are Canvas's.
+    """Parse the file names that follow Canvas's pattern, and skip the rest.
 
     A group's name may end with a number and a file's may start with one, so some names split in two
-    ways. A file's id is unique, and near the others of its download.
+    ways. The likelier split has a file id that is unique, and near the others in the download.
     """
     readings = [found for stored in names if (found := list(readings_of(stored)))]
     uses = Counter(number for found in readings for number in {file.number for file in found})
@@ -44,21 +44,21 @@ def parse_names(names: Iterable[str]) -> list[CanvasFile]:
 
 
 def readings_of(stored: str) -> Iterator[CanvasFile]:
-    """List the ways in which a name can be split."""
+    """Yield every way in which a file name can be split."""
     if found := _ANONYMOUS.fullmatch(stored):
         yield _file("", found, stored)
         return
     for underscore in re.finditer("_", stored):
-        who = stored[: underscore.start()]
+        owner = stored[: underscore.start()]
         found = _AFTER_NAME.fullmatch(stored, underscore.start())
-        if found and _NAME_LETTERS.fullmatch(who):
-            yield _file(who, found, stored)
-            # Canvas closes up _1_ inside a name, so at most one number is the name's own.
-            if found["late"] or re.search(r"_\d+$", who):
+        if found and _NAME_LETTERS.fullmatch(owner):
+            yield _file(owner, found, stored)
+            # Canvas collapses _1_ inside a name, so at most one number belongs to the name.
+            if found["late"] or re.search(r"_\d+$", owner):
                 return
 
 
-def _file(who: str, found: re.Match[str], stored: str) -> CanvasFile:
+def _file(owner: str, found: re.Match[str], stored: str) -> CanvasFile:
     name = found["name"] or found["page"]
     number = int(found["number"] or 0)
-    return CanvasFile(who, found["user"], bool(found["late"]), number, name, stored)
+    return CanvasFile(owner, found["user"], bool(found["late"]), number, name, stored)

@@ -1,4 +1,4 @@
-"""Blackboard: a receipt for each attempt, and a Grade Center file."""
+"""Reads Blackboard downloads, which have a receipt per attempt, and Grade Center files."""
 
 import re
 from collections import Counter, defaultdict
@@ -32,7 +32,7 @@ class _Receipt:
     username: str = ""
     title: str = ""
     zone_name: str = ""
-    # Those between the heading and the list of files, labels included.
+    # The lines between the heading and the list of files, labels included.
     lines: list[str] = field(default_factory=list)
     # From the name in the download to the name that the student gave.
     files: dict[str, str] = field(default_factory=dict)
@@ -48,7 +48,10 @@ def read_download(top: Entry) -> Download | None:
     }
     own_names: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for name, found in matches.items():
-        own_names[found[1], found[2]] |= {name: found[3]} if found[3] else {}
+        # This also creates an entry for an attempt that has a receipt and no files.
+        own = own_names[found[1], found[2]]
+        if found[3]:
+            own[name] = found[3]
     listings = Counter(name for receipt in receipts.values() for name in receipt.files)
     for attempt, receipt in receipts.items():
         for name, original in receipt.files.items():
@@ -62,11 +65,10 @@ def read_download(top: Entry) -> Download | None:
     hand_ins: dict[str, HandIn] = {}
     for (prefix, stamp), names in sorted(own_names.items(), key=lambda pair: pair[0][1]):
         receipt = receipts.get((prefix, stamp), _Receipt())
-        username = prefix.removeprefix(title) if prefix.startswith(title) else prefix
-        username = receipt.username or username
+        username = receipt.username or prefix.removeprefix(title)
         person = Person(receipt.name, {"login": username})
         hand_in = hand_ins.setdefault(username, HandIn(username, [person], []))
-        parts = [(own, files[name]) for name, own in names.items()]
+        parts = [(own_name, files[name]) for name, own_name in names.items()]
         comment = plain_text("\n".join(line for line in receipt.lines if line not in printed))
         hand_in.attempts.append(Attempt(parts, _time(stamp), receipt.zone_name, comment=comment))
     claimed = {*matches, *(name for names in own_names.values() for name in names)}
@@ -76,13 +78,14 @@ def read_download(top: Entry) -> Download | None:
 def upload_sheet(table: Table, column: str | None) -> Sheet:
     username = required_column(table, "Username", "Blackboard")
     found = {index: _COLUMN.fullmatch(title) for index, title in enumerate(table.titles)}
-    graded = {index: each for index, each in found.items() if each}
+    graded = {index: match for index, match in found.items() if match}
     totals = [
         index
-        for index, each in graded.items()
-        if each[1] in ("Total", "Weighted Total") or "up to" in (each[2] or "").lower()
+        for index, match in graded.items()
+        if match[1] in ("Total", "Weighted Total") or "up to" in (match[2] or "").lower()
     ]
-    grade = chosen_column(table, {index: each[1] for index, each in graded.items()}, column, totals)
+    titles = {index: match[1] for index, match in graded.items()}
+    grade = chosen_column(table, titles, column, totals)
     kind = graded[grade][2] or ""
     most = re.search(r"\d[\d.,]*", kind)
     notes = _notes_columns(table, grade)
@@ -98,14 +101,14 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
 
 
 def _notes_columns(table: Table, grade: int) -> dict[str, int]:
-    """Find the columns that follow the grade in a download that was made with comments."""
+    """Return the notes and feedback columns after the grade, if it was downloaded with them."""
     known = ("gradingnotes", "notesformat", "feedbacktolearner", "feedbackformat")
     following = list(enumerate(map(heading_key, table.titles)))[grade + 1 :]
     return {key: index for index, key in takewhile(lambda pair: pair[1] in known, following)}
 
 
 def _printed_lines(receipts: dict[tuple[str, str], _Receipt]) -> set[str]:
-    """Find the lines that Blackboard wrote. In any language, they are on most users' receipts."""
+    """Return the lines that Blackboard wrote. In any language, they are on most users' receipts."""
     users: dict[str, set[str]] = defaultdict(set)
     for (user, _), receipt in receipts.items():
         for line in receipt.lines:
@@ -115,36 +118,37 @@ def _printed_lines(receipts: dict[tuple[str, str], _Receipt]) -> set[str]:
 
 
 def _read_receipt(entry: Entry) -> _Receipt:
-    """Go by the places of the lines, since their labels follow the language."""
+    """Parse a receipt by the positions of its lines, since the labels depend on the language."""
     lines = []
     with suppress(NotGradable, OSError):
         lines = decode(entry.read()).rstrip().split("\n")
-    who, title, date = [line.partition(":")[2].strip() for line in [*lines, "", "", ""][:3]]
-    person = re.fullmatch(r"(.*)\(([^()]+)\)", who)
+    name, title, date = [line.partition(":")[2].strip() for line in [*lines, "", "", ""][:3]]
+    person = re.fullmatch(r"(.*)\(([^()]+)\)", name)
     zone = re.search(r"\b(?![AP]M)[A-Z]{3,5}$", date)
     # A student's comment can imitate the list of files, but cannot come after it.
     start = max((n for n, line in enumerate(lines) if line[:1].strip()), default=0) + 1
     values = [line.partition(":")[2].strip() for line in lines[start:] if ":" in line]
-    originals = (PureWindowsPath(each).name or "unnamed" for each in values[::2])
+    originals = (PureWindowsPath(path).name or "unnamed" for path in values[::2])
+    before_files = lines[: start - 1] if values else lines
     return _Receipt(
         name=person[1].strip() if person else "",
         username=person[2] if person and f"_{person[2]}_attempt_" in entry.name else "",
         title=title,
         zone_name=zone[0] if zone else "",
-        lines=[
-            line.strip() for line in dropwhile(str.strip, lines[: start - 1 if values else None])
-        ],
+        # The heading ends at the first blank line.
+        lines=[line.strip() for line in dropwhile(str.strip, before_files)],
         files=dict(zip(values[1::2], originals, strict=False)),
     )
 
 
 def _title(prefixes: set[str], receipts: list[_Receipt]) -> str:
-    """Find what stands before every username. Both may hold underscores."""
+    """Return the assignment title that precedes every username. Both may contain underscores."""
     shared = shared_start(prefixes)
-    stated = [f"{each.title}_" for each in receipts if shared.startswith(f"{each.title}_")]
+    stated = [f"{receipt.title}_" for receipt in receipts if shared.startswith(f"{receipt.title}_")]
     if stated:
         return stated[0]
-    return shared[: (shared.rfind("_") if len(prefixes) > 1 else shared.find("_")) + 1]
+    end = shared.rfind("_") if len(prefixes) > 1 else shared.find("_")
+    return shared[: end + 1]
 
 
 def _time(stamp: str) -> datetime | None:

@@ -1,4 +1,4 @@
-"""Brightspace: a folder for each upload, named by display name and time."""
+"""Reads Brightspace downloads, which have a folder per upload, and Brightspace gradebooks."""
 
 import re
 from collections import defaultdict
@@ -12,7 +12,7 @@ from grader.files.tables import Table
 from grader.files.times import time_in
 from grader.intake.entries import Entry
 
-# A name may hold " - " itself, so the date is what has a year in it.
+# A name may itself contain " - ", so the date is the part that has a year in it.
 _NAME = re.compile(r"(?s)(\d+)-\d+ - (.+?) ?- ((?:(?! - ).)*\b\d{4}\b.*?)(?: - (.+))?")
 _CLOCK = re.compile(r"(?i)(?<=\s)(\d\d?)[:_]?(\d\d)(?=\s*([AP]M)?$)")
 _COLUMN = re.compile(r"(?s)((.*) Points Grade)\s*(<.*>)?")
@@ -21,10 +21,12 @@ _END = "End-of-Line Indicator"
 
 def read_download(top: Entry) -> Download | None:
     uploads: dict[str, dict[str, list[tuple[str, Entry]]]] = defaultdict(lambda: defaultdict(list))
-    names, claimed = {}, {"index.html"}
+    names = {}
+    claimed = {"index.html"}
     for stored, entry in top.children.items():
         if found := _NAME.fullmatch(stored):
-            user, names[found[1]], date, file = found.groups()
+            user, name, date, file = found.groups()
+            names[user] = name
             uploads[user][date].append((file or stored, entry))
             claimed.add(stored)
     hand_ins = []
@@ -39,12 +41,12 @@ def read_download(top: Entry) -> Download | None:
 
 
 def upload_sheet(table: Table, column: str | None) -> Sheet:
-    ids = [each for each in map(table.column, ("OrgDefinedId", "Username")) if each is not None]
+    ids = [index for index in map(table.column, ("OrgDefinedId", "Username")) if index is not None]
     if not ids:
         table.header.refuse("a Brightspace gradebook has OrgDefinedId or Username.")
     found = {index: _COLUMN.fullmatch(title) for index, title in enumerate(table.titles)}
-    items = {index: each for index, each in found.items() if each}
-    grade = chosen_column(table, {index: each[2] for index, each in items.items()}, column)
+    items = {index: match for index, match in found.items() if match}
+    grade = chosen_column(table, {index: match[2] for index, match in items.items()}, column)
     most = re.search(r"MaxPoints:([\d.,]+)", items[grade][3] or "")
     return Sheet(
         columns=[*ids, grade],
@@ -62,6 +64,9 @@ def _attempt(date: str, parts: list[tuple[str, Entry]]) -> Attempt:
 
 
 def _order(attempt: Attempt) -> tuple[datetime, list[int]]:
-    """Dates that cannot be read go by their numbers. That is a guess, so the grade is held."""
+    """Return a sort key that puts attempts in order of time.
+
+    Unreadable dates are sorted by the numbers in them. That is a guess, so the grade is held.
+    """
     numbers = [int(number) for number in re.findall(r"\d+", attempt.unread_date)]
     return (attempt.time or datetime.min).replace(tzinfo=None), numbers

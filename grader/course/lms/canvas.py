@@ -1,4 +1,4 @@
-"""Canvas: a flat download with renamed files and no times, and a gradebook of fixed layout."""
+"""Reads Canvas downloads (renamed files, with no times) and gradebooks, and writes feedback."""
 
 import re
 from collections import defaultdict
@@ -25,25 +25,25 @@ def read_download(top: Entry) -> Download | None:
     for file in parse_names(entries):
         by_user[file.user].append(file)
     # Names such as sample_2026_03_lab.zip look alike, but then one "id" has many owners.
-    if not by_user or any(len({each.who for each in own}) > 1 for own in by_user.values()):
+    if not by_user or any(len({file.owner for file in own}) > 1 for own in by_user.values()):
         return None
     hand_ins = []
     for user, files in by_user.items():
         parts: dict[str, Entry] = {}
-        for file in sorted(files, key=lambda each: -each.number):
+        for file in sorted(files, key=lambda file: -file.number):
             own_name = _ADDED.sub("", file.name)
             parts[f"earlier/{file.name}" if own_name in parts else own_name] = entries[file.stored]
         attempt = Attempt(
             sorted(parts.items()),
-            is_marked_late=any(each.is_late for each in files),
-            serial=max(each.number for each in files),
-            comment=" ".join(text_of(entries[each.stored]) for each in files if not each.number),
+            is_marked_late=any(file.is_late for file in files),
+            serial=max(file.number for file in files),
+            comment=" ".join(text_of(entries[file.stored]) for file in files if not file.number),
         )
-        who = files[0].who
-        addresses = [each.stored for each in files if each.number]
-        person = Person(who, {"canvas": user})
-        hand_ins.append(HandIn(f"{who or 'anon'}_{user}", [person], [attempt], addresses))
-    return Download("Canvas", hand_ins, {each.stored for own in by_user.values() for each in own})
+        owner = files[0].owner
+        addresses = [file.stored for file in files if file.number]
+        person = Person(owner, {"canvas": user})
+        hand_ins.append(HandIn(f"{owner or 'anon'}_{user}", [person], [attempt], addresses))
+    return Download("Canvas", hand_ins, {file.stored for own in by_user.values() for file in own})
 
 
 def upload_sheet(table: Table, column: str | None) -> Sheet:
@@ -54,7 +54,7 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
     others = {index: title for index, title in titles.items() if not _SUM.search(title)}
     grade = chosen_column(table, canvas_assignments(table) or others, column)
     possible = [row for row in table.rows if heading_key(row[0] + row[1]) == "pointspossible"]
-    # Its label follows the language, but only this row has a number and no student.
+    # The label depends on the language, but only this row has a number and no student.
     unlabelled = [
         row
         for row in table.rows
@@ -64,9 +64,9 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
     if possible and possible[0][grade] and points_in(possible[0][grade]) is None:
         possible[0].refuse(f"the points possible, {possible[0][grade]!r}, are not a plain number.")
     for row in possible:
-        # As Canvas writes it. Reading took the blanks off.
+        # Restore the indent that Canvas writes, which reading the file removed.
         row.cells[:] = [
-            each.replace("Points Possible", "    Points Possible") for each in row.cells
+            cell.replace("Points Possible", "    Points Possible") for cell in row.cells
         ]
     return Sheet(
         columns=[*range(section + 1), grade],
@@ -81,18 +81,22 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
 
 
 def feedback_files(feedback: Feedback) -> dict[str, bytes]:
-    """Canvas shows feedback under the name of a file handed in, so it must open as that kind."""
+    """Return the feedback file to upload, by name.
+
+    Canvas shows it under the name of a file that was handed in, so it must be of that file's type.
+    """
     user = feedback.person.ids.get("canvas")
     # The user's id is known by now, and settles how each name splits.
     files = [file for stored in feedback.addresses for file in readings_of(stored) if file.number]
-    own = [file for file in files if file.user == user or not file.who]
-    for file in sorted(own, key=lambda each: is_packed(each.name)):
+    own = [file for file in files if file.user == user or not file.owner]
+    for file in sorted(own, key=lambda file: is_packed(file.name)):
         if content := _as_kind_of_file(file.name, feedback):
             return {_name_for_upload(file): content}
     return {}
 
 
 def _as_kind_of_file(name: str, feedback: Feedback) -> bytes | None:
+    """Return the feedback in the format that a file name implies, or None if there is none."""
     suffix = name.rpartition(".")[2].lower()
     if suffix in _LINE_STARTS:
         lines = [(_LINE_STARTS[suffix] + line).rstrip() for line in feedback.text.split("\n")]
@@ -105,8 +109,8 @@ def _as_kind_of_file(name: str, feedback: Feedback) -> bytes | None:
 def _name_for_upload(file: CanvasFile) -> str:
     stored = file.stored
     # Canvas takes the first two numbers for the ids, and a group may be called 7.
-    if any(map(str.isdigit, file.who.split("_"))):
-        stored = f"feedback{stored.removeprefix(file.who)}"
-    # It takes a last part such as linked.py for a link that was handed in, and ignores the file.
+    if any(map(str.isdigit, file.owner.split("_"))):
+        stored = f"feedback{stored.removeprefix(file.owner)}"
+    # Canvas mistakes a last part such as linked.py for a submitted link, and ignores the file.
     start, _, last = stored.rpartition("_")
     return f"{start}_feedback-{last}" if last.startswith("link") else stored

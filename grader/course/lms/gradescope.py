@@ -1,4 +1,4 @@
-"""Gradescope's export: a folder for each submission, and a YAML file that says whose it is."""
+"""Reads Gradescope exports: a folder per submission, and a YAML file that lists the authors."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from grader.intake.entries import Entry
 
 _METADATA = "submission_metadata.yml"
 _IDS: dict[IdKind, str] = {"number": ":sid", "email": ":email"}
-# It reads every value as text, which keeps an id's zeros and passes over Ruby's tags.
+# This loader reads every value as text, which keeps an id's zeros and ignores Ruby's tags.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -35,9 +35,9 @@ def read_download(top: Entry) -> Download | None:
 
 
 def _hand_in(folder: str, facts: dict[str, Any], entry: Entry | None) -> HandIn:
-    people = [_person(each) for each in facts.get(":submitters") or []]
+    people = [_person(submitter) for submitter in facts.get(":submitters") or []]
     attempt = Attempt([(folder, entry)] if entry else [], time_in(facts.get(":created_at", "")))
-    # The folder's number changes with each upload, so it cannot be the lasting name.
+    # The folder's number changes with each upload, so it is not a stable name.
     name = "+".join(sorted(person.key for person in people))
     return HandIn(name or folder, people or [Person(ids={"label": folder})], [attempt])
 

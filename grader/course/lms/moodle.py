@@ -1,4 +1,4 @@
-"""Moodle: a folder for each participant or group, and the grading worksheet."""
+"""Reads Moodle downloads, which have a folder per participant or group, and its gradebooks."""
 
 import re
 from collections import defaultdict
@@ -28,15 +28,15 @@ def read_download(top: Entry) -> Download | None:
             parts[name, number].append((file or stored, entry))
             claimed.add(stored)
             # From 4.1 on, a folder's name has no last underscore, and is never "Group-Member".
-            is_newer |= not file and not stored.endswith("_")
+            if not file and not stored.endswith("_"):
+                is_newer = True
             page = entry.children.get("onlinetext.html", entry)
             if kind == "onlinetext" and page.name.endswith("onlinetext.html"):
                 comments[name, number] = text_of(page)
     # Under anonymous marking everybody has one name: "Participant", in the site's language.
     names = {name for name, _ in parts}
-    is_anonymous = names == {"Participant"} or (
-        len(names) == 1 < len(parts) and " " not in min(names)
-    )
+    all_share_one_word = len(parts) > 1 and len(names) == 1 and " " not in min(names)
+    is_anonymous = names == {"Participant"} or all_share_one_word
     hand_ins = [
         HandIn(
             f"{name}_{number}",
@@ -54,7 +54,8 @@ def read_download(top: Entry) -> Download | None:
 def upload_sheet(table: Table, column: str | None) -> Sheet:
     if worksheet := worksheet_columns(table.titles):
         grade, modified = worksheet
-        maximum, changeable = table.column("maximum grade"), table.column("grade can be changed")
+        maximum = table.column("maximum grade")
+        changeable = table.column("grade can be changed")
         most = table.rows[0][grade + 1 if maximum is None else maximum]
         # A scale's values stand in the maximum's place, one on each line.
         if table.column("scale") is not None or "\n" in most:
@@ -71,28 +72,30 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
             allows_extra_credit=False,
         )
     # The gradebook's own export. Its import asks which column identifies a student.
-    ids = [table.column(each) for each in ("username", "id number", "email address")]
+    ids = [table.column(title) for title in ("username", "id number", "email address")]
     found = {index: _EXPORTED.fullmatch(title) for index, title in enumerate(table.titles)}
-    items = {index: each[1] for index, each in found.items() if each}
-    if not items or ids == [None] * len(ids):
+    items = {index: match[1] for index, match in found.items() if match}
+    if not items or all(index is None for index in ids):
         table.header.refuse(
             "a Moodle grading worksheet has Identifier, Grade and Last modified (grade)."
         )
     totals = [index for index, title in items.items() if title.endswith(" total")]
     grade = chosen_column(table, items, column, totals)
-    return Sheet([*(each for each in ids if each is not None), grade], grade, maximum=None)
+    return Sheet([*(index for index in ids if index is not None), grade], grade, maximum=None)
 
 
 def feedback_files(feedback: Feedback) -> dict[str, bytes]:
     person = feedback.person
     number = person.ids.get("moodle")
     folders = [
-        each for each in feedback.addresses if f"_{number}_" in each or feedback.is_for_group
+        address
+        for address in feedback.addresses
+        if f"_{number}_" in address or feedback.is_for_group
     ]
     if number and not folders:
         # A partner who handed in nothing has no folder in the download.
         folders = [_folder(person.name or "Participant", number)]
-    return {f"{each}/feedback.html": feedback.page for each in folders[:1]}
+    return {f"{folder}/feedback.html": feedback.page for folder in folders[:1]}
 
 
 def _folder(name: str, number: str) -> str:
@@ -100,22 +103,28 @@ def _folder(name: str, number: str) -> str:
 
 
 def _with_groups_joined(hand_ins: list[HandIn]) -> list[HandIn]:
-    """Older versions give each member a copy of the group's work, named "Group-Member"."""
+    """Join the copies of each group's work into one hand-in.
+
+    Older versions of Moodle give each member a copy, named "Group-Member".
+    """
     copies: dict[tuple[str, str], list[HandIn]] = defaultdict(list)
-    for each in hand_ins:
-        start, hyphen, _ = each.people[0].name.partition("-")
-        copies[(start, _content(each)) if hyphen else (each.name, "")].append(each)
-    return [_joined(alike) if alike[1:] else alike[0] for alike in copies.values()]
+    for hand_in in hand_ins:
+        start, hyphen, _ = hand_in.people[0].name.partition("-")
+        key = (start, _content(hand_in)) if hyphen else (hand_in.name, "")
+        copies[key].append(hand_in)
+    return [_joined(alike) if len(alike) > 1 else alike[0] for alike in copies.values()]
 
 
 def _content(hand_in: HandIn) -> str:
+    """Return a hash of a hand-in's files, or its name if it cannot be read."""
     with suppress(NotGradable):
         return hand_in.read(hand_in.attempts[0]).digest()
     return hand_in.name
 
 
 def _joined(copies: list[HandIn]) -> HandIn:
-    people = [each.people[0] for each in copies]
+    """Return one hand-in for a group, named after the start that its copies' names share."""
+    people = [copy.people[0] for copy in copies]
     split = [person.name.split("-") for person in people]
     shared = next(
         (n for n, words in enumerate(zip(*split, strict=False)) if len(set(words)) > 1), 1
@@ -124,5 +133,5 @@ def _joined(copies: list[HandIn]) -> HandIn:
         Person("-".join(words[shared:]), person.ids)
         for words, person in zip(split, people, strict=True)
     ]
-    addresses = [address for each in copies for address in each.addresses]
+    addresses = [address for copy in copies for address in copy.addresses]
     return HandIn("-".join(split[0][:shared]), members, copies[0].attempts, addresses, copies)

@@ -1,4 +1,4 @@
-"""The class report and each student's page. Each is one file that asks for nothing else."""
+"""Renders the class report and each student's page, as self-contained HTML files."""
 
 from base64 import b64encode
 from decimal import Decimal
@@ -36,15 +36,15 @@ class _Rate(NamedTuple):
 
 def class_page(overview: Overview) -> str:
     script = (_HERE / "grid.js").read_text(encoding="utf-8")
-    pages = {each.submission or each.person.key: each for each in reversed(overview.grades)}
-    pages |= {each.person.title: each for each in overview.grades}
+    pages = {grade.submission or grade.person.key: grade for grade in reversed(overview.grades)}
+    pages |= {grade.person.title: grade for grade in overview.grades}
     return _render(
         "class.html",
         overview=overview,
         topics={title: overview.about(topic) for topic, title in TOPICS.items()},
         bins=_histogram(overview),
         rates=[_rate(overview, name) for name in overview.points],
-        sections=sorted({part for each in overview.grades for part in _sections(each)}),
+        sections=sorted({part for grade in overview.grades for part in _sections(grade)}),
         sections_of=_sections,
         pages=pages,
         script=script,
@@ -61,26 +61,26 @@ def student_page(
 ) -> str:
     groups = losses(result, grade.scores) if result else []
     groups = [group for group in groups if group[0].status != "review" or grade.status == "review"]
-    files = list(
-        listings(sources, [each[0] for each in groups], (result and result.unreached) or ())
-    )
+    faults = [group[0] for group in groups]
+    unreached = result.unreached if result else None
+    files = list(listings(sources, faults, unreached or ()))
     return _render(
         "student.html",
         assignment=assignment,
         subtotals=subtotals,
         grade=grade,
         result=result,
-        criteria={each.id: each for each in result.criteria} if result else {},
+        criteria={criterion.id: criterion for criterion in result.criteria} if result else {},
         groups=groups,
-        explained={each.id: group[0].id for group in groups for each in group},
+        explained={criterion.id: group[0].id for group in groups for criterion in group},
         listings=files,
-        file_numbers={each.path: number for number, each in enumerate(files, start=1)},
+        file_numbers={listing.path: number for number, listing in enumerate(files, start=1)},
     )
 
 
 def _sections(grade: Grade) -> list[str]:
-    """Canvas lists a student's sections with "and" between them."""
-    return [each for each in grade.section.split(" and ") if each]
+    """Return a student's sections. Canvas joins them with "and"."""
+    return [section for section in grade.section.split(" and ") if section]
 
 
 def _histogram(overview: Overview) -> list[_Bin]:
@@ -91,7 +91,7 @@ def _histogram(overview: Overview) -> list[_Bin]:
 
 
 def _rate(overview: Overview, criterion: str) -> _Rate:
-    scores = [each.scores[criterion] for each in overview.grades]
+    scores = [grade.scores[criterion] for grade in overview.grades]
     return _Rate(
         criterion, scores.count(overview.points[criterion]), len(scores) - scores.count(None)
     )

@@ -12,7 +12,7 @@ const rows = [...grid.tBodies[0].rows].map((element) => ({
   sections: element.dataset.sections.split("\n"),
 }));
 const collator = new Intl.Collator(undefined, { numeric: true });
-// A browser lays out a few thousand cells in a blink, but not those of a thousand students.
+// Laying out the rows of a thousand students is slow, so show one page at first.
 const PAGE = 100;
 const more = document.getElementById("more");
 let limit = PAGE;
@@ -32,7 +32,7 @@ function show() {
 
 function sortBy(header) {
   const sign = header.ariaSort === "ascending" ? -1 : 1;
-  for (const each of headers) each.ariaSort = null;
+  for (const other of headers) other.ariaSort = null;
   header.ariaSort = sign > 0 ? "ascending" : "descending";
   const isText = "text" in header.dataset;
   for (const row of rows) {
@@ -59,7 +59,7 @@ more.addEventListener("click", () => {
 });
 addEventListener("beforeprint", () => {
   showAll();
-  for (const each of document.querySelectorAll("details.topic")) each.open = true;
+  for (const topic of document.querySelectorAll("details.topic")) topic.open = true;
 });
 document.querySelector(".controls").hidden = false;
 show();
