@@ -54,19 +54,19 @@ def test_a_class_is_graded_and_one_bad_submission_costs_nobody_else(grader, tmp_
 
 def test_results_are_the_same_alone_or_in_a_batch_and_with_a_cold_cache(grader, tmp_path):
     chosen = [
-        each
-        for each in jigsaw.FAULTY
-        if each.name in ("naive_shuffle", "solver_matches_printed_digits")
+        faulty
+        for faulty in jigsaw.FAULTY
+        if faulty.name in ("naive_shuffle", "solver_matches_printed_digits")
     ]
-    for each in chosen:
-        each.write_to(tmp_path / "class")
+    for faulty in chosen:
+        faulty.write_to(tmp_path / "class")
     assert grader(*BATCH, "--jobs", "2", "--seed", "7").returncode == 0
-    for each in chosen:
+    for faulty in chosen:
         cache = str(tmp_path / "cache")
         alone = grader(
-            "check", f"class/{each.name}", "--format", "json", "--seed", "7", XDG_CACHE_HOME=cache
+            "check", f"class/{faulty.name}", "--format", "json", "--seed", "7", XDG_CACHE_HOME=cache
         )
-        assert alone.stdout == (tmp_path / f"out/results/{each.name}.json").read_text()
+        assert alone.stdout == (tmp_path / f"out/results/{faulty.name}.json").read_text()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cache", "class", "out"]
 
 
@@ -107,8 +107,8 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("blow", ["ctrl-c", "kill", "kill the judge"])
-def test_an_interrupted_run_leaves_nothing_behind_and_carries_on(grader, tmp_path, blow):
+@pytest.mark.parametrize("interruption", ["ctrl-c", "kill", "kill the judge"])
+def test_an_interrupted_run_leaves_nothing_behind_and_carries_on(grader, tmp_path, interruption):
     case("a_first", "jigsaw").write_to(tmp_path / "class")
     LOOPS.write_to(tmp_path / "class")
     scratch = tmp_path / "scratch"
@@ -125,14 +125,14 @@ def test_an_interrupted_run_leaves_nothing_behind_and_carries_on(grader, tmp_pat
     wait_until((tmp_path / "out/results/a_first.json").exists)
     time.sleep(0.5)
     family = psutil.Process(run.pid).children(recursive=True)
-    if blow == "ctrl-c":
+    if interruption == "ctrl-c":
         os.killpg(run.pid, signal.SIGINT)
-    elif blow == "kill":
+    elif interruption == "kill":
         run.kill()
     else:
-        next(each for each in family if "spawn_main" in " ".join(each.cmdline())).kill()
+        next(process for process in family if "spawn_main" in " ".join(process.cmdline())).kill()
     assert b"Traceback" not in run.communicate(timeout=120)[1]
-    assert run.returncode == {"ctrl-c": 130, "kill": -9, "kill the judge": 1}[blow]
+    assert run.returncode == {"ctrl-c": 130, "kill": -9, "kill the judge": 1}[interruption]
     wait_until(lambda: all(map(is_gone, family)))
     assert not list(scratch.glob("grader-*"))
 
@@ -144,7 +144,7 @@ def test_an_interrupted_run_leaves_nothing_behind_and_carries_on(grader, tmp_pat
 
 
 def test_a_result_that_cannot_be_written_whole_is_not_written(grader, tmp_path):
-    """A cap on file size does here what a full disk does."""
+    """Simulate a full disk with a limit on file size."""
     case("only", "jigsaw").write_to(tmp_path / "class")
     full = subprocess.run(
         [COMMAND, *BATCH],

@@ -1,4 +1,4 @@
-"""A rubric is never changed, or taken for another, without a word."""
+"""Tests that a changed or swapped rubric is always reported."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""What an earlier release stored must open whole. Never rewrite these files: add a folder."""
+"""Tests that an earlier release's files still load. Never rewrite them: add a new folder."""
 
 import json
 from pathlib import Path
@@ -12,9 +12,9 @@ PAIR = "JigsawPuzzle_al_bo"
 
 
 def lacks(now, stored):
-    """List the stored values that have been lost or changed. New keys are welcome."""
+    """Return the stored values that have been lost or changed. New keys are allowed."""
     if isinstance(stored, dict) and isinstance(now, dict):
-        return [lost for key, each in stored.items() for lost in lacks(now.get(key, ...), each)]
+        return [lost for key, value in stored.items() for lost in lacks(now.get(key, ...), value)]
     if isinstance(stored, list) and isinstance(now, list) and len(now) == len(stored):
         return [lost for pair in zip(now, stored, strict=True) for lost in lacks(*pair)]
     return [] if now == stored else [stored]
@@ -25,7 +25,7 @@ def test_a_record_and_a_result_open_whole(tmp_path):
     copy.begin(stored.last_run)
     copy.store_result(PAIR, stored.result(PAIR))
     for name in ("run.json", f"results/{PAIR}.json"):
-        now, before = (json.loads((each.path / name).read_bytes()) for each in (copy, stored))
+        now, before = (json.loads((folder.path / name).read_bytes()) for folder in (copy, stored))
         assert lacks(now, before) == []
 
 

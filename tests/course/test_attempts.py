@@ -1,4 +1,4 @@
-"""A penalty, or an attempt that does not count, needs evidence."""
+"""Tests that a late penalty or a discarded attempt is held back unless there is evidence."""
 
 import pytest
 
@@ -8,7 +8,8 @@ from tests.lms import downloads, gradebooks
 from tests.lms.downloads import DUE, EARLY, IN_TIME, LATE, Upload, made_up
 from tests.week import RIGHT, SATTOLO
 
-CLASS = ALEX, BEA = made_up("Alex Sample", 0), made_up("Bea Quill", 1)
+ALEX, BEA = made_up("Alex Sample", 0), made_up("Bea Quill", 1)
+CLASS = ALEX, BEA
 WORK = {"work.zip": zipped(RIGHT)}
 WITHOUT_SOLVER = {name: data for name, data in RIGHT.items() if "solver" not in name}
 TEMPLATE = files_under(shipped("student_template") / "jigsaw")
@@ -84,7 +85,8 @@ def test_attempts_whose_dates_cannot_be_read_are_held(week):
     ],
 )
 def test_a_partners_late_upload_of_the_same_code_makes_nobody_late(week, first, second, grade):
-    first, second = ({name: zipped(files) for name, files in x.items()} for x in (first, second))
+    first = {name: zipped(files) for name, files in first.items()}
+    second = {name: zipped(files) for name, files in second.items()}
     done = blackboard(week, [Upload(ALEX, first, IN_TIME), Upload(BEA, second, LATE)])
     assert done.grades == {ALEX: grade, BEA: grade}
     assert "identical" not in done.batch

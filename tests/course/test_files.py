@@ -1,4 +1,4 @@
-"""Rosters and marks as spreadsheets save them."""
+"""Tests for reading rosters and marks in the forms that spreadsheets save."""
 
 import io
 from datetime import date
@@ -76,7 +76,9 @@ def test_a_bad_roster_is_refused_with_its_place(tmp_path, content, words):
 
 def test_a_line_of_sums_under_a_roster_is_no_student(tmp_path):
     (tmp_path / "r.csv").write_text("username,name,quiz\ntotal,Tom Otal,3\nTotal,,3\n")
-    assert [each.person.name for each in read_roster(tmp_path / "r.csv").students] == ["Tom Otal"]
+    assert [student.person.name for student in read_roster(tmp_path / "r.csv").students] == [
+        "Tom Otal"
+    ]
 
 
 @pytest.mark.parametrize("text", ["id,name\n7,Al\n8,Total\n", "username\nal\nmean\n"])
@@ -93,7 +95,8 @@ def workbook(*sheets, formats=None):
             sheet.append(row)
     for cell, number_format in (formats or {}).items():
         sheet[cell].number_format = number_format
-    book.save(data := io.BytesIO())
+    data = io.BytesIO()
+    book.save(data)
     return data.getvalue()
 
 

@@ -1,4 +1,4 @@
-"""Whole classes, drawn from a seed: any script, pairs, attempts, comments and stray files."""
+"""Tests on random classes, with names in any script, pairs, attempts, comments and strays."""
 
 import random
 import unicodedata
@@ -37,7 +37,9 @@ def draw_class(system, draw):
     uploads, strays = [], {"notes.txt": b"Week 3"}
     for author, partner in zip(authors, [*partners, None, None], strict=True):
         files, comment = {"work.zip": WORK}, "Done."
-        ways = ["pair", "misspelt", "stray", *(["comment"] if system == "blackboard" else [])]
+        ways = ["pair", "misspelt", "stray"]
+        if system == "blackboard":
+            ways.append("comment")
         way = partner and draw.choice(ways)
         if way in ("pair", "misspelt"):
             name = partner.family if way == "pair" else misspelt(partner.family, draw)

@@ -1,4 +1,4 @@
-"""Marks by hand, from the file to the upload."""
+"""Tests for manual marks, from the adjustments file to the upload."""
 
 import json
 
@@ -8,7 +8,8 @@ from tests.lms import gradebooks
 from tests.lms.downloads import made_up
 from tests.week import RIGHT, SATTOLO
 
-CLASS = ALEX, BEA = made_up("Alex Sample", 0), made_up("Bea Quill", 1)
+ALEX, BEA = made_up("Alex Sample", 0), made_up("Bea Quill", 1)
+CLASS = ALEX, BEA
 HEADER = "student,criterion,score,comment\n"
 
 

@@ -99,7 +99,7 @@ def test_partners_from_the_roster(week, roster, folder):
 
 
 def test_a_large_group_shares_no_work(week):
-    batch(week, {"a": RIGHT}, "username,group\n" + "".join(f"{each},Monday\n" for each in "abcdef"))
+    batch(week, {"a": RIGHT}, "username,group\n" + "".join(f"{name},Monday\n" for name in "abcdef"))
     assert list(week.finals.values()) == ["100", *["missing"] * 5]
 
 

@@ -103,7 +103,7 @@ def test_work_that_has_left_the_download_is_reported_and_its_files_go(graded):
 def test_what_was_typed_into_the_grades_is_not_lost(graded):
     graded.write("out/grades.csv", "my own marks")
     assert "had been edited" in graded.batch().text
-    assert [each.read_text() for each in graded.out.glob("grades.edited*")] == ["my own marks"]
+    assert [path.read_text() for path in graded.out.glob("grades.edited*")] == ["my own marks"]
 
 
 def test_a_row_that_cannot_be_meant_so_is_flagged(week):

@@ -1,4 +1,4 @@
-"""Nobody of whom there is a trace is sent a zero, and whoever left none is."""
+"""Tests that a missing student gets a zero only if nothing in the download mentions them."""
 
 import pytest
 
@@ -8,7 +8,8 @@ from tests.lms.downloads import IN_TIME, Upload, made_up
 from tests.week import RIGHT
 
 NAMES = "Alex Sample", "Beatrice Quill", "Cal Vexley"
-CLASS = ALEX, BEA, CAL = [made_up(name, place) for place, name in enumerate(NAMES)]
+CLASS = [made_up(name, place) for place, name in enumerate(NAMES)]
+ALEX, BEA, CAL = CLASS
 WORK = {"work.zip": zipped(RIGHT)}
 
 

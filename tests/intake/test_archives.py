@@ -49,15 +49,15 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     ("name", "pack"), [("sam.ZIP", zipped), ("sam.tar.gz", tarred), ("sam.zip", tarred)]
 )
-def test_litter_is_left_out_in_silence(read, name, pack):
-    litter = [
+def test_clutter_is_left_out_silently(read, name, pack):
+    clutter = [
         "__MACOSX/w/._a.py",
         "w/._a.py",
         "w/.venv/lib/b.py",
         "w/.git/HEAD",
         "w/__pycache__/a.pyc",
     ]
-    submission = read(name, pack({"./w/a.py": CODE, **dict.fromkeys(litter, b"\0")}))
+    submission = read(name, pack({"./w/a.py": CODE, **dict.fromkeys(clutter, b"\0")}))
     assert (submission.name, submission.files, submission.skipped) == ("sam", {"w/a.py": CODE}, ())
 
 
@@ -115,7 +115,12 @@ def test_a_folder_follows_only_links_to_its_own_files(tmp_path):
     os.mkfifo(work / "pipe.py")
     submission = read_submission(work)
     assert list(submission.files) == ["a.py", "mine/pyvenv.cfg", "own.py"]
-    assert [each.split()[0] for each in submission.skipped] == ["loop", "out.py", "pipe.py", "up"]
+    assert [reason.split()[0] for reason in submission.skipped] == [
+        "loop",
+        "out.py",
+        "pipe.py",
+        "up",
+    ]
 
 
 def test_a_huge_extra_file_is_left_out_and_work_inside_an_environment_is_kept(read):

@@ -1,4 +1,4 @@
-"""Bulk downloads, named as each system names them. All the people are made up."""
+"""Builds bulk downloads, with each LMS's file names. All the people are made up."""
 
 import re
 from dataclasses import dataclass
@@ -31,28 +31,30 @@ def made_up(name, place):
 
 @dataclass(frozen=True)
 class Upload:
-    who: User
+    author: User
     files: dict
     time: datetime = IN_TIME
     comment: str = "There are no student comments for this assignment."
 
 
 def _latest(uploads):
-    return {each.who: each for each in sorted(uploads, key=lambda each: each.time)}.values()
+    """Return each author's latest upload."""
+    in_order = sorted(uploads, key=lambda upload: upload.time)
+    return {upload.author: upload for upload in in_order}.values()
 
 
 def blackboard(uploads):
     files = {}
-    for each in uploads:
-        stem = f"Lab_1 Jigsaw_{each.who.login}_attempt_{each.time:%Y-%m-%d-%H-%M-%S}"
-        files |= {f"{stem}_{name}": data for name, data in each.files.items()}
+    for upload in uploads:
+        stem = f"Lab_1 Jigsaw_{upload.author.login}_attempt_{upload.time:%Y-%m-%d-%H-%M-%S}"
+        files |= {f"{stem}_{name}": data for name, data in upload.files.items()}
         listed = [
-            f"\tOriginal filename: {name}\n\tFilename: {stem}_{name}\n" for name in each.files
+            f"\tOriginal filename: {name}\n\tFilename: {stem}_{name}\n" for name in upload.files
         ]
         files[f"{stem}.txt"] = (
-            f"Name: {each.who.name} ({each.who.login})\nAssignment: Lab_1 Jigsaw\n"
-            f"Date Submitted: {each.time:%A, %B %d, %Y %I:%M:%S %p} CDT\n"
-            f"Current Grade: Needs Grading\n\nComments:\n{each.comment}\n\nFiles:\n"
+            f"Name: {upload.author.name} ({upload.author.login})\nAssignment: Lab_1 Jigsaw\n"
+            f"Date Submitted: {upload.time:%A, %B %d, %Y %I:%M:%S %p} CDT\n"
+            f"Current Grade: Needs Grading\n\nComments:\n{upload.comment}\n\nFiles:\n"
             + "\n".join(listed)
         ).encode()
     return files
@@ -60,43 +62,49 @@ def blackboard(uploads):
 
 def canvas(uploads):
     files = {}
-    for each in _latest(uploads):
-        who = each.who
-        again = "-2" * (sum(other.who == who for other in uploads) > 1)
-        for name, data in each.files.items():
-            stem = re.sub("[-']", "", f"{who.family}{who.given}".lower())
-            if each.time == LATE:
+    for upload in _latest(uploads):
+        author = upload.author
+        attempts = sum(other.author == author for other in uploads)
+        again = "-2" if attempts > 1 else ""
+        for name, data in upload.files.items():
+            stem = re.sub("[-']", "", f"{author.family}{author.given}".lower())
+            if upload.time == LATE:
                 stem += "_LATE"
-            files[f"{stem}_{who.user}_{5000 + len(files)}_{name.replace('.', again + '.')}"] = data
+            files[f"{stem}_{author.user}_{5000 + len(files)}_{name.replace('.', again + '.')}"] = (
+                data
+            )
     return files
 
 
 def moodle(uploads):
     return {
-        f"{each.who.name}_{each.who.user}_assignsubmission_file/{name}": data
-        for each in _latest(uploads)
-        for name, data in each.files.items()
+        f"{upload.author.name}_{upload.author.user}_assignsubmission_file/{name}": data
+        for upload in _latest(uploads)
+        for name, data in upload.files.items()
     }
 
 
 def brightspace(uploads):
     files = {"index.html": b"<html></html>"}
-    for each in uploads:
-        folder = (
-            f"{each.who.user + 9000}-35176 - {each.who.name} - Mar {each.time.day}, 2026 205 PM"
-        )
-        files |= {f"{folder}/{name}": data for name, data in each.files.items()}
+    for upload in uploads:
+        author = upload.author
+        folder = f"{author.user + 9000}-35176 - {author.name} - Mar {upload.time.day}, 2026 205 PM"
+        files |= {f"{folder}/{name}": data for name, data in upload.files.items()}
     return files
 
 
 def gradescope(uploads):
     files, metadata = {}, {}
-    for number, each in enumerate(_latest(uploads)):
-        who, folder = each.who, f"submission_{700 + number}"
-        submitter = {":name": who.name, ":sid": who.number, ":email": f"{who.login}@example.edu"}
-        utc = each.time.replace(tzinfo=ZoneInfo("America/Chicago")).astimezone(ZoneInfo("UTC"))
+    for number, upload in enumerate(_latest(uploads)):
+        author, folder = upload.author, f"submission_{700 + number}"
+        submitter = {
+            ":name": author.name,
+            ":sid": author.number,
+            ":email": f"{author.login}@example.edu",
+        }
+        utc = upload.time.replace(tzinfo=ZoneInfo("America/Chicago")).astimezone(ZoneInfo("UTC"))
         created = f"{utc:%Y-%m-%d %H:%M:%S}.861687000 Z"
         metadata[folder] = {":submitters": [submitter], ":created_at": created, ":history": []}
-        files |= {f"{folder}/{name}": data for name, data in each.files.items()}
+        files |= {f"{folder}/{name}": data for name, data in upload.files.items()}
     files["submission_metadata.yml"] = yaml.safe_dump(metadata).encode()
     return {f"assignment_7_export/{name}": data for name, data in files.items()}

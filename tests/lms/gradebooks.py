@@ -1,4 +1,4 @@
-"""Gradebooks as each system gives them out, with one assignment of 100 points."""
+"""Builds gradebooks as each LMS exports them, with one assignment of 100 points."""
 
 import csv
 import io
@@ -31,7 +31,7 @@ def blackboard(users, cells=None):
 
 
 def moodle(users, cells=None):
-    """`cells` has a status and a time of submission for each user who has them."""
+    """Return a worksheet. `cells` maps a user to their status and time of submission."""
     rows = []
     for user in users:
         status, time = (cells or {}).get(user, ("No submission", None))

@@ -1,4 +1,4 @@
-"""The other shapes that each system's names take."""
+"""Tests for the less common file names in each LMS's downloads."""
 
 import pytest
 
@@ -21,8 +21,10 @@ def read(tmp_path, files):
     with opened(tmp_path) as top:
         download = read_download(top, tmp_path, [])
         found = {
-            tuple(person.key for person in each.people): list(each.read(each.attempts[-1]).files)
-            for each in download.hand_ins
+            tuple(person.key for person in hand_in.people): list(
+                hand_in.read(hand_in.attempts[-1]).files
+            )
+            for hand_in in download.hand_ins
         }
     return found, download
 

@@ -1,4 +1,4 @@
-"""From each system's download, through `batch` and `export`, to the file that it takes back."""
+"""Tests from each LMS's download, through `batch` and `export`, to the upload."""
 
 import io
 import zipfile
@@ -11,7 +11,8 @@ from tests.lms.downloads import DUE, EARLY, LATE, Upload, made_up
 from tests.week import RIGHT, SATTOLO
 
 NAMES = "Alex Sample", "Zoë Exämple", "Cal Late", "Dee Mate", "Eli Missing", "Fay Broken"
-CLASS = ALEX, ZOE, CAL, DEE, ELI, FAY = [made_up(name, n) for n, name in enumerate(NAMES)]
+CLASS = [made_up(name, place) for place, name in enumerate(NAMES)]
+ALEX, ZOE, CAL, DEE, ELI, FAY = CLASS
 LOOSE = {name.removeprefix("jigsaw/"): data for name, data in RIGHT.items() if "__" not in name}
 UPLOADS = [
     Upload(ALEX, {"work.zip": zipped(SATTOLO)}, EARLY),
@@ -26,8 +27,8 @@ def lines(*rows):
     return "".join(f"{row}\r\n" for row in rows)
 
 
-def modified(who):
-    times = [each.time for each in UPLOADS if each.who == who]
+def modified(user):
+    times = [upload.time for upload in UPLOADS if upload.author == user]
     return f'"{times[-1]:%A, %d %B %Y, %I:%M %p}"' if times else "-"
 
 
@@ -97,12 +98,15 @@ TRIPS = {
 
 def go_through(week, system, *options, is_zipped=True):
     files = getattr(downloads, system)(UPLOADS)
-    files[
-        min(files).partition("/")[0] + "/notes.txt" if system == "gradescope" else "notes.txt"
-    ] = b""
-    week.write("class.zip" if is_zipped else "class", zipped(files) if is_zipped else files)
+    if system == "gradescope":
+        top_folder = min(files).partition("/")[0]
+        files[f"{top_folder}/notes.txt"] = b""
+    else:
+        files["notes.txt"] = b""
+    source = "class.zip" if is_zipped else "class"
+    week.write(source, zipped(files) if is_zipped else files)
     week.write("gradebook.csv", TRIPS[system][1])
-    graded = week.batch("--due", DUE, *options, source="class.zip" if is_zipped else "class")
+    graded = week.batch("--due", DUE, *options, source=source)
     return graded, week.export(TRIPS[system][0], "--column", "jigsaw")
 
 
@@ -121,7 +125,7 @@ def test_a_download_becomes_the_right_upload(week, system, is_zipped):
         assert words in exported.text
 
 
-@pytest.mark.parametrize("system", [each for each in TRIPS if each != "moodle"])
+@pytest.mark.parametrize("system", [system for system in TRIPS if system != "moodle"])
 def test_with_no_roster_the_gradebook_places_the_grades(week, system):
     go_through(week, system)
     assert (week.folder / "upload.csv").read_bytes() == TRIPS[system][2]
@@ -150,7 +154,7 @@ def test_moodle_feedback_reaches_ungraded_work_and_a_partner_who_handed_in_nothi
 def test_sources_for_similarity_have_one_folder_for_a_pair_and_the_template_as_base(week):
     go_through(week, "blackboard", "--roster", "gradebook.csv")
     tree = week.out / "similarity/python"
-    assert {each.name for each in (tree / "submissions").iterdir()} == {
+    assert {path.name for path in (tree / "submissions").iterdir()} == {
         "asample",
         "zexämple",
         "clate",

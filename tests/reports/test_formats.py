@@ -1,4 +1,4 @@
-"""Each format, from one result whose student's text tries to be markup in all of them."""
+"""Tests for each report format, on a result whose student text imitates every format's markup."""
 
 import json
 import re
@@ -66,10 +66,10 @@ def test_junit(result):
 def test_github_annotations_hold_no_command_of_the_students(result):
     lines = github.to_annotations(result, "a,b/").split("\n")[:-1]
     assert all(
-        re.fullmatch(r"::(error|warning|notice) (file=[^:]*,)?title=[^:]*::[^\r]*", each)
-        for each in lines
+        re.fullmatch(r"::(error|warning|notice) (file=[^:]*,)?title=[^:]*::[^\r]*", line)
+        for line in lines
     )
-    assert not any("##[" in each for each in lines)
+    assert not any("##[" in line for line in lines)
     assert lines[1].startswith(
         "::error file=a%2Cb/jigsaw/puzzle_piece.py,line=39,title=jigsaw.piece.display::"
     )
@@ -85,7 +85,7 @@ def test_github_summary_fences_the_students_text(result):
 def test_gradescope(result):
     report = json.loads(gradescope.to_gradescope(with_last(result, hidden=True)))
     assert (report["score"], report["output_format"]) == (float(result.score), "text")
-    assert [each["visibility"] for each in report["tests"]][-2:] == ["visible", "after_published"]
+    assert [test["visibility"] for test in report["tests"]][-2:] == ["visible", "after_published"]
     waiting = json.loads(gradescope.to_gradescope(with_last(result, status="review", score=None)))
     assert "score" not in waiting["tests"][-1]
     assert not {"score", "tests"} & json.loads(gradescope.to_gradescope(NOT_GRADED)).keys()
@@ -103,7 +103,7 @@ def test_classroom50_has_whole_numbers_and_no_other_key(result):
         report["tests"][-1]["max-score"],
         report["max-score"],
     ) == (12, 25, 985)
-    assert report["score"] == sum(each["score"] for each in report["tests"])
+    assert report["score"] == sum(test["score"] for test in report["tests"])
     with pytest.raises(GraderError, match="COMMIT_URL"):
         classroom50.heading_from({**RUNNER, "COMMIT_URL": ""})
 

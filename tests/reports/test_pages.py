@@ -1,4 +1,4 @@
-"""The class report and a student's page, in a real browser."""
+"""Tests for the class report and a student's page, in a real browser."""
 
 import os
 import shutil
@@ -22,7 +22,10 @@ def browser():
         pytest.skip("chromium and chromedriver are not on the path")
     options = webdriver.ChromeOptions()
     options.binary_location = program
-    for flag in FLAGS.split() + ["no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
+    flags = FLAGS.split()
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("no-sandbox")
+    for flag in flags:
         options.add_argument(f"--{flag}")
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:

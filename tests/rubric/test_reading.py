@@ -78,9 +78,8 @@ def test_what_is_left_out_keeps_its_built_in_value(tmp_path):
 
 def test_a_decimal_comma_is_a_decimal_point(tmp_path):
     path, _ = edited(tmp_path, "topspin.array.spin: 7", "topspin.array.spin: 2,5")
-    assert rubric_in_force(None, path).assignments["topspin"].points[
-        "topspin.array.spin"
-    ] == Decimal("2.5")
+    points = rubric_in_force(None, path).assignments["topspin"].points
+    assert points["topspin.array.spin"] == Decimal("2.5")
 
 
 def test_fractions_add_up_exactly_and_a_criterion_can_be_switched_off(grader, tmp_path):
@@ -116,4 +115,8 @@ def test_a_policy_changes_its_own_verdict_alone(grader, tmp_path, old, new, case
     path, _ = edited(tmp_path, old, new)
     done = grader("check", case.write_to(tmp_path), "--rubric", path, "--format", "json")
     criteria = json.loads(done.stdout)["criteria"]
-    assert [each["id"].partition(".")[2] for each in criteria if each["status"] != "passed"] == lost
+    assert [
+        criterion["id"].partition(".")[2]
+        for criterion in criteria
+        if criterion["status"] != "passed"
+    ] == lost
