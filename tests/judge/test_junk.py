@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.api import Screen
-from grader.assignments.jigsaw import drawings
+from grader.assignments.jigsaw import grid_text
 from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards, directions, questions
 from grader.files.text import decode, printable
@@ -68,9 +68,9 @@ def test_a_drawn_board_reads_back(board, spin_size):
 @given(screens, screens, cuts)
 def test_grids_among_junk(before, after, cut):
     assert all(
-        len(cell) == 4 for grid in drawings.boxed_grids(before) for row in grid for cell in row
+        len(cell) == 4 for grid in grid_text.boxed_grids(before) for row in grid for cell in row
     )
-    assert drawings.is_drawn(f"{before}\n{drawings.draw(cut.grid())}\n{after}", cut.grid())
+    assert grid_text.is_drawn(f"{before}\n{grid_text.draw(cut.grid())}\n{after}", cut.grid())
 
 
 @given(screens, screens)

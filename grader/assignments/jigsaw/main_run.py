@@ -1,4 +1,4 @@
-"""One run of the Jigsaw program, as its calls and its screen show it."""
+"""Functions that run the student's Jigsaw program and answer its questions."""
 
 import re
 
@@ -6,6 +6,7 @@ from grader.api import (
     NeedsReview,
     Program,
     RecordedCall,
+    Screen,
     explore,
     run_program,
 )
@@ -19,48 +20,26 @@ WATCHED = (
     SolutionChecker.is_correctly_assembled,
     JigsawPuzzle.print,
 )
-# An oblong, so that rows and columns cannot be confused unnoticed.
+# Not a square, so that swapping rows and columns is noticed.
 ROWS, COLUMNS = 3, 4
 
 
 def run_main() -> Program:
-    """Run the program to its end, or its crash, answering whatever it asks."""
-
-    def candidates(program: Program, given: tuple[str, ...]) -> list[str]:
-        asked = program.screen.question().lower()
-        if any(call.turn for call in calls_to(program, "solve")) or (
-            not given and _is_done(program)
-        ):
-            leaving = [*program.screen.yes_and_no()[1:], *program.screen.answers_to_aside()]
-            return list(
-                dict.fromkeys([*leaving, "", *program.screen.offered()[::-1], "n", "q", "3"])
-            )
-        number = str(COLUMNS if str(ROWS) in given else ROWS)
-        together = [f"{ROWS}{gap}{COLUMNS}" for gap in (" ", "x", ",")]
-        wants_both = re.search("row|height", asked) and re.search("col|width", asked)
-        lines = [*together, number] if wants_both else [number, *together]
-        return list(
-            dict.fromkeys(
-                [
-                    *program.screen.answers_to_aside(),
-                    *lines,
-                    *program.screen.offered(),
-                    "",
-                    "1",
-                    "y",
-                ]
-            )
-        )
+    """Run the program until it ends or crashes, answering whatever it asks."""
 
     def start() -> Program:
         return run_program(watch=WATCHED)
 
     likeliest = None
-    for program, answers in explore(start, candidates, Program.type):
-        likeliest = answers if likeliest is None else likeliest
-        # A crash straight after an answer may only mean that another was wanted.
-        got_going = any(call.turn for call in program.calls)
-        if program.ended and (got_going or not answers or (program.calls and not program.crash)):
+    for program, answers in explore(start, _candidate_answers, Program.type):
+        if likeliest is None:
+            likeliest = answers
+        if not program.ended:
+            continue
+        # A crash straight after an answer may only mean that another answer was wanted.
+        used_an_answer = any(call.turn for call in program.calls)
+        ran_cleanly = program.calls and not program.crash
+        if used_an_answer or ran_cleanly or not answers:
             return program
     program = start()
     for line in likeliest or ():
@@ -70,7 +49,35 @@ def run_main() -> Program:
     return program
 
 
-def _is_done(program: Program) -> bool:
+def _candidate_answers(program: Program, given: tuple[str, ...]) -> list[str]:
+    """Return the lines to try at the current prompt, likeliest first."""
+    screen = program.screen
+    solved_after_input = any(call.turn for call in calls_to(program, "solve"))
+    if solved_after_input or (not given and _has_solved_and_printed(program)):
+        answers = _answers_that_exit(screen)
+    else:
+        sizes = _size_answers(screen, given)
+        answers = [*screen.answers_to_aside(), *sizes, *screen.offered(), "", "1", "y"]
+    return list(dict.fromkeys(answers))
+
+
+def _answers_that_exit(screen: Screen) -> list[str]:
+    """Return the lines that might end the program, such as "no" or the menu's last choice."""
+    no = screen.yes_and_no()[1:]
+    return [*no, *screen.answers_to_aside(), "", *reversed(screen.offered()), "n", "q", "3"]
+
+
+def _size_answers(screen: Screen, given: tuple[str, ...]) -> list[str]:
+    """Return the ways to type the puzzle's size: one number, or both on one line."""
+    asked = screen.question().lower()
+    number = str(COLUMNS if str(ROWS) in given else ROWS)
+    together = [f"{ROWS}{gap}{COLUMNS}" for gap in (" ", "x", ",")]
+    if re.search("row|height", asked) and re.search("col|width", asked):
+        return [*together, number]
+    return [number, *together]
+
+
+def _has_solved_and_printed(program: Program) -> bool:
     return bool(calls_to(program, "solve") and calls_to(program, "print"))
 
 

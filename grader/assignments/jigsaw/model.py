@@ -20,6 +20,7 @@ class Policies:
 
 
 def short(edge: int) -> int:
+    """Return the three-digit number that is printed for an edge."""
     return (edge & 0x3FF) % 900 + 100
 
 
@@ -56,7 +57,7 @@ Grid = list[list[Piece]]
 
 
 class TooAmbiguous(Exception):
-    """So many edges are alike that the search for an assembly was given up."""
+    """Raised when so many edges are equal that the search for a solution takes too long."""
 
 
 def flat(grid: Iterable[Iterable[Item]]) -> list[Item]:
@@ -68,11 +69,12 @@ def in_rows(items: list[Item], columns: int) -> list[list[Item]]:
 
 
 def seam_count(rows: int, columns: int) -> int:
+    """Return the number of seams: the places where two pieces touch."""
     return rows * (columns - 1) + columns * (rows - 1)
 
 
 def cut(rows: int, columns: int, seams: Iterable[int]) -> Grid:
-    """Make the solved puzzle whose seams have these numbers."""
+    """Return the solved puzzle whose seams have these numbers."""
     numbers = iter(seams)
     across = [[0, *(next(numbers) for _ in range(columns - 1)), 0] for _ in range(rows)]
     down = [[0, *(next(numbers) for _ in range(rows - 1)), 0] for _ in range(columns)]
@@ -83,13 +85,20 @@ def cut(rows: int, columns: int, seams: Iterable[int]) -> Grid:
 
 
 def fits(grid: Grid) -> bool:
+    """Return whether all touching edges are equal and all outside edges are 0."""
     lines = [[(piece.left, piece.right) for piece in row] for row in grid]
     lines += [[(piece.top, piece.bottom) for piece in column] for column in zip(*grid, strict=True)]
-    return all([0, *(far for _, far in line)] == [*(near for near, _ in line), 0] for line in lines)
+    for line in lines:
+        starts = [start for start, _ in line]
+        ends = [end for _, end in line]
+        # Each piece starts with the number on which the one before it ends.
+        if [0, *ends] != [*starts, 0]:
+            return False
+    return True
 
 
 def assemble(rows: int, columns: int, pieces: list[Piece]) -> list[int] | None:
-    """Give the pieces' indexes in solved order, backtracking where edges repeat."""
+    """Return the pieces' indexes in solved order, or None. Backtrack where edges repeat."""
     if len(pieces) != rows * columns:
         return None
     by_corner: dict[tuple[int, int], list[int]] = defaultdict(list)

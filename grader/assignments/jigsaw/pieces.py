@@ -1,4 +1,4 @@
-"""Between the judge's plain pieces and the student's."""
+"""Conversions between the model's pieces and the student's PuzzlePiece objects."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -18,11 +18,12 @@ _GETTERS = [f"get_{side}" for side in SIDES]
 
 
 def make(pieces: Iterable[Piece]) -> list[PuzzlePiece]:
+    """Return the model pieces as objects of the student's PuzzlePiece class."""
     return make_each(PuzzlePiece, map(tuple, pieces))
 
 
 def is_piece_list(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(each, PuzzlePiece) for each in value)
+    return isinstance(value, list) and all(isinstance(item, PuzzlePiece) for item in value)
 
 
 def is_piece_grid(value: Any) -> bool:
@@ -30,15 +31,20 @@ def is_piece_grid(value: Any) -> bool:
 
 
 def read(handles: list[PuzzlePiece]) -> list[Piece]:
-    """Read the edges through the getters."""
+    """Return the model piece for each of the student's pieces, read through the getters."""
     with unrecorded():
-        edges = call_in_turn(getattr(each, name) for each in handles for name in _GETTERS)
-    if odd := [edge for edge in edges if type(edge) is not int]:
-        raise Failure(f"An edge should be a whole number, but one is {odd[0]!r}.")
+        edges = call_in_turn(getattr(handle, name) for handle in handles for name in _GETTERS)
+    if not_integers := [edge for edge in edges if type(edge) is not int]:
+        raise Failure(f"An edge should be a whole number, but one is {not_integers[0]!r}.")
     return [Piece(*four) for four in in_rows(edges, len(SIDES))]
 
 
 def pieces_in(held: Stored) -> list[PuzzlePiece]:
-    """List the pieces in a list, or in a list of rows."""
-    inner = [each for row in held.items if isinstance(row, Stored) for each in (row, *row.items)]
-    return [each.handle for each in inner if isinstance(each, Stored) and each.is_a(PuzzlePiece)]
+    """Return the pieces in a stored list, or in a stored list of rows."""
+    values = []
+    for item in held.items:
+        if isinstance(item, Stored):
+            values += [item, *item.items]
+    return [
+        value.handle for value in values if isinstance(value, Stored) and value.is_a(PuzzlePiece)
+    ]

@@ -1,4 +1,7 @@
-"""What answers for a class that is broken or missing. These work on handles, inside the judge."""
+"""Stand-ins: correct replacements for a student's class that is broken or missing.
+
+They run inside the judge, and work on handles to the student's objects.
+"""
 
 import random
 import sys
@@ -18,7 +21,7 @@ from .pieces import is_piece_grid, is_piece_list, make, pieces_in, read
 _MOST_PIECES = 2_500
 
 
-class Cutter:
+class CreatorStandIn:
     def __init__(self) -> None:
         self._generator = random.Random(0)
 
@@ -31,12 +34,12 @@ class Cutter:
 
     def shuffle(self, objects: list[Any]) -> list[Any] | None:
         self._generator.shuffle(objects)
-        # create may count on what the student's own shuffle returns, and on nothing more.
+        # The student's create may use the result of shuffle, but only if their shuffle has one.
         own = describe(PuzzleCreator).method("shuffle") if is_written(PuzzleCreator) else None
         return objects if own and own.returns_value else None
 
 
-class Assembler:
+class SolverStandIn:
     def solve(self, rows: int, columns: int, pieces: list[PuzzlePiece]) -> list[list[PuzzlePiece]]:
         order = assemble(rows, columns, read(pieces))
         if order is None:
@@ -45,13 +48,13 @@ class Assembler:
         return in_rows([pieces[index] for index in order], columns)
 
 
-class Inspector:
+class CheckerStandIn:
     def is_correctly_assembled(self, solution: list[list[PuzzlePiece]]) -> bool:
         return fits([read(row) for row in solution])
 
 
-class Lister:
-    """Stands in for print: lists the pieces that it is given, or else those in its object."""
+class PrintStandIn:
+    """Replaces print. It lists the pieces in its arguments, or else those in its object."""
 
     subject: JigsawPuzzle
 
@@ -59,8 +62,8 @@ class Lister:
         pass
 
     def print(self, *arguments: Any) -> None:
-        given = [flat(each) if is_piece_grid(each) else each for each in arguments]
-        lists = [each for each in given if each and is_piece_list(each)]
+        given = [flat(value) if is_piece_grid(value) else value for value in arguments]
+        lists = [value for value in given if value and is_piece_list(value)]
         if not lists:
             fields = stored(self.subject).fields.values()
             lists = [pieces_in(field) for field in fields if hasattr(field, "items")]

@@ -1,4 +1,4 @@
-"""The puzzles that the judge makes, so that no solver or checker depends on a student's creator."""
+"""The puzzles used as test data. None is made by the student's creator, which may be wrong."""
 
 import random
 from collections.abc import Callable
@@ -33,7 +33,7 @@ def _solved(rows: int, columns: int, numbering: str) -> Grid:
 
 
 class Cut(NamedTuple):
-    """A puzzle, as the recipe for it."""
+    """The parameters from which a puzzle is built."""
 
     rows: int
     columns: int
@@ -44,7 +44,7 @@ class Cut(NamedTuple):
         return [row[:] for row in _solved(self.rows, self.columns, self.numbering)]
 
     def places(self) -> list[int]:
-        """Give the order of the pieces in the box: 0 is solved, 1 reversed, any other shuffled."""
+        """Return the order of the pieces: solved if `order` is 0, reversed if 1, else shuffled."""
         places = list(range(self.rows * self.columns))
         if self.order > 1:
             random.Random(self.order).shuffle(places)

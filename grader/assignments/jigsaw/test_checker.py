@@ -1,4 +1,4 @@
-"""The checker, shown right grids and grids with one planted defect."""
+"""Checks of SolutionChecker, on correct grids and on grids with one defect."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -27,7 +27,7 @@ from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
 
 Place = tuple[int, int, str]
 
-# Ways to spoil an edge. After the first, each gets past one sloppy way of comparing.
+# Ways to make an edge wrong. After the first, each is missed by one sloppy way of comparing.
 DEFECTS: dict[str, Callable[[int], int]] = {
     "one more": lambda edge: edge + 1 if edge < 2**62 else edge - 1,
     "the last bit": lambda edge: edge ^ 1,
@@ -38,7 +38,7 @@ DEFECTS: dict[str, Callable[[int], int]] = {
     "zero, or 100": lambda edge: 0 if edge else 100,
 }
 # Every place in every small shape, then every kind of defect.
-PLANTINGS = [
+DEFECT_CASES = [
     *(
         (Cut(*shape), "one more")
         for shape in ((1, 1), (1, 2), (2, 1), (2, 2), (1, 4), (4, 1), (3, 4), (4, 3))
@@ -74,13 +74,13 @@ def test_the_checker_looks_at_each_grid_afresh() -> None:
     except CallFailed as failure:
         raise Inconclusive(failure.summary) from None
     if says_yes:
-        raise Failure("The checker accepts even a grid in which nothing fits, so its yes is empty.")
+        raise Failure("The checker returned True for a grid in which no pieces fit.")
     if not checker.is_correctly_assembled(in_rows(make(flat(Cut(2, 2).grid())), 2)):
         raise Failure("Every piece of the second grid fits.", expected=True, seen=False)
 
 
 @criterion("jigsaw.checker.borders", leans_on=[PuzzlePiece])
-@for_all(small_cuts, defects, always=PLANTINGS, examples=4)
+@for_all(small_cuts, defects, always=DEFECT_CASES, examples=4)
 def test_one_outside_edge_that_is_not_zero_is_rejected(cut: Cut, defect: str) -> None:
     expect_each_rejected(cut, defect, on_border=True)
 
@@ -89,7 +89,7 @@ def test_one_outside_edge_that_is_not_zero_is_rejected(cut: Cut, defect: str) ->
 @for_all(
     small_cuts.filter(lambda cut: cut.rows * cut.columns > 1),
     defects,
-    always=PLANTINGS[1:],
+    always=DEFECT_CASES[1:],
     examples=4,
 )
 def test_one_mismatch_between_neighbours_is_rejected(cut: Cut, defect: str) -> None:
@@ -100,7 +100,7 @@ def test_one_mismatch_between_neighbours_is_rejected(cut: Cut, defect: str) -> N
 @pytest.mark.parametrize("pieces", [[(0, 7, 5, 0), (0, 5, 7, 0)], [(7, 0, 0, 5), (5, 0, 0, 7)]])
 def test_outside_edges_that_match_each_other_are_rejected(pieces: list[tuple[int, ...]]) -> None:
     cut = Cut(1, 2) if pieces[0][1] else Cut(2, 1)
-    expect_rejected(cut, [Piece(*each) for each in pieces], "Two outside edges are 7, not 0.")
+    expect_rejected(cut, [Piece(*edges) for edges in pieces], "Two outside edges are 7, not 0.")
 
 
 @criterion("jigsaw.checker.seams", leans_on=[PuzzlePiece])
@@ -111,39 +111,40 @@ def test_two_inner_pieces_in_each_others_place_are_rejected() -> None:
 
 
 def expect_rejected(cut: Cut, wrong: list[Piece], summary: str) -> None:
-    accepted(cut)
+    require_right_grid_accepted(cut)
     if answer := SolutionChecker().is_correctly_assembled(in_rows(make(wrong), cut.columns)):
         raise Failure(summary, expected=False, seen=repr(answer))
 
 
 def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
+    """Put the defect on each outside (or inside) edge in turn, and expect False every time."""
     grid = cut.grid()
     places = [place for place in places_in(grid) if (edge_at(grid, place) == 0) == on_border]
-    right = accepted(cut)
+    right = require_right_grid_accepted(cut)
     wrong_edges = [DEFECTS[defect](edge_at(grid, place)) for place in places]
-    spoilt = make(
+    wrong_pieces = make(
         replace(grid[r][c], **{side: edge})
         for (r, c, side), edge in zip(places, wrong_edges, strict=True)
     )
     checker = SolutionChecker()
-    questions = []
-    for (row, column, _), piece in zip(places, spoilt, strict=True):
+    calls = []
+    for (row, column, _), piece in zip(places, wrong_pieces, strict=True):
         rows = in_rows(right, cut.columns)
         rows[row][column] = piece
-        questions.append(partial(checker.is_correctly_assembled, rows))
+        calls.append(partial(checker.is_correctly_assembled, rows))
     with unrecorded():
-        answers = call_in_turn(questions)
-    for place, edge, ask, answer in zip(places, wrong_edges, questions, answers, strict=True):
+        answers = call_in_turn(calls)
+    for place, edge, call, answer in zip(places, wrong_edges, calls, answers, strict=True):
         if answer != False:  # noqa: E712 (None is no answer)
-            ask()  # Asked again on its own, it becomes the example.
+            call()  # Repeat this call alone, so that it is recorded as the student's example.
             row, column, side = place
             rule = "is outside, so it must be 0" if on_border else f"meets {edge_at(grid, place)}"
             summary = f"The {side} edge in row {row}, column {column} is {edge}, but it {rule}."
             raise Failure(summary, expected=False, seen=repr(answer))
 
 
-def accepted(cut: Cut) -> list[PuzzlePiece]:
-    """Make a right grid's pieces. A checker that rejects even those shows nothing by saying no."""
+def require_right_grid_accepted(cut: Cut) -> list[PuzzlePiece]:
+    """Return the pieces of a correct grid, or raise Inconclusive if the checker rejects it."""
     if at_fault(SolutionChecker):
         # It may be remembering earlier grids, which must not count twice.
         restart()
@@ -151,7 +152,7 @@ def accepted(cut: Cut) -> list[PuzzlePiece]:
     with suppress(CallFailed), unrecorded():
         if SolutionChecker().is_correctly_assembled(in_rows(right, cut.columns)):
             return right
-    raise Inconclusive("the checker does not accept right grids, so its no means nothing.")
+    raise Inconclusive("the checker rejects correct grids too, so wrong grids cannot be tested.")
 
 
 def places_in(grid: Grid) -> Iterator[Place]:

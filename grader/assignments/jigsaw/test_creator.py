@@ -1,4 +1,4 @@
-"""Creating a puzzle."""
+"""Checks of PuzzleCreator.create."""
 
 from collections import Counter
 from functools import reduce
@@ -23,6 +23,7 @@ from .pieces import is_piece_grid, is_piece_list, read
 from .strategies import HIGHEST, LOWEST, SHAPES
 
 LEANS_ON = (PuzzlePiece, PuzzleCreator.shuffle)
+ZERO_INNER_EDGE = "An inner edge is 0. Only the outside edges may be 0."
 sides = st.integers(1, 15)
 
 
@@ -38,37 +39,41 @@ def test_the_pieces_assemble_with_zero_on_the_outside(rows: int, columns: int) -
             raise Failure(
                 "create did not return the puzzle's pieces.", expected=expected, seen=seen
             )
-        pieces = read(made)
-        try:
-            if assemble(rows, columns, pieces) is None:
-                raise Failure(
-                    f"These pieces do not make a {rows} by {columns} puzzle with 0 all round it.",
-                    seen="\n".join(
-                        f"top {p.top}, left {p.left}, right {p.right}, bottom {p.bottom}"
-                        for p in pieces
-                    ),
-                    hint="Are rows and columns swapped?"
-                    if assemble(columns, rows, pieces)
-                    else None,
-                )
-        except TooAmbiguous:
-            raise Inconclusive("too many edges are alike to assemble the puzzle.") from None
+        expect_solvable(rows, columns, read(made))
+
+
+def expect_solvable(rows: int, columns: int, pieces: list[Piece]) -> None:
+    try:
+        if assemble(rows, columns, pieces) is not None:
+            return
+        fits_when_swapped = assemble(columns, rows, pieces)
+    except TooAmbiguous:
+        raise Inconclusive("too many edges are alike to assemble the puzzle.") from None
+    raise Failure(
+        f"These pieces do not make a {rows} by {columns} puzzle with 0 on every outside edge.",
+        seen="\n".join(
+            f"top {piece.top}, left {piece.left}, right {piece.right}, bottom {piece.bottom}"
+            for piece in pieces
+        ),
+        hint="Are rows and columns swapped?" if fits_when_swapped else None,
+    )
 
 
 def created(creator: PuzzleCreator, rows: int, columns: int) -> list[Piece]:
-    """Get the pieces in whatever form they come, since the form is judged under fit."""
+    """Return the pieces of a new puzzle. A grid is accepted too: the form is checked elsewhere."""
     try:
         made = creator.create(rows, columns)
     except CallFailed as failure:
         raise Inconclusive(failure.summary) from None
-    made = flat(made) if is_piece_grid(made) else made  # type: ignore[arg-type]
+    if is_piece_grid(made):
+        made = flat(made)  # type: ignore[arg-type]
     if not is_piece_list(made) or len(made) < rows * columns / 2:
         raise Inconclusive("create does not return the pieces.")
     return read(made)
 
 
 def largest_puzzles(count: int) -> tuple[int, list[list[Piece]]]:
-    """Create several square puzzles with one creator, as large as it can manage."""
+    """Return a side length and `count` square puzzles of it: 15, or 7 if that fails."""
     try:
         creator = PuzzleCreator()
         return 15, [created(creator, 15, 15) for _ in range(count)]
@@ -96,7 +101,7 @@ def test_inner_edges_are_unique_64_bit_numbers_and_new_on_every_call() -> None:
             for own, met in zip(seams, shared, strict=True)
         ]
     elif len(seams[0]) < seam_count(side, side) and len(set(seams[0])) == len(seams[0]):
-        raise Failure("An inner edge is 0, which is the mark of the outside.")
+        raise Failure(ZERO_INNER_EDGE)
     for edges in seams:
         for edge, times in Counter(sorted(edges)).most_common(1):
             if times > 1:
@@ -111,7 +116,7 @@ def test_inner_edges_are_unique_64_bit_numbers_and_new_on_every_call() -> None:
 
 def expect_64_bits(edges: list[int]) -> None:
     if not edges:
-        raise Failure("An inner edge is 0, which is the mark of the outside.")
+        raise Failure(ZERO_INNER_EDGE)
     if not (LOWEST <= min(edges) <= max(edges) <= HIGHEST or 0 <= min(edges) <= max(edges) < 2**64):
         raise Failure(
             "The edges do not fit in 64 bits.", seen=f"edges from {min(edges)} to {max(edges)}"
@@ -129,9 +134,8 @@ def expect_64_bits(edges: list[int]) -> None:
 
 @criterion("jigsaw.creator.shuffled", leans_on=LEANS_ON)
 def test_create_returns_the_pieces_out_of_order() -> None:
-    """Where a piece belongs shows in which of its edges are 0."""
-
     def outline(pieces: list[Piece]) -> tuple[tuple[bool, ...], ...]:
+        """Return which edges of each piece are 0. That shows where the piece belongs."""
         return tuple(tuple(edge == 0 for edge in piece) for piece in pieces)
 
     for rows, columns in ((6, 6), (5, 8)):

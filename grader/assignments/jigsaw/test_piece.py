@@ -1,4 +1,4 @@
-"""One piece."""
+"""Checks of PuzzlePiece."""
 
 from contextlib import suppress
 
@@ -31,15 +31,12 @@ def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None
         with unrecorded():
             seen = getter(piece)
             if type(seen) is not int or seen != edge:
-                others = [name for name, each in zip(SIDES, edges, strict=True) if each == seen]
-                hint = (
-                    f"That is the {others[0]} edge. The order is {', '.join(SIDES)}."
-                    if len(others) == 1
-                    else None
-                )
-                raise Failure(
-                    f"The {side} edge came back wrong.", expected=edge, seen=repr(seen), hint=hint
-                )
+                others = [name for name, value in zip(SIDES, edges, strict=True) if value == seen]
+                hint = None
+                if len(others) == 1:
+                    hint = f"That is the {others[0]} edge. The order is {', '.join(SIDES)}."
+                summary = f"The getter for the {side} edge returned the wrong value."
+                raise Failure(summary, expected=edge, seen=repr(seen), hint=hint)
 
 
 @criterion("jigsaw.piece.display", leans_on=GETTERS)
@@ -54,12 +51,9 @@ def test_the_text_is_the_four_edges_in_three_digits_each(edges: Piece) -> None:
         if any(map(at_fault, GETTERS)) and text == str(read([piece])[0]):
             return
     summary = "A piece should read [top left right bottom], each edge n as (n & 0x3FF) % 900 + 100."
-    drops_sign = text == str(Piece(*map(abs, edges)))
-    hint = (
-        "Negative edges lose their sign. Apply & 0x3FF to the number as it is."
-        if drops_sign
-        else None
-    )
+    hint = None
+    if text == str(Piece(*map(abs, edges))):
+        hint = "Negative edges lose their sign. Apply & 0x3FF to the number as it is."
     raise Failure(summary, expected=edges, seen=text, hint=hint, at=PuzzlePiece.__str__)
 
 
@@ -77,8 +71,8 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
         hint = wording("Start each name with an underscore.", java="Declare each one `private`.")
         raise Failure(summary, hint=hint, at=PuzzlePiece, shows_itself=False)
     if not piece.fields and not piece.items:
-        raise Inconclusive("a piece keeps nothing.")
-    # A field that starts out empty only remembers something worked out later, such as the text.
+        raise Inconclusive("a piece has no fields.")
+    # A field that starts out empty is only a cache, such as of the text, and may change.
     edge_fields = {"*", *(name for name, value in piece.fields.items() if value)}
     used_later = {
         name for method in methods if method.declared != "__init__" for name in method.calls

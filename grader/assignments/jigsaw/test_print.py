@@ -1,4 +1,7 @@
-"""The boxed grid. Since print may have any signature, the program shows how it is called."""
+"""The check of JigsawPuzzle.print.
+
+The method may have any signature, so the check first watches how the student's program calls it.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,13 +23,14 @@ from grader.api import (
 )
 
 from .classes import JigsawPuzzle, PuzzlePiece
-from .drawings import draw, is_drawn
+from .grid_text import draw, is_drawn
 from .main_run import OTHERS, calls_to, run_main
 from .model import Grid, flat, in_rows
 from .pieces import is_piece_grid, is_piece_list, make, read
 from .strategies import Cut
 
 Handles = list[list[PuzzlePiece]]
+# Calls the student's print on a grid, and returns what was printed.
 Way = Callable[[Handles], str]
 
 CUTS = [
@@ -40,14 +44,15 @@ def test_print_draws_a_boxed_grid_with_each_number_on_its_own_side() -> None:
     method = describe(JigsawPuzzle).method("print")
     if method is None or method.stub:
         raise Failure("JigsawPuzzle has no working method print.", at=JigsawPuzzle)
-    drew_for_program, wrong = False, None
+    drew_for_program = False
+    wrong = None
     with suppress(Blocked, NeedsReview):
         program = run_main()
-        for call in calls_to(program, "print")[-1:]:
-            # An object that holds its own grid may hold more about it than can be guessed.
-            if not any(map(is_piece_grid, call.arguments)) and expect_drawn_for_program(
-                program, call
-            ):
+        if calls := calls_to(program, "print"):
+            call = calls[-1]
+            # If print takes no grid, it reads fields that the grader may not be able to fill in.
+            takes_grid = any(map(is_piece_grid, call.arguments))
+            if not takes_grid and expect_drawn_for_program(program, call):
                 return
             try:
                 drew_for_program = expect_drawn_for_program(program, call)
@@ -56,25 +61,29 @@ def test_print_draws_a_boxed_grid_with_each_number_on_its_own_side() -> None:
                 wrong = failure
     restart()
     ways = ways_to_print(len(method.parameters))
-    way = next((each for each in ways if draws(each, CUTS[0])), None)
-    if way or not (drew_for_program or wrong):
+    working_way = next((way for way in ways if draws(way, CUTS[0])), None)
+    if working_way or not (drew_for_program or wrong):
+        print_grid = working_way or ways[0]
         for cut in CUTS:
             grid = cut.grid()
             restart()
-            expect_drawn((way or ways[0])(in_rows(make(flat(grid)), cut.columns)), [grid])
+            expect_drawn(print_grid(in_rows(make(flat(grid)), cut.columns)), [grid])
     if wrong:
         raise wrong
 
 
 def expect_drawn_for_program(program: Program, call: RecordedCall) -> bool:
-    """Judge the program's last call of print, and say whether it had a puzzle to draw."""
-    handed = [each for each in call.arguments if is_piece_grid(each)]
-    solved = [each.result for each in calls_to(program, "solve") if is_piece_grid(each.result)]
+    """Check one of the program's calls of print. Return whether it had a puzzle to draw."""
+    handed = [argument for argument in call.arguments if is_piece_grid(argument)]
+    solved = [solve.result for solve in calls_to(program, "solve") if is_piece_grid(solve.result)]
     grids = [[read(row) for row in grid] for grid in handed or solved]
-    for box in [] if handed else calls_to(program, "create"):
-        if is_piece_list(box.result):
-            pieces = read(box.result)
-            grids += [in_rows(pieces, n) for n in range(1, len(pieces) + 1) if len(pieces) % n == 0]
+    if not handed:
+        # It may be drawing the unsolved puzzle, in rows of any length.
+        for create in calls_to(program, "create"):
+            if is_piece_list(create.result):
+                pieces = read(create.result)
+                widths = [n for n in range(1, len(pieces) + 1) if len(pieces) % n == 0]
+                grids += [in_rows(pieces, width) for width in widths]
     # If the program fails, it may have left print nothing to work with.
     if not (handed or solved) or (program.crash and call.end == call.start):
         return False
@@ -83,23 +92,23 @@ def expect_drawn_for_program(program: Program, call: RecordedCall) -> bool:
 
 
 def ways_to_print(parameters: int) -> list[Way]:
-    """List the ways in which a print with so many parameters might be given a grid."""
+    """Return the ways in which a print with this many parameters might be given a grid."""
 
-    def owner(grid: Handles) -> JigsawPuzzle:
-        """Make the object, whichever of the usual constructors it has."""
+    def make_puzzle(grid: Handles) -> JigsawPuzzle:
+        """Return a new JigsawPuzzle, trying each of the usual constructors."""
         for arguments in ([len(grid), len(grid[0])], [], [grid]):
             with suppress(CallFailed):
                 return JigsawPuzzle(*arguments)
         raise Inconclusive("no JigsawPuzzle could be made to call print on.")
 
     def as_argument(arrange: Callable[[Handles], list[Any]]) -> Way:
-        return lambda grid: output_of(owner(grid).print, *arrange(grid)[:parameters])
+        return lambda grid: output_of(make_puzzle(grid).print, *arrange(grid)[:parameters])
 
     def in_constructor(grid: Handles) -> str:
         return output_of(JigsawPuzzle(grid).print)
 
     def in_fields(grid: Handles) -> str:
-        puzzle = owner(grid)
+        puzzle = make_puzzle(grid)
         held = stored(puzzle)
         for name, value in held.fields.items():
             if value is None or getattr(value, "kind", None) == "array":
@@ -115,11 +124,14 @@ def ways_to_print(parameters: int) -> list[Way]:
         lambda grid: [grid, "Puzzle"],
         lambda grid: ["Puzzle", grid],
     ]
-    return [*map(as_argument, arrangements if parameters else []), in_fields, in_constructor]
+    ways: list[Way] = []
+    if parameters:
+        ways += map(as_argument, arrangements)
+    return [*ways, in_fields, in_constructor]
 
 
 def draws(way: Way, cut: Cut) -> bool:
-    """Tell whether print, called this way, gets as far as printing numbers."""
+    """Return whether print, called this way, prints the numbers of the first piece."""
     with suppress(CallFailed, Inconclusive):
         grid = cut.grid()
         text = way(in_rows(make(flat(grid)), cut.columns))

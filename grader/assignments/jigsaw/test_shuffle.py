@@ -1,4 +1,4 @@
-"""Shuffling a list."""
+"""Checks of PuzzleCreator.shuffle."""
 
 from collections import Counter
 from fractions import Fraction
@@ -32,9 +32,9 @@ LISTS = [[], [1], [1, 2], [1, 1, 2], ["a", "b", "c"], [None, 0, "a"], list(range
 @for_all(st.lists(st.integers(0, 9), max_size=30), always=LISTS, examples=5)
 def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
     creator, shuffled = PuzzleCreator(), items[:]
-    # Enough rounds that a slip which needs an unlucky number, one time in four, is sure to show.
+    # Enough rounds to be sure of finding a bug that shows only one time in four.
     rounds = 80 if len(items) < 4 else 3
-    outcomes = [list(each) for each in tally(creator.shuffle, items, times=rounds)]
+    outcomes = [list(order) for order in tally(creator.shuffle, items, times=rounds)]
     creator.shuffle(shuffled)
     for outcome in (shuffled, *outcomes):
         expect_same_items(outcome, items)
@@ -42,7 +42,7 @@ def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
 
 def expect_same_items(outcome: list[Any], items: list[Any]) -> None:
     if Counter(map(repr, outcome)) != Counter(map(repr, items)):
-        summary = "shuffle lost an item, or made one up."
+        summary = "After shuffle, the list does not hold the same items as before."
         raise Failure(summary, expected=f"some order of {items}", seen=outcome)
 
 
@@ -57,23 +57,28 @@ def test_every_order_is_equally_likely() -> None:
             return
     for item in (0, LONG_LIST - 1):
         if uneven_counts(partial(places_of, creator, item), LONG_LIST, glance=300, close_look=4000):
-            summary = f"In a list of {LONG_LIST}, item {item} favours some places over others."
+            summary = (
+                f"In a list of {LONG_LIST}, item {item} ends up in some places "
+                "more often than in others."
+            )
             raise Failure(summary, credit=BIASED_CREDIT)
 
 
 @criterion("jigsaw.creator.shuffle")
 def test_the_library_is_used_only_if_the_course_allows_it() -> None:
     methods = describe(PuzzleCreator).methods
-    used = [each for each in methods if each.declared == "shuffle"]
-    for method in used:
-        used += [each for each in methods if each.name in method.calls and each not in used]
-    borrows = any({"shuffle", "sample"} & set(each.outside_calls) for each in used)
-    if borrows and not policies(Policies).library_shuffle:
-        summary = "In this course you are to write the shuffle yourself, not call the library's."
+    used = [method for method in methods if method.declared == "shuffle"]
+    # The list grows during the loop, so helpers of helpers are found too.
+    for caller in used:
+        used += [method for method in methods if method.name in caller.calls and method not in used]
+    uses_library = any({"shuffle", "sample"} & set(method.outside_calls) for method in used)
+    if uses_library and not policies(Policies).library_shuffle:
+        summary = "In this course you must write the shuffle yourself. Do not call the library's."
         raise Failure(summary, at=PuzzleCreator.shuffle)
 
 
 def orders_of(creator: PuzzleCreator, length: int, times: int) -> Counter[Order]:
+    """Shuffle a list this many times, and return how often each order came up."""
     items = list(range(length))
     counts = tally(creator.shuffle, items, times=times)
     for order in counts:
@@ -83,14 +88,17 @@ def orders_of(creator: PuzzleCreator, length: int, times: int) -> Counter[Order]
 
 
 def places_of(creator: PuzzleCreator, item: int, times: int) -> Counter[int]:
+    """Shuffle a long list this many times, and return how often the item was in each place."""
     return Counter(order.index(item) for order in orders_of(creator, LONG_LIST, times).elements())
 
 
 def judge_bias(counts: Counter[Order], orders: list[Order]) -> None:
+    """Fail an uneven shuffle, with the part credit that it earns, unless that is full credit."""
     if set(counts) == {orders[0]}:
         advice = "Change the list that you are given, rather than making a new one."
         raise Failure("shuffle never changes the list.", hint=advice)
-    rarest, commonest = (pick(orders, key=counts.__getitem__) for pick in (min, max))
+    rarest = min(orders, key=lambda order: counts[order])
+    commonest = max(orders, key=lambda order: counts[order])
     credit = BIASED_CREDIT if len(counts) > 1 else Fraction(0)
     hint: str | None = None
     if len(orders) > 6 and set(counts) == set(filter(is_one_cycle, orders)):
@@ -100,13 +108,16 @@ def judge_bias(counts: Counter[Order], orders: list[Order]) -> None:
         raise Failure(
             "Every order should be equally likely.",
             expected=f"each about {counts.total() // len(orders):,} times in {counts.total():,}",
-            seen=", ".join(f"{list(each)} {counts[each]:,} times" for each in (rarest, commonest)),
+            seen=", ".join(
+                f"{list(order)} {counts[order]:,} times" for order in (rarest, commonest)
+            ),
             hint=hint,
             credit=credit,
         )
 
 
 def is_one_cycle(order: Order) -> bool:
+    """Return whether the permutation is a single cycle, as all of Sattolo's are."""
     place, length = order[0], 1
     while place != 0:
         place, length = order[place], length + 1

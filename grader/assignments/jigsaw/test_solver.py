@@ -1,4 +1,4 @@
-"""Solving the judge's own puzzles."""
+"""Checks of PuzzleSolver, on puzzles that the grader makes."""
 
 import re
 from contextlib import suppress
@@ -36,7 +36,7 @@ def expect_solution(solver: PuzzleSolver, cut: Cut) -> None:
     # Copies of the pieces are as good as the pieces themselves.
     edges: Any = [read(row) for row in seen] if is_piece_grid(seen) else seen
     if edges != grid:
-        summary = f"The {cut.rows} by {cut.columns} puzzle was not put together rightly."
+        summary = f"solve returned the wrong grid for the {cut.rows} by {cut.columns} puzzle."
         raise Failure(summary, expected=as_text(grid), seen=as_text(edges))
 
 
@@ -44,7 +44,7 @@ def as_text(grid: Any) -> str:
     if not (isinstance(grid, list) and all(isinstance(row, list) for row in grid) and grid):
         return repr(grid)
     return "\n".join(
-        "  ".join(str(tuple(each) if isinstance(each, Piece) else each) for each in row)
+        "  ".join(str(tuple(cell) if isinstance(cell, Piece) else cell) for cell in row)
         for row in grid
     )
 
@@ -68,12 +68,12 @@ def test_solve_returns_the_one_right_grid_for_any_shape_and_order(cut: Cut) -> N
         if cut.numbering != "small" and not (
             isinstance(failure, CallFailed) and failure.problem.spoils_worker
         ):
-            failure.hint = sloppy_comparison()
+            failure.hint = comparison_hint()
         raise
 
 
-def sloppy_comparison() -> str | None:
-    """Name a wrong way of comparing edges, if one shape with different edges shows it."""
+def comparison_hint() -> str | None:
+    """Return a hint if solve compares edges wrongly. Try one shape with several kinds of edge."""
 
     def solves(numbering: str) -> bool:
         with unrecorded(), suppress(Failure):
@@ -87,7 +87,7 @@ def sloppy_comparison() -> str | None:
         advice = wording("with ==, and never with `is`", java="as long, and never as Long")
         return f"It works only with small numbers. Compare edges {advice}."
     if solves("alike but for their last bits") and not solves("alike in their printed digits"):
-        return "Edges that only print alike are taken to fit. Compare the full numbers."
+        return "Different edges can have the same three printed digits. Compare the full numbers."
     return None
 
 
@@ -120,46 +120,50 @@ def test_a_missing_piece_is_described_and_ends_the_program(
     describe(PuzzleSolver)
     # A solver that is known to pick wrong pieces may miss a gap, or stop at the wrong one.
     is_reliable = not has_lost("jigsaw.solver.solve")
-    box = flat(cut.grid())
-    chatter = usual_output(cut, may_crash=place == 0)
+    pieces = flat(cut.grid())
+    usual = usual_output(cut, may_crash=place == 0)
     if not is_reliable:
         restart()
-    lost = box.pop(place)
+    lost = pieces.pop(place)
     if is_replaced:
-        box.append(Piece(121, 122, 123, 124))
+        pieces.append(Piece(121, 122, 123, 124))
     try:
         with exits(1) as ending:
-            PuzzleSolver().solve(rows, columns, make(reversed(box)))
+            PuzzleSolver().solve(rows, columns, make(reversed(pieces)))
     except Failure as failure:
         if not is_reliable and getattr(failure, "exit_status", None) is None:
             raise Inconclusive(failure.summary) from None
         failure.summary = f"A piece is missing. {failure.summary}"
         raise
-    message = without_chatter(ending.printed, chatter, lost)
+    message = without_debug_lines(ending.printed, usual, lost)
     # A list of the pieces that are there says nothing of the one that is not.
-    for piece in box:
+    for piece in pieces:
         message = message.replace(str(piece), "[...]")
-    # A list that is too short may be turned down at once, before any piece is looked for.
+    # A list that is too short may be rejected at once, before any piece is looked for.
     expect_message(message, lost, divmod(place, columns), is_replaced and is_reliable)
 
 
 def usual_output(cut: Cut, may_crash: bool) -> str:
-    """Give what solve prints with no piece missing. If it gives up even then, nothing is shown."""
+    """Return what solve prints when no piece is missing. Raise Inconclusive if it fails."""
     if has_lost("jigsaw.solver.solve"):
         restart()
     try:
         with unrecorded():
-            box = make(reversed(flat(cut.grid())))
-            return output_of(PuzzleSolver().solve, cut.rows, cut.columns, box)
+            pieces = make(reversed(flat(cut.grid())))
+            return output_of(PuzzleSolver().solve, cut.rows, cut.columns, pieces)
     except CallFailed as failure:
         if may_crash and failure.problem.kind == "raised":
             return failure.printed
         raise Inconclusive("solve fails even when no piece is missing.") from None
 
 
-def without_chatter(printed: str, chatter: str, lost: Piece) -> str:
-    """Leave out the debug lines that a whole puzzle gets too, unless the last names the search."""
-    lines, usual = printed.strip().split("\n"), set(chatter.split("\n"))
+def without_debug_lines(printed: str, usual_text: str, lost: Piece) -> str:
+    """Return the printed text without the lines that solve prints for a complete puzzle too.
+
+    The last such line is kept if it names the edges of the lost piece.
+    """
+    lines = printed.strip().split("\n")
+    usual = set(usual_text.split("\n"))
     last_usual = max((index for index, line in enumerate(lines) if line in usual), default=-1)
     own = [line for line in lines if line not in usual]
     if last_usual >= 0 and re.search(rf"\b{lost.top}\D+{lost.left}\b", lines[last_usual]):
@@ -170,8 +174,10 @@ def without_chatter(printed: str, chatter: str, lost: Piece) -> str:
 def expect_message(
     message: str, lost: Piece, position: tuple[int, int], must_describe: bool
 ) -> None:
-    numbers = {int(each) for each in re.findall(r"[0-9]{1,30}", message)}
-    numbers |= {int(each, 16) for each in re.findall(r"(?i)(?:\b|0x)([0-9a-f]{1,16})\b", message)}
+    numbers = {int(digits) for digits in re.findall(r"[0-9]{1,30}", message)}
+    numbers |= {
+        int(digits, 16) for digits in re.findall(r"(?i)(?:\b|0x)([0-9a-f]{1,16})\b", message)
+    }
     names_edge = any({edge, short(edge)} & numbers for edge in lost if edge)
     names_place = any({position[0] + base, position[1] + base} <= numbers for base in (0, 1))
     # The first piece may well be described in words, as the top left corner.
@@ -186,14 +192,16 @@ def expect_message(
 
 @criterion("jigsaw.solver.find")
 def test_there_is_a_private_find_piece() -> None:
-    finders = [each for each in describe(PuzzleSolver).methods if each.declared == "_find_piece"]
+    finders = [
+        method for method in describe(PuzzleSolver).methods if method.declared == "_find_piece"
+    ]
     if not finders:
         name = wording("_find_piece", java="findPiece")
         raise Failure(f"PuzzleSolver has no method {name}.", at=PuzzleSolver)
-    private = [each for each in finders if each.private]
+    private = [method for method in finders if method.private]
     if not private:
         summary = f"{finders[0].name} should be private."
         hint = wording("Start its name with an underscore.", java="Declare it `private`.")
         raise Failure(summary, hint=hint, at=finders[0].location)
     if private[0].stub:
-        raise Failure(f"{private[0].name} is only a stub.", at=private[0].location)
+        raise Failure(f"{private[0].name} is not implemented yet.", at=private[0].location)

@@ -1,4 +1,4 @@
-"""Documentation and layout."""
+"""Checks of documentation and layout."""
 
 from grader.api import criterion, expect_documented, expect_tidy_layout
 

@@ -1,4 +1,4 @@
-"""Reading pieces from what a program prints: boxed grids, and plain lists."""
+"""Functions that read pieces from printed text (boxed grids and plain lists), and draw a grid."""
 
 import re
 from collections import Counter
@@ -14,7 +14,7 @@ _MOST_TEXT = 200_000
 
 
 def lists_in_order(text: str, pieces: list[Piece]) -> bool:
-    """Tell whether the text gives these pieces one after another, shortened or in full."""
+    """Return whether the text lists these pieces in order, with edges shortened or in full."""
     numbers = " ".join(_NUMBER.findall(text[-_MOST_TEXT:]))
     full = " ".join(str(abs(edge)) for piece in pieces for edge in piece)
     if full in numbers:
@@ -29,15 +29,15 @@ def lists_in_order(text: str, pieces: list[Piece]) -> bool:
 
 
 def mentions_all(text: str, pieces: list[Piece]) -> bool:
-    """Tell whether every edge of every piece is in the text, in any arrangement."""
+    """Return whether every edge of every piece is in the text, in any arrangement."""
     numbers = Counter(map(int, _NUMBER.findall(text[-_MOST_TEXT:])))
     shortened = Counter(number for piece in pieces for number in piece.printed())
-    return (
-        shortened <= numbers or Counter(abs(edge) for piece in pieces for edge in piece) <= numbers
-    )
+    full = Counter(abs(edge) for piece in pieces for edge in piece)
+    return shortened <= numbers or full <= numbers
 
 
 def is_drawn(text: str, grid: Grid) -> bool:
+    """Return whether the text contains a boxed drawing of this grid."""
     rows = [[piece.printed() for piece in row] for row in grid]
     return any(
         drawn[start : start + len(rows)] == rows
@@ -47,27 +47,28 @@ def is_drawn(text: str, grid: Grid) -> bool:
 
 
 def boxed_grids(text: str) -> list[list[list[Printed]]]:
-    """Read each drawing in which every piece has a box, with its numbers on their own sides."""
+    """Return every grid in the text that has each piece in a box, each number on its own side."""
     lines = [line.expandtabs() for line in text[-_MOST_TEXT:].split("\n")]
     grids: list[list[list[Printed]]] = [[]]
     band: list[str] | None = None
     width = slice(None)
     for line in lines:
-        if _is_rule(line):
+        if _is_horizontal_border(line):
             if band and (row := _read_row(band)):
                 grids[-1].append(row)
             elif band:
                 grids.append([])
             # Whatever stands beside the boxes, such as a row's number, is not part of them.
             drawn = [found.start() for found in _BOX.finditer(line)]
-            band, width = [], slice(max(drawn[0] - 1, 0), drawn[-1] + 2)
+            band = []
+            width = slice(max(drawn[0] - 1, 0), drawn[-1] + 2)
         elif band is not None and _NUMBER.search(line[width]):
             band.append(line[width])
     return [grid for grid in grids if grid]
 
 
-def _is_rule(line: str) -> bool:
-    """Tell a line across, from an empty line inside the boxes, which is mostly blanks."""
+def _is_horizontal_border(line: str) -> bool:
+    """Return whether the line is a border. An empty line inside the boxes is mostly blanks."""
     drawn = line.strip()
     return (
         len(drawn) > 2
@@ -77,6 +78,7 @@ def _is_rule(line: str) -> bool:
 
 
 def _read_row(band: list[str]) -> list[Printed] | None:
+    """Return the pieces drawn on the lines between two borders, or None if they are not a row."""
     # A debug print between the lines is not part of the drawing.
     drawn = [
         line for line in band if _BOX.match(line.lstrip()) and not re.search(r"[^\W\d_]{3}", line)
@@ -90,23 +92,25 @@ def _read_row(band: list[str]) -> list[Printed] | None:
         return None
     row = []
     for top, left, right, bottom in zip(tops, middles[::2], middles[1::2], bottoms, strict=True):
-        is_between = all(left.start() <= each.start() <= right.start() for each in (top, bottom))
+        is_between = all(left.start() <= edge.start() <= right.start() for edge in (top, bottom))
         if not (is_between and _has_walls(drawn[1], left.start(), right.end())):
             return None
-        row.append(tuple(int(each[0]) for each in (top, left, right, bottom)))
+        row.append(tuple(int(edge[0]) for edge in (top, left, right, bottom)))
     return row
 
 
 def _has_walls(line: str, start: int, end: int) -> bool:
+    """Return whether a box character comes before `start` and after `end`, ignoring blanks."""
     before, after = line[:start].rstrip()[-1:], line[end:].lstrip()[:1]
     return bool(_BOX.match(before) and _BOX.match(after))
 
 
 def draw(grid: list[list[Piece]]) -> str:
-    rule = "+" + "-----------+" * len(grid[0])
-    lines = [rule]
+    """Return the grid as text, with each piece in a box."""
+    border = "+" + "-----------+" * len(grid[0])
+    lines = [border]
     for row in grid:
         for form in ("    {0}    ", "{1}     {2}", "    {3}    "):
             lines.append("|" + "".join(form.format(*piece.printed()) + "|" for piece in row))
-        lines.append(rule)
+        lines.append(border)
     return "\n".join(lines)
