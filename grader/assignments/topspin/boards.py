@@ -1,4 +1,4 @@
-"""Reading printed boards, and judging their layout."""
+"""Functions that read, draw and check the printed form of a board."""
 
 import re
 from functools import lru_cache
@@ -12,7 +12,8 @@ Board = list[int]
 HANDOUT_SIZES = (20, 4)
 _LARGEST_FRAMED = 99
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_ALL_BUT_DIGITS_BLANK = bytes(each if each in b"0123456789" else ord(" ") for each in range(256))
+# A table for bytes.translate, which turns everything but a digit into a blank.
+_KEEP_DIGITS = bytes(byte if byte in b"0123456789" else ord(" ") for byte in range(256))
 _BAR = re.compile(r"[|│┃║]")
 
 
@@ -21,14 +22,16 @@ def numbers_in(text: str) -> list[int]:
 
 
 def read_board(text: str, size: int) -> Board:
-    """Read the pieces from an object's text, however it is laid out."""
+    """Return the pieces in a puzzle's text, however it is laid out."""
     text = Screen(text)
     numbers = numbers_in(text)
     if len(numbers) <= size:
         return numbers
     # Something else is numbered too, such as a title.
     longest = max(map(numbers_in, text.split("\n")), key=len)
-    return longest if len(longest) >= size - 1 else last_board_on(text, size) or numbers
+    if len(longest) >= size - 1:
+        return longest
+    return last_board_on(text, size) or numbers
 
 
 @lru_cache(maxsize=1024)
@@ -37,18 +40,20 @@ def _word_of(piece: int) -> bytes:
 
 
 def words_of(board: Board) -> list[bytes]:
+    """Return each piece's digits as bytes, the form that `reads_as` compares."""
     return list(map(_word_of, board))
 
 
 def reads_as(text: str, words: list[bytes]) -> bool:
-    """Tell whether a text shows a board. The usual one, with no other number, is told quickly."""
-    if text.encode(errors="replace").translate(_ALL_BUT_DIGITS_BLANK).split() == words:
+    """Return whether the text shows the board with these words."""
+    # The usual text has no other number in it, and this test of it is fast.
+    if text.encode(errors="replace").translate(_KEEP_DIGITS).split() == words:
         return True
     return words_of(read_board(text, len(words))) == words
 
 
 def last_board_on(screen: str, size: int) -> Board | None:
-    """Find the last place where a screen lists the pieces 1 to size, in any order."""
+    """Return the last run of the pieces 1 to size on the screen, in any order, or None."""
     pieces = list(range(1, size + 1))
     lines = screen[-20_000:].split("\n")
     for numbers in (*map(numbers_in, reversed(lines)), numbers_in(" ".join(lines))):
@@ -59,6 +64,7 @@ def last_board_on(screen: str, size: int) -> Board | None:
 
 
 def shows(screen: str, board: Board) -> bool:
+    """Return whether the screen lists the board's pieces in order."""
     return f" {spaced(board)} " in f" {spaced(numbers_in(screen[-20_000:]))} "
 
 
@@ -67,6 +73,7 @@ def spaced(board: Board) -> str:
 
 
 def draw(board: Board, spin_size: int) -> str:
+    """Return the board as the handout draws it."""
     window = "".join(f" {piece:2}" for piece in board[:spin_size]) + " "
     rest = " ".join(f"{piece:2}" for piece in board[spin_size:])
     frame = f"|{'-' * len(window)}|"
@@ -74,7 +81,7 @@ def draw(board: Board, spin_size: int) -> str:
 
 
 def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
-    """Say what is wrong with the text of a board, if anything is."""
+    """Return what is wrong with the text of a board, or None."""
     if (read := read_board(text, len(board))) != board:
         if "".join(map(str, read)) == "".join(map(str, board)):
             return "Some of the numbers run together, with no blank between them."
@@ -83,7 +90,7 @@ def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
 
 
 def frame_fault(text: str, board: Board, spin_size: int) -> str | None:
-    """Say what is wrong with a text that does show the right pieces."""
+    """Return what is wrong with the frame of a text that shows the right pieces, or None."""
     if len(board) > _LARGEST_FRAMED:
         return None
     lines = [line.rstrip() for line in Screen(text).rstrip().lstrip("\n").split("\n")]

@@ -14,7 +14,7 @@ def subjects() -> dict[str, Subject]:
 
 @pytest.fixture(params=list(IMPLEMENTATIONS))
 def subject(request: pytest.FixtureRequest, subjects: dict[str, Subject]) -> Subject:
-    """Each implementation in turn."""
+    """Return each of the two implementations in turn."""
     return subjects[request.param]
 
 

@@ -1,4 +1,4 @@
-"""One game in progress: its turns, and its board."""
+"""The Game class, which plays turns in a student's running program and reads its board."""
 
 import re
 from contextlib import suppress
@@ -15,27 +15,27 @@ from grader.api import (
 from .boards import Board, last_board_on, read_board
 from .classes import Implementation
 from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step
-from .questions import CHOICES, Answer, aside, names_the_choices, without_title
+from .questions import CHOICES, Answer, names_the_choices, side_answers, without_title
 
-_MOST_ASIDES = 4
+_MOST_SIDE_QUESTIONS = 4
 
 
 class Refused(Failure):
-    """The program asked again instead of taking an answer."""
+    """Raised when the program asks again instead of accepting an answer."""
 
 
 def congratulates(screen: str) -> bool:
-    """Find the message however it is written."""
+    """Return whether the screen says "congratulations", in any letter case and spacing."""
     return "congratulations" in screen[-20_000:].replace(" ", "").lower()
 
 
 def calls_of_the_game(program: Program) -> list[RecordedCall]:
-    """Leave out what ran before the first question, such as a test below a class."""
+    """Return the calls made after the first answer. Earlier ones may be the student's own tests."""
     return [call for call in program.calls if call.turn]
 
 
 def puzzle_in_play(program: Program) -> Implementation | None:
-    """Give the puzzle in play: the one moved last, or else made first. Others are only shown."""
+    """Return the puzzle being played: the one moved last, or else the one made first."""
     calls = [
         call for call in calls_of_the_game(program) if isinstance(call.subject, Implementation)
     ]
@@ -47,10 +47,13 @@ def puzzle_in_play(program: Program) -> Implementation | None:
 
 
 def sizes_made(program: Program) -> list[list[Any]]:
+    """Return the size and the spin size of each puzzle that the game has made."""
     return [call.arguments[:2] for call in calls_of_the_game(program) if call.method == "__init__"]
 
 
 class Game:
+    """One run of the student's game."""
+
     def __init__(self, program: Program, size: int, spin_size: int) -> None:
         self.program = program
         self.size = size
@@ -61,16 +64,17 @@ class Game:
         self._menu_question = ""
 
     def set_up(self, answers: tuple[Answer, ...], moves: int) -> None:
+        """Answer the opening questions, and read the keys of the menu."""
         for answer in answers:
             line = answer.line.format(size=self.size, spin_size=self.spin_size, moves=moves)
-            self._answer(line, steps=moves, is_aside=line == answer.line)
+            self._answer(line, steps=moves, is_side_answer=line == answer.line)
             if self.program.ended:
                 break
-        self._pass_asides()
+        self._answer_side_questions()
         if not self.is_over:
             self._opening = set(self.screen.split("\n"))
             self._menu_question = self.screen.question()
-        # A menu that is numbered wrongly is followed all the same, so that it costs only itself.
+        # Follow a wrongly numbered menu too, so that it costs only the menu's criterion.
         self._keys = without_title(self.screen).keys_for(*CHOICES) or self._keys
 
     @property
@@ -79,7 +83,7 @@ class Game:
         return self.program.output(self._turn_start)
 
     def own_screen(self) -> str:
-        """The same, less the debug prints inside the puzzle's four operations."""
+        """Return `screen` without the debug prints made inside the puzzle's four operations."""
         parts: list[str] = []
         start = self._turn_start
         for call in self.program.calls:
@@ -94,12 +98,13 @@ class Game:
 
     @property
     def congratulated(self) -> bool:
-        """Tell the message from a mention of it, in the instructions or in a farewell."""
+        """Whether this turn printed the winning message, not just a mention of it."""
         lines = set(self.screen[-20_000:].split("\n")) - self._opening
-        return any(re.search(r"CONGRATULATIONS|^\W*(?i:congratulations)", each) for each in lines)
+        return any(re.search(r"CONGRATULATIONS|^\W*(?i:congratulations)", line) for line in lines)
 
     def board(self) -> Board:
-        """Ask the game's own puzzle, so that a board shown wrongly costs the menu and no move."""
+        """Return the current board."""
+        # Prefer the puzzle object to the screen, so that a wrong display costs no move's criterion.
         puzzle = puzzle_in_play(self.program)
         board = None
         if puzzle:
@@ -107,13 +112,19 @@ class Game:
                 board = read_board(str(puzzle), self.size)
         board = board or last_board_on(self.screen, self.size)
         if board is None:
-            raise self.program.crash or Failure("The board is nowhere to be seen.")
+            raise self.program.crash or Failure("The game does not show the board.")
         return board
 
     def window(self) -> int:
-        """Give the spin size of the puzzle in play, which a faulty setup may have got wrong."""
-        used = [made[1] for made in sizes_made(self.program) if made[1:] and type(made[1]) is int]
-        return used[-1] if used and self.spin_size not in used else self.spin_size
+        """Return the spin size that the game really uses, which may not be the one it was given."""
+        used = [
+            sizes[1]
+            for sizes in sizes_made(self.program)
+            if len(sizes) > 1 and type(sizes[1]) is int
+        ]
+        if used and self.spin_size not in used:
+            return used[-1]
+        return self.spin_size
 
     def choose_shift(self) -> None:
         self._choose(self._keys[0])
@@ -123,26 +134,28 @@ class Game:
         for answer in answers:
             if not self.is_over:
                 self.answer_for_shift(answer, step)
-        self._pass_asides()
+        self._answer_side_questions()
 
     def answer_for_shift(self, answer: Answer, step: Step, may_refuse: bool = False) -> None:
-        line = answer.line.format(count=step.times, way=answer.sides[step.move != LEFT])
-        self._answer(line, is_aside=line == answer.line, may_refuse=may_refuse)
+        left, right = answer.sides
+        line = answer.line.format(count=step.times, way=left if step.move == LEFT else right)
+        self._answer(line, is_side_answer=line == answer.line, may_refuse=may_refuse)
 
     def spin(self) -> None:
         self._choose(self._keys[1])
-        self._pass_asides()
+        self._answer_side_questions()
 
     def quit(self, guess: int = 0) -> None:
-        """Choose Quit. If something unknown is asked next, give the guess of this rank."""
+        """Choose Quit. If an unknown question follows, answer with guess number `guess`."""
         self._choose(self._keys[2])
-        self._pass_asides()
+        self._answer_side_questions()
         screen = self.program.screen
         if not (
             self.is_over or names_the_choices(screen) or screen.question() == self._menu_question
         ):
-            self._answer([*screen.offered()[:2], "", "y", "yes", "1"][guess], is_aside=True)
-            self._pass_asides()
+            guesses = [*screen.offered()[:2], "", "y", "yes", "1"]
+            self._answer(guesses[guess], is_side_answer=True)
+            self._answer_side_questions()
 
     def _choose(self, key: str) -> None:
         if self.is_over:
@@ -150,20 +163,28 @@ class Game:
         self._answer(key, may_refuse=True)
 
     def _answer(
-        self, line: str, steps: int = 0, is_aside: bool = False, may_refuse: bool = False
+        self, line: str, steps: int = 0, is_side_answer: bool = False, may_refuse: bool = False
     ) -> None:
         before = self.program.screen
-        if not is_aside:
+        if not is_side_answer:
             self._turn_start = self.program.position
         self.program.type(line, steps)
-        if not (may_refuse or is_aside or self.is_over) and self.program.screen.asks_again(before):
-            raise Refused(f"The program would not take the answer {line}.")
+        if may_refuse or is_side_answer or self.is_over:
+            return
+        if self.program.screen.asks_again(before):
+            raise Refused(f"The program did not accept the answer {line}.")
 
-    def _pass_asides(self) -> None:
-        for _ in range(_MOST_ASIDES):
+    def _answer_side_questions(self) -> None:
+        """Answer questions that the handout does not call for, such as "Press Enter"."""
+        for _ in range(_MOST_SIDE_QUESTIONS):
+            if self.is_over:
+                return
             screen = self.program.screen
-            answers = [] if self.is_over else [each.line for each in aside(screen)]
-            # Whatever is offered after a win, in whatever language, it is another game.
-            declined = screen.yes_and_no()[1:] if congratulates(screen) and self._opening else []
-            if answers:
-                self._answer((declined or answers)[0], is_aside=True)
+            answers = side_answers(screen)
+            if not answers:
+                return
+            line = answers[0].line
+            # A yes-or-no question after a win offers another game, in whatever language.
+            if congratulates(screen) and self._opening and (pair := screen.yes_and_no()):
+                line = pair[1]
+            self._answer(line, is_side_answer=True)

@@ -15,6 +15,8 @@ class Policies:
 
 
 class Step(NamedTuple):
+    """One move, made some number of times."""
+
     move: str
     times: int = 1
 
@@ -28,14 +30,17 @@ def new_board(size: int) -> Board:
 
 
 def after(board: Board, step: Step, spin_size: int) -> Board:
+    """Return the board that results from making the step."""
     if step.move == SPIN:
-        return board[:spin_size][::-1] + board[spin_size:] if step.times % 2 else board
+        if step.times % 2 == 0:
+            return board
+        return board[:spin_size][::-1] + board[spin_size:]
     places = (step.times if step.move == LEFT else -step.times) % max(len(board), 1)
     return board[places:] + board[:places]
 
 
 def is_turned(board: Board) -> bool:
-    """Tell a ring that is in order but does not start at its smallest piece, as 3 4 5 1 2."""
+    """Return whether the ring is in order but its smallest piece is not first: 3 4 5 1 2."""
     start = board.index(min(board)) if board else 0
     return start > 0 and board[start:] + board[:start] == sorted(board)
 
@@ -45,11 +50,11 @@ def is_solved(board: Board, any_rotation: bool) -> bool:
 
 
 class InvalidTopSpinException(Exception):
-    """Reaches the student's code as their own exception of this name."""
+    """The stand-in's exception. The student's code receives it as their own class of this name."""
 
 
 class Ring:
-    """Stands in for either implementation."""
+    """A correct puzzle, used as the stand-in for either implementation."""
 
     def __init__(self, size: int, spin_size: int, *_students_own: object) -> None:
         if size < 1 or spin_size > size:
@@ -77,7 +82,7 @@ class Ring:
 
 
 class MixedRing(Ring):
-    """Starts out of order, so that a game whose scramble is broken can still be played."""
+    """A stand-in that starts out of order, so that a game with a broken scramble can be played."""
 
     def __init__(self, size: int, spin_size: int, *_students_own: object) -> None:
         super().__init__(size, spin_size)

@@ -1,4 +1,4 @@
-"""Learns how one submission's game wants to be answered, and starts games of it."""
+"""The Player class, which learns how to answer one submission's game, and starts games."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -27,13 +27,14 @@ from .questions import (
     SETTINGS,
     WAY,
     Answer,
-    aside,
     asks_for_moves,
     has,
     names_the_choices,
     setup_answers,
+    side_answers,
 )
 
+# A sequence of answers, one for each prompt.
 Route = tuple[Answer, ...]
 
 # Three different numbers, and not the handout's spin size, so that each can be followed to its use.
@@ -67,6 +68,7 @@ class Player:
     def start_as_is(
         self, size: int, spin_size: int, moves: int, watch: Iterable[Any] = _PUZZLES, **options: Any
     ) -> Game:
+        """Start a game, leaving the board as the student's own scramble makes it."""
         setup = self._setup()
         game = Game(run_program(watch=watch, **options), size, spin_size)
         game.set_up(setup.answers, moves)
@@ -78,27 +80,28 @@ class Player:
         return self._setup().answers
 
     def shift_answers(self) -> Route:
-        """Find the answers that shift rightly, or else those that a person would give."""
-        if _stand_ins() not in self._shifts:
-            self._shifts[_stand_ins()] = self._proven_shift or self._find_shift()
-        return self._shifts[_stand_ins()]
+        """Return the answers that shift correctly, or else those that a person would give."""
+        if _stand_ins_in_use() not in self._shifts:
+            self._shifts[_stand_ins_in_use()] = self._proven_shift or self._find_shift()
+        return self._shifts[_stand_ins_in_use()]
 
     def take_turn(self, game: Game, step: Step) -> None:
-        """Make a move. Learning to shift takes games of its own, so do that before starting one."""
+        """Make a move. Call `shift_answers` before starting the game: it runs games of its own."""
         if step.move == SPIN:
             game.spin()
         else:
-            game.shift(self._shifts[_stand_ins()], step)
+            game.shift(self._shifts[_stand_ins_in_use()], step)
 
     def _setup(self) -> Setup:
-        if _stand_ins() not in self._setups:
-            self._setups[_stand_ins()] = _find_setup()
-        setup = self._setups[_stand_ins()]
+        if _stand_ins_in_use() not in self._setups:
+            self._setups[_stand_ins_in_use()] = _find_setup()
+        setup = self._setups[_stand_ins_in_use()]
         if setup is None:
-            raise _why_there_is_no_menu()
+            raise _no_menu_failure()
         return setup
 
     def _find_shift(self) -> Route:
+        """Try answers to the Shift prompts in new games, until some make the right shift."""
         games: list[Game] = []
         tried: list[Answer] = []
 
@@ -109,12 +112,10 @@ class Player:
             return games[-1].program
 
         def candidates(program: Program, given: Route) -> list[Answer]:
-            done = has(given, COUNT) and has(given, WAY)
-            return (
-                []
-                if done or names_the_choices(program.screen)
-                else shift_answers(program.screen, given)
-            )
+            is_done = has(given, COUNT) and has(given, WAY)
+            if is_done or names_the_choices(program.screen):
+                return []
+            return shift_answers(program.screen, given)
 
         def give(_program: Program, answer: Answer) -> None:
             tried.append(answer)
@@ -124,7 +125,8 @@ class Player:
         is_understood = False
         for _, route in explore(start, candidates, give):
             if likeliest is None:
-                likeliest, is_understood = tuple(tried), all(each.is_sure for each in tried)
+                likeliest = tuple(tried)
+                is_understood = all(answer.is_sure for answer in tried)
             with suppress(Failure):
                 effects = [self._effect(route, step) for step in _TRIAL_SHIFTS]
                 if all(
@@ -142,14 +144,15 @@ class Player:
         raise NeedsReview("The grader could not work out what to type to make a shift.")
 
     def _effect(self, route: Route, step: Step) -> tuple[Board, Board]:
+        """Shift in a new game, and return the boards before and after."""
         game = self.start()
         before = game.board()
         game.shift(route, step)
         return before, game.board()
 
 
-def _stand_ins() -> tuple[bool, ...]:
-    return tuple(stand_in_for(each) is not None for each in GAME_LEANS_ON)
+def _stand_ins_in_use() -> tuple[bool, ...]:
+    return tuple(stand_in_for(declared) is not None for declared in GAME_LEANS_ON)
 
 
 def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
@@ -163,22 +166,32 @@ def _explore_setup(moves: int) -> Iterator[tuple[Program, Route]]:
 
 
 def _find_setup() -> Setup | None:
-    """Find answers that lead to the menu, if possible with the puzzle that they ask for."""
+    """Return answers that lead to the menu, preferring those that make the right puzzle."""
     found = []
     # With no random moves, a game whose scramble crashes still gets to its menu.
     for moves in (_MOVES, 0):
         with suppress(CallFailed):
             for program, route in _explore_setup(moves):
-                made = sizes_made(program)
-                is_right = all(has(route, setting) for setting in SETTINGS) and (
-                    [_SIZE, _SPIN_SIZE] in made if made else last_board_on(program.screen, _SIZE)
-                )
+                is_right = _made_right_puzzle(program, route)
                 is_at_menu = _is_at_menu(program, route)
                 if is_right and is_at_menu:
                     return Setup(route, reaches_menu=True)
                 if is_at_menu or (is_right and program.ended):
                     found.append(Setup(route, is_at_menu))
-    return max(found, key=lambda setup: sum(each.is_sure for each in setup.answers), default=None)
+    return max(found, key=_count_sure_answers, default=None)
+
+
+def _count_sure_answers(setup: Setup) -> int:
+    return sum(answer.is_sure for answer in setup.answers)
+
+
+def _made_right_puzzle(program: Program, given: Route) -> bool:
+    """Return whether the program took all three settings and made a puzzle of those sizes."""
+    if not all(has(given, setting) for setting in SETTINGS):
+        return False
+    if made := sizes_made(program):
+        return [_SIZE, _SPIN_SIZE] in made
+    return last_board_on(program.screen, _SIZE) is not None
 
 
 def _is_at_menu(program: Program, given: Route) -> bool:
@@ -186,20 +199,21 @@ def _is_at_menu(program: Program, given: Route) -> bool:
     has_puzzle = bool(program.calls or last_board_on(screen, _SIZE))
     if program.ended:
         return has_puzzle and not program.crash and congratulates(screen)
-    if aside(screen):
+    if side_answers(screen):
         return False
     if all(has(given, setting) for setting in SETTINGS):
         return names_the_choices(screen) or (has_puzzle and not asks_for_moves(screen))
     return has_puzzle and names_the_choices(screen) and not asks_for_moves(screen)
 
 
-def _why_there_is_no_menu() -> Failure:
-    """Run the likeliest answers once more, so that the failure has their transcript."""
+def _no_menu_failure() -> Failure:
+    """Return the failure for a game whose menu could not be reached."""
+    # Run the likeliest answers once more, so that the failure has their transcript.
     program, route = next(_explore_setup(_MOVES))
     if not program.ended or (
         program.crash and route and not route[-1].is_sure and not program.calls
     ):
-        return NeedsReview("The grader could not find its way through the questions to the menu.")
+        return NeedsReview("The grader could not work out what to type to reach the menu.")
     if has_lost("topspin.game.setup"):
         return Blocked("The game ends before it shows its menu: see topspin.game.setup.")
     hint = None if route or program.screen else "It printed nothing. Is main ever called?"
@@ -207,7 +221,7 @@ def _why_there_is_no_menu() -> Failure:
 
 
 def _went_opposite_ways(effects: list[tuple[Board, Board]]) -> bool:
-    """Tell that the program knows the two answers apart, even if it then shifts wrongly."""
+    """Return whether the two shifts moved in opposite directions, even if by wrong amounts."""
     ways = {
         before.index(seen[0]) < len(before) / 2
         for before, seen in effects

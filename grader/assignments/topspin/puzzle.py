@@ -1,4 +1,7 @@
-"""A student's puzzle under test. Each move is judged from the board seen just before it."""
+"""The Subject and Puzzle classes, which run a student's puzzle and compare it with the model.
+
+Each move is judged from the board seen just before it.
+"""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -23,7 +26,7 @@ from grader.api import (
 from .boards import Board, draw, read_board, spaced
 from .classes import Implementation
 from .model import LEFT, RIGHT, SPIN, Step, after, new_board
-from .sight import Sight, choose_sight
+from .stored_board import BoardReader, choose_reader
 
 
 @dataclass
@@ -36,8 +39,8 @@ class Subject:
     any_rotation: bool | None = None
 
     @cached_property
-    def sight(self) -> Sight:
-        return choose_sight(self.declared)
+    def reader(self) -> BoardReader:
+        return choose_reader(self.declared)
 
     def method(self, name: str) -> Callable[..., Any]:
         found: Callable[..., Any] = getattr(self.declared, name)
@@ -45,79 +48,84 @@ class Subject:
 
 
 class Puzzle:
+    """One puzzle object of the student's, with the board that it last showed."""
+
     def __init__(self, subject: Subject, size: int, spin_size: int, alone: bool = True) -> None:
         describe(subject.declared)
         self.subject = subject
         self.size = size
         self.spin_size = spin_size
-        self._sight = subject.sight
+        self._reader = subject.reader
         self._history: list[Step] = []
-        self._saw_stored = self._is_miscounted = False
+        self._last_read_was_stored = False
+        self._has_wrong_size = False
         if alone and at_fault(subject.method("__init__")):
             # The fault may be state shared with earlier puzzles, which must not count twice.
             restart()
         self.handle = subject.declared(size, spin_size)
-        self.board = self._look(new_board(size)) if alone else self.glance()
-        self._is_miscounted = len(self.board) != size
+        self.board = self._read_expecting(new_board(size)) if alone else self.read()
+        self._has_wrong_size = len(self.board) != size
 
     def play(self, steps: Iterable[Step]) -> None:
+        """Make the moves, and fail at the first one whose result differs from the model's."""
         for step in steps:
             try:
-                self._make(step)
+                self._make_step(step)
             except Failure as failure:
                 if not isinstance(failure, Blocked) and self.may_be_damaged(besides=step.move):
                     raise Inconclusive("the constructor or another move is broken.") from None
                 raise
 
-    def glance(self) -> Board:
-        """Read the board, with no expectation of it."""
-        if self._sight.trusts_text:
+    def read(self) -> Board:
+        """Return the current board, without judging it."""
+        if self._reader.trusts_text:
             return read_board(str(self.handle), self.size)
         return self._stored_board()
 
     def is_unchanged(self) -> bool:
-        """Look again, the same way as last time."""
+        """Return whether the board is the same as before, reading it the same way as last time."""
         with suppress(CallFailed):
-            return (self._stored_board() if self._saw_stored else self.glance()) == self.board
+            board = self._stored_board() if self._last_read_was_stored else self.read()
+            return board == self.board
         return False
 
     def after_step(self, step: Step) -> Board:
-        """Make a move without judging it, and read the board."""
+        """Make a move without judging it, and return the new board."""
         move = getattr(self.handle, step.move), step.times
-        if self._sight.trusts_text:
+        if self._reader.trusts_text:
             return read_board(call_in_turn([move, self.handle.__str__])[-1], self.size)
         call_in_turn([move])
         return self._stored_board()
 
     def may_be_damaged(self, besides: str = "") -> bool:
-        """Tell whether a fault that is charged already could explain whatever goes wrong next."""
+        """Return whether a fault that was already charged could explain the next failure."""
         earlier = {step.move for step in self._history} - {besides}
-        return self._is_miscounted or any(at_fault(self.subject.method(move)) for move in earlier)
+        return self._has_wrong_size or any(at_fault(self.subject.method(move)) for move in earlier)
 
-    def _look(self, expected: Board) -> Board:
-        """Read the board. If the text is not as expected, find out whether the text is to blame."""
-        self._saw_stored = False
-        if not self._sight.trusts_text:
+    def _read_expecting(self, expected: Board) -> Board:
+        """Return the current board. If the text is not as expected, find out what is to blame."""
+        self._last_read_was_stored = False
+        if not self._reader.trusts_text:
             return self._stored_board()
         try:
             text = str(self.handle)
         except Blocked:
             raise
         except Failure as failure:
-            return self._look_past(failure, expected)
+            return self._blame_wrong_text(failure, expected)
         board = read_board(text, self.size)
         if board == expected or self._agrees_with_storage(board, expected):
             return board
         summary = "The text does not show the pieces that the puzzle holds."
         shown = draw(expected, self.spin_size)
         wrong = Failure(summary, expected=shown, seen=text, at=self.subject.method("__str__"))
-        return self._look_past(wrong, expected)
+        return self._blame_wrong_text(wrong, expected)
 
-    def _make(self, step: Step) -> None:
+    def _make_step(self, step: Step) -> None:
         before, expected = self.board, after(self.board, step, self.spin_size)
         call_in_turn([(getattr(self.handle, step.move), step.times)])
         self._history.append(step)
-        self.board = self._look(expected)
+        self.board = self._read_expecting(expected)
         if self.board != expected:
             raise Failure(
                 f"{_STEP_NAMES[step.move]} went wrong from the board {spaced(before)}.",
@@ -128,8 +136,8 @@ class Puzzle:
             )
 
     def _wrapping_hint(self, step: Step) -> str | None:
-        """Spin at every turn of a small ring, and see if only windows over the seam go wrong."""
-        if step.move != SPIN or len(self._history) == 1 or not self._sight.trusts_text:
+        """Return a hint if a spin goes wrong only when the window crosses the storage's end."""
+        if step.move != SPIN or len(self._history) == 1 or not self._reader.trusts_text:
             return None
         wrong = set()
         with unrecorded():
@@ -151,28 +159,34 @@ class Puzzle:
         return None
 
     def _stored_board(self) -> Board:
-        if self._sight.view is None:
+        if self._reader.read_stored is None:
             raise Inconclusive("the pieces can be read neither from the text nor from the object.")
-        return self._sight.view(stored(self.handle), self.size)
+        return self._reader.read_stored(stored(self.handle), self.size)
 
     def _stored_board_is_not(self, expected: Board) -> bool:
-        return self._sight.view is None or self._stored_board() != expected
+        return self._reader.read_stored is None or self._stored_board() != expected
 
     def _agrees_with_storage(self, board: Board, expected: Board) -> bool:
-        """Tell whether the text can be believed, when it shows an unexpected board or none."""
+        """Return whether the text can be believed, when it shows an unexpected board or none."""
         if board:
             return self._stored_board_is_not(expected)
-        return self._sight.view is not None and not self._stored_board()
+        return self._reader.read_stored is not None and not self._stored_board()
 
-    def _look_past(self, failure: Failure, expected: Board) -> Board:
-        """Lay a failed look at the last move or at the display, and go on if that is possible."""
+    def _blame_wrong_text(self, failure: Failure, expected: Board) -> Board:
+        """Blame the last move or the display for a wrong text, and return the stored board.
+
+        Raise the failure if the move is to blame, and Inconclusive if no board can be read.
+        """
         display = self.subject.method("__str__")
         is_alive = not (isinstance(failure, CallFailed) and failure.problem.spoils_worker)
-        can_see = is_alive and self._sight.view is not None
+        can_read_storage = is_alive and self._reader.read_stored is not None
         if self._history and not at_fault(display):
             last = self._history[-1].move
-            spoilt = last == SPIN and (not is_alive or self._stored_board_is_not(expected))
-            if spoilt or (last != SPIN and self._shows_another_way(expected)):
+            if last == SPIN:
+                is_move_at_fault = not is_alive or self._stored_board_is_not(expected)
+            else:
+                is_move_at_fault = self._shows_another_way(expected)
+            if is_move_at_fault:
                 failure.summary = (
                     f"{_STEP_NAMES[last]} left a board that cannot be shown. {failure.summary}"
                 )
@@ -180,17 +194,17 @@ class Puzzle:
                 raise failure
         if not self.may_be_damaged():
             charge(f"topspin.{self.subject.name}.display", failure)
-        if not can_see:
+        if not can_read_storage:
             raise Inconclusive("the board cannot be shown.")
-        self._saw_stored = True
+        self._last_read_was_stored = True
         return self._stored_board()
 
     def _shows_another_way(self, board: Board) -> bool:
-        """Reach the same board by the fewest shifts in each direction, and try to show it."""
+        """Return whether a new puzzle shows this board after the fewest shifts left, or right."""
         spins = [index for index, step in enumerate(self._history) if step.move == SPIN]
         split = spins[-1] + 1 if spins else 0
         net = sum(
-            each.times if each.move == LEFT else -each.times for each in self._history[split:]
+            step.times if step.move == LEFT else -step.times for step in self._history[split:]
         )
         with unrecorded():
             for detour in (Step(LEFT, net % self.size), Step(RIGHT, -net % self.size)):

@@ -1,4 +1,4 @@
-"""What a TopSpin game is asking, and the answers that a person would try, likeliest first."""
+"""Functions that recognise a TopSpin game's questions, and list answers to try."""
 
 import re
 from typing import NamedTuple
@@ -30,20 +30,23 @@ class Answer(NamedTuple):
 
 
 def has(answers: tuple[Answer, ...], field: str) -> bool:
+    """Return whether any of the answers fills in this field."""
     return any(field in answer.line for answer in answers)
 
 
 def without_title(screen: str) -> Screen:
+    """Return the end of the screen without the name TopSpin, which is not the choice Spin."""
     return Screen(re.sub(r"(?i)top[ _-]?spin", "", screen[-3000:]))
 
 
 def names_the_choices(screen: str) -> bool:
+    """Return whether the screen mentions all of Shift, Spin and Quit."""
     text = re.sub(r"[\[\]()]", "", without_title(screen))
     return all(re.search(f"(?i){words}", text) for words in CHOICES)
 
 
-def aside(screen: Screen) -> list[Answer]:
-    """Answer a question that the handout does not call for."""
+def side_answers(screen: Screen) -> list[Answer]:
+    """Return answers to a question that the handout does not call for, or none for any other."""
     lines = screen.answers_to_aside()
     recent = "\n".join(screen.rstrip().split("\n")[-5:])
     plain = re.sub(r"[\[\]()]", "", recent)
@@ -55,15 +58,18 @@ def aside(screen: Screen) -> list[Answer]:
 
 
 def setup_answers(screen: Screen, given: tuple[Answer, ...]) -> list[Answer]:
+    """Return the answers to try at one of the opening questions, likeliest first."""
     wanted = [setting for setting in SETTINGS if not has(given, setting)]
     named = [setting for setting in _settings_named(screen.question()) if setting in wanted]
-    singles = [Answer(each, is_sure=each in named) for each in dict.fromkeys(named[:1] + wanted)]
+    singles = [
+        Answer(setting, is_sure=setting in named) for setting in dict.fromkeys(named[:1] + wanted)
+    ]
     together = [
         Answer(gap.join(wanted[:count])) for gap in " ," for count in range(2, len(wanted) + 1)
     ]
     others = [Answer(line) for line in dict.fromkeys([*screen.offered()[:2], "", "1"])]
     return (
-        aside(screen)
+        side_answers(screen)
         + singles[:1]
         + others[:1]
         + together[:1]

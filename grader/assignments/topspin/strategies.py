@@ -8,6 +8,8 @@ from .model import LEFT, RIGHT, SPIN, Step
 
 
 class Play(NamedTuple):
+    """The sizes of a puzzle, and the moves to make on it."""
+
     size: int
     spin_size: int
     steps: list[Step]
@@ -33,13 +35,13 @@ def plays(draw: st.DrawFn) -> Play:
 
 
 def lap(size: int, spin_size: int, direction: str, spinning: bool = True) -> Play:
-    """Go right round the ring and a little further, one place at a time."""
+    """Return a play that goes round the ring and a little further, one place at a time."""
     turn = [Step(SPIN), Step(direction)] if spinning else [Step(direction)]
     return Play(size, spin_size, turn * (size + 2))
 
 
 def long_way(size: int, spin_size: int, direction: str, spinning: bool = True) -> Play:
-    """Go twice round a large ring, stopping only near the ends of the storage."""
+    """Return a play that goes twice round a large ring, stopping near the ends of the storage."""
     strides = [1, size - 3, 1, 1, 1, size + 1]
     spin = [Step(SPIN)] if spinning else []
     return Play(

@@ -1,4 +1,4 @@
-"""The interface, the exception and the constructors."""
+"""Checks of the interface, the exception and the constructors."""
 
 import pytest
 
@@ -17,9 +17,9 @@ from grader.api import (
 
 from .boards import Board, spaced
 from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
+from .fast_path import match_model, match_model_together
 from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import match_model, match_model_together
 from .strategies import BOUNDARY_SIZES, Play, sizes
 
 JAVA_NAMES = dict(zip(OPERATIONS, ("shiftLeft", "shiftRight", "spin", "isSolved"), strict=True))
@@ -46,7 +46,7 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
             raise Failure(f"TopSpin does not declare {name}.", at=TopSpin)
         if not method.abstract:
             raise Failure(
-                f"TopSpin.{method.name} is an ordinary method, so no class is bound to supply it.",
+                f"TopSpin.{method.name} is not abstract, so a class does not have to implement it.",
                 hint=wording(
                     "Derive TopSpin from abc.ABC, and mark each operation with @abstractmethod.",
                     java="Make TopSpin an interface, whose methods have no bodies.",
@@ -54,7 +54,7 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
                 at=getattr(TopSpin, operation),
             )
     # A class that is missing loses its own criteria, and not this one as well.
-    written = [each for each in IMPLEMENTATIONS.values() if is_written(each)]
+    written = [declared for declared in IMPLEMENTATIONS.values() if is_written(declared)]
     for declared in written or IMPLEMENTATIONS.values():
         inherits = interface.name in describe(declared).ancestors
         if not (inherits or interface.met_without_inheriting):
@@ -81,10 +81,10 @@ def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
 @criterion("topspin.{subject}.constructor", about=["__init__"])
 @pytest.mark.parametrize("other_sizes", [(5, 3), (7, 4), (4, 2)])
 def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, int]) -> None:
-    """Each goes through the same boards beside the other as it does alone."""
+    """Two puzzles used together go through the same boards as each does alone."""
     shapes = [(5, 3), other_sizes]
     steps = [Step(SPIN), Step(LEFT), Step(SPIN), Step(RIGHT, 3)]
-    if subject.sight.trusts_text and match_model_together(subject, shapes, steps):
+    if subject.reader.trusts_text and match_model_together(subject, shapes, steps):
         return
     alone = []
     for shape in shapes:
@@ -103,7 +103,7 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
         second = Puzzle(subject, *shapes[1], alone=False)
         expect_as_alone(second.board, alone[1][0])
         for turn in range(1, len(steps)):
-            expect_as_alone(first.glance(), alone[0][turn])
+            expect_as_alone(first.read(), alone[0][turn])
             expect_as_alone(first.after_step(steps[turn]), alone[0][turn + 1])
             expect_as_alone(second.after_step(steps[turn - 1]), alone[1][turn])
     except Failure as failure:
@@ -124,7 +124,7 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
     rehearsal=match_model,
 )
 def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, play: Play) -> None:
-    if not (subject.sight.trusts_text or subject.sight.view):
+    if not (subject.reader.trusts_text or subject.reader.read_stored):
         subject.declared(play.size, play.spin_size)
         raise Blocked("The pieces can be read neither from the text nor from the object.")
     puzzle = Puzzle(subject, play.size, play.spin_size)

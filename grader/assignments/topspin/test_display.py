@@ -1,4 +1,4 @@
-"""The text of a puzzle."""
+"""The check of a puzzle's text."""
 
 from contextlib import nullcontext
 
@@ -11,9 +11,9 @@ from grader.api import (
 )
 
 from .boards import HANDOUT_SIZES, draw, frame_fault, layout_fault
+from .fast_path import Observation, match_model
 from .model import LEFT, RIGHT, SPIN, Step, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import match_model
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
 
 # Small boards first, then every piece in every place at the handout's size.
@@ -30,15 +30,16 @@ PLAYS = [
 
 
 def are_laid_out(subject: Subject, plays: list[Play]) -> list[bool]:
-    return match_model(
-        subject, plays, also=lambda at: not frame_fault(at.text, at.board, at.spin_size)
-    )
+    def has_right_frame(seen: Observation) -> bool:
+        return not frame_fault(seen.text, seen.board, seen.spin_size)
+
+    return match_model(subject, plays, extra_check=has_right_frame)
 
 
 @criterion("topspin.{subject}.display", about=["__str__"])
 @for_all(plays(), always=PLAYS, examples=6, rehearsal=are_laid_out)
 def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, play: Play) -> None:
-    if not (subject.sight.trusts_text or subject.sight.view):
+    if not (subject.reader.trusts_text or subject.reader.read_stored):
         text = str(subject.declared(play.size, play.spin_size))
         expected = draw(new_board(play.size), play.spin_size)
         raise Failure(
@@ -55,11 +56,12 @@ def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, p
 
 
 def expect_layout(puzzle: Puzzle) -> str:
+    """Check the layout of the puzzle's text, and return the text."""
     board, spin_size = puzzle.board, puzzle.spin_size
     if len(board) < spin_size:
         raise Inconclusive("the puzzle has too few pieces to fill its window.")
-    # If the board was read from its text, the example has that look already.
-    with unrecorded() if puzzle.subject.sight.trusts_text else nullcontext():
+    # If the board was read from its text, the student's example already has that call.
+    with unrecorded() if puzzle.subject.reader.trusts_text else nullcontext():
         text = str(puzzle.handle)
     if fault := layout_fault(text, board, spin_size):
         display = puzzle.subject.method("__str__")

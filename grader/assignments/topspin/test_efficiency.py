@@ -1,4 +1,4 @@
-"""The work of a move, counted at two sizes."""
+"""The check that a move takes no more work on a large puzzle than on a small one."""
 
 from contextlib import suppress
 
@@ -40,7 +40,7 @@ def test_the_work_of_a_move_does_not_grow_with_the_size(subject: Subject) -> Non
     if not counted:
         raise Inconclusive("no move works.")
     if any(grows(small[move], large[move]) for move in counted):
-        # A list that is only appended to, such as a history, grows in rare jumps. Look twice.
+        # A list that is only appended to, such as a history, grows in rare jumps. Count again.
         large = most_work(subject, size, moves, rounds=2)
     restart()
     for move in counted:
@@ -58,7 +58,7 @@ def grows(small: int, large: int) -> bool:
 
 
 def most_work(subject: Subject, size: int, moves: list[str], rounds: int = 1) -> dict[str, int]:
-    """Count each move at the start, the middle and the end of the storage, and keep the most."""
+    """Return the most work of each move, over the start, the middle and the end of the storage."""
     work: dict[str, int] = {}
     # A move that is known to be broken gets a puzzle to itself, so that it spoils no other count.
     working = [move for move in moves if not at_fault(subject.method(move))]

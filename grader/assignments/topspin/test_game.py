@@ -1,4 +1,4 @@
-"""The menu game: its questions, its menu and its three choices."""
+"""Checks of the game's opening questions, its menu and its three choices."""
 
 import re
 from contextlib import suppress
@@ -29,7 +29,7 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle(player: Player) 
         raise Failure(
             "The game should start by asking for three numbers, in the handout's order.",
             expected=", ".join(SETTING_NAMES.values()),
-            seen=", ".join(SETTING_NAMES[each] for each in asked) or "no question",
+            seen=", ".join(SETTING_NAMES[setting] for setting in asked) or "no question",
         )
     for size, spin_size in ((7, 3), (4, 4), HANDOUT_SIZES, (33, 2)):
         game = player.start(size, spin_size)
@@ -66,7 +66,7 @@ def test_the_board_and_the_choices_are_shown_before_every_turn(player: Player) -
 def expect_menu(game: Game) -> None:
     if not shows(game.own_screen(), game.board()):
         shown = last_board_on(game.own_screen(), game.size)
-        summary = "The board as it now stands should be shown before every turn."
+        summary = "The current board should be shown before every turn."
         raise Failure(
             summary, expected=spaced(game.board()), seen=spaced(shown or []) or "no board"
         )
@@ -84,7 +84,8 @@ def test_shift_asks_for_a_count_and_a_direction_and_shifts(player: Player) -> No
     game = player.start()
     for places in (3, 1, 2, 12, 19, 23):
         for direction in (LEFT, RIGHT):
-            game = player.start() if game.is_over else game
+            if game.is_over:
+                game = player.start()
             before, step = game.board(), Step(direction, places)
             try:
                 player.take_turn(game, step)
@@ -103,32 +104,39 @@ def test_spin_spins(player: Player) -> None:
     for sizes in ((20, 5), HANDOUT_SIZES):
         game = player.start(*sizes)
         for _ in range(3):
-            game = player.start(*sizes) if game.is_over else game
+            if game.is_over:
+                game = player.start(*sizes)
             before = game.board()
             game.spin()
             expect_move(game, before, Step(SPIN), player)
 
 
 def expect_move(game: Game, before: list[int], step: Step, player: Player) -> None:
-    what = "a spin" if step.move == SPIN else f"a shift of {step.times} to the {step.side}"
     expected = after(before, step, game.window())
     if (seen := game.board()) != expected:
-        summary = f"The game was asked for {what}, from the board {spaced(before)}."
-        is_mirrored = step.move != SPIN and after(seen, step, 0) == before
-        hint = "The pieces went the other way. Are left and right swapped?" if is_mirrored else None
-        hint = "The board did not change." if seen == before else hint
+        name = "Spin" if step.move == SPIN else f"Shift {step.side} by {step.times}"
+        summary = f"{name} gave the wrong board, starting from {spaced(before)}."
+        hint = None
+        if seen == before:
+            hint = "The board did not change."
+        elif step.move != SPIN and after(seen, step, 0) == before:
+            hint = "The pieces went the other way. Are left and right swapped?"
         wrong = Failure(summary, expected=spaced(expected), seen=spaced(seen), hint=hint)
         raise game.program.crash or wrong
     if game.is_over and not game.congratulated and other_move_goes_on(player, step):
         game = player.start()
         player.take_turn(game, step)
+        what = "a spin" if step.move == SPIN else f"a shift of {step.times} to the {step.side}"
         raise game.program.crash or Failure(
             f"The game ended after {what}, with the puzzle unsolved."
         )
 
 
 def other_move_goes_on(player: Player, step: Step) -> bool:
-    """If every move ends the game, the fault is in when it ends, which is part of winning."""
+    """Return whether the game continues after the other kind of move.
+
+    If every move ends the game, the fault belongs to the criterion for winning.
+    """
     with suppress(Failure):
         player.shift_answers()
         game = player.start()

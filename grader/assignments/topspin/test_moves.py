@@ -1,4 +1,4 @@
-"""Shifts and spins, against the plain model."""
+"""Checks of shifts and spins against the model."""
 
 from functools import partial
 
@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from grader.api import criterion, for_all
 
+from .fast_path import match_model
 from .model import LEFT, RIGHT, SPIN, Step
 from .puzzle import Puzzle, Subject
-from .rehearsal import match_model
 from .strategies import SHIFT_PLAYS, SPIN_PLAYS, Play, plays
 
 WAYS = ((LEFT, RIGHT), (RIGHT, LEFT))
@@ -34,7 +34,11 @@ def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
 @for_all(
     st.builds(there_and_back, sizes, st.integers(1, 700), ways),
-    always=[there_and_back(*each, way) for each in ((3, 1), (3, 7), (257, 257)) for way in WAYS],
+    always=[
+        there_and_back(size, places, way)
+        for size, places in ((3, 1), (3, 7), (257, 257))
+        for way in WAYS
+    ],
     examples=8,
     rehearsal=shifts_match_model,
 )
@@ -56,7 +60,7 @@ def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
 @criterion("topspin.{subject}.spin", about=[SPIN])
 @for_all(
     plays().map(lambda play: play.then(Step(SPIN))),
-    always=[each.then(Step(SPIN)) for each in SPIN_PLAYS],
+    always=[play.then(Step(SPIN)) for play in SPIN_PLAYS],
     examples=20,
     rehearsal=spins_match_model,
 )

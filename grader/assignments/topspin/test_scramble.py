@@ -1,4 +1,4 @@
-"""The random moves that set a game up."""
+"""The check of the random moves that scramble a new game."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -23,6 +23,7 @@ LONGEST_SHIFT = 19
 BOARD_SIZE = 41
 MOVES_PER_GAME = (2000, 50)
 
+# Starts a game with a number of random moves, and returns the length of each shift.
 Scramble = Callable[[int], list[int]]
 
 
@@ -41,13 +42,14 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin(player: P
         # In a ring this small, a shift that goes right round may be made as none.
         expect_range([shift or 7 for shift in shifts_from_calls(player, 50, size=7)], LONGEST_SHIFT)
     else:
-        # The game shifts through a method of the student's own, so only the boards can tell.
+        # The game shifts through a method of the student's own, so use the boards instead.
         expect_uniform(
             lambda moves: shifts_from_boards(player, moves), [LONGEST_SHIFT, BOARD_SIZE - 1]
         )
 
 
 def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
+    """Check that every shift length is equally likely, up to one of the allowed maximums."""
     for moves in (1, 2, 7, 0):
         try:
             scramble(moves)
@@ -55,8 +57,8 @@ def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
             if moves:
                 raise
     first = sample(scramble, 2000)
-    longest = next((each for each in longest_allowed if max(first) <= each), LONGEST_SHIFT)
-    # The sample that told the range serves as the glance too.
+    longest = next((limit for limit in longest_allowed if max(first) <= limit), LONGEST_SHIFT)
+    # Reuse this sample as the first draw, to save running more games.
     unused = [first]
 
     def draw(count: int) -> Counter[int]:
@@ -65,18 +67,19 @@ def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
         return Counter(shifts)
 
     if counts := uneven_counts(draw, longest, glance=len(first), close_look=10_000):
-        rarest, commonest = (
-            pick(range(1, longest + 1), key=counts.__getitem__) for pick in (min, max)
-        )
+        rarest = min(range(1, longest + 1), key=lambda shift: counts[shift])
+        commonest = max(range(1, longest + 1), key=lambda shift: counts[shift])
         raise Failure(
             f"Every shift from 1 to {longest} should be equally likely.",
             expected=f"each about {counts.total() // longest:,} times in {counts.total():,} moves",
-            seen=", ".join(f"{each} came {counts[each]:,} times" for each in (rarest, commonest)),
+            seen=", ".join(
+                f"{shift} came {counts[shift]:,} times" for shift in (rarest, commonest)
+            ),
         )
 
 
 def sample(scramble: Scramble, count: int) -> list[int]:
-    """Gather shifts from as many games as it takes. A game may set a limit to its moves."""
+    """Return about `count` shifts, from several games if the game limits its number of moves."""
     games: list[list[int]] = []
     for moves in MOVES_PER_GAME:
         try:
@@ -105,6 +108,7 @@ def expect_count(made: int, moves: int) -> None:
 
 
 def shifts_from_calls(player: Player, moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
+    """Return the length of each random shift, counted from the calls that the game makes."""
     calls = player.start_as_is(size, HANDOUT_SIZES[1], moves).program.calls
     shifts, places = [], 0
     for call in _moves_of_last_puzzle(calls):
@@ -126,9 +130,9 @@ def shifts_from_calls(player: Player, moves: int, size: int = HANDOUT_SIZES[0]) 
 
 
 def shifts_from_boards(player: Player, moves: int) -> list[int]:
-    """Work each shift out from the board just before each spin, or from games of one move."""
+    """Return the length of each random shift, worked out from the board before each spin."""
     spin_size = HANDOUT_SIZES[1]
-    spins = [each.spin for each in IMPLEMENTATIONS.values()]
+    spins = [declared.spin for declared in IMPLEMENTATIONS.values()]
     game = player.start_as_is(BOARD_SIZE, spin_size, moves, watch=spins, snapshots=True)
     final = game.board()
     calls = _moves_of_last_puzzle(game.program.calls)
@@ -144,18 +148,21 @@ def shifts_from_boards(player: Player, moves: int) -> list[int]:
 
 
 def _shifts_without_spin_calls(player: Player, moves: int, final: Board) -> list[int]:
-    """Read one shift from each of many games, where the class makes its random moves itself."""
+    """Return one shift from each of many games, for a class that makes its random moves itself."""
     spin_size = HANDOUT_SIZES[1]
     if moves > 1:
-        # A spin parts two pairs of neighbours at most, and two in a row seldom part the same.
-        parted = sum(abs(a - b) not in (1, BOARD_SIZE - 1) for a, b in pairwise([*final, final[0]]))
-        if parted > 2 * moves or (moves >= MOVES_PER_GAME[-1] and parted <= 4):
+        # One spin separates at most two pairs of neighbours, and seldom the same as the last spin.
+        separated = sum(
+            abs(a - b) not in (1, BOARD_SIZE - 1) for a, b in pairwise([*final, final[0]])
+        )
+        if separated > 2 * moves or (moves >= MOVES_PER_GAME[-1] and separated <= 4):
             raise Failure(f"The board does not look as if {moves} random moves were made.")
     finals = [final] if moves == 1 else []
     while len(finals) < min(moves, 700):
         finals.append(player.start_as_is(BOARD_SIZE, spin_size, 1).board())
     return [
-        _shift_between(new_board(BOARD_SIZE), after(each, Step(SPIN), spin_size)) for each in finals
+        _shift_between(new_board(BOARD_SIZE), after(board, Step(SPIN), spin_size))
+        for board in finals
     ]
 
 

@@ -1,4 +1,4 @@
-"""Telling a solved puzzle from an unsolved one."""
+"""The check of is_solved."""
 
 from functools import partial
 from itertools import combinations
@@ -14,27 +14,27 @@ from grader.api import (
 )
 
 from .boards import spaced
+from .fast_path import Observation, match_model
 from .model import LEFT, RIGHT, SPIN, Policies, Step, is_turned, new_board
 from .puzzle import Puzzle, Subject
-from .rehearsal import Sighting, match_model
 from .strategies import Play, lap, plays
 
 
 def swapping(size: int, first: int, second: int) -> Play:
-    """Exchange the pieces at two places, by way of neighbours, and come back to the start."""
+    """Return a play that swaps the pieces at two places and then shifts back to the start."""
     forth = [Step(SPIN), Step(LEFT)] * (second - first - 1)
     back = [Step(RIGHT), Step(SPIN)] * (second - first - 1)
     return Play(size, 2, [Step(LEFT, first), *forth, Step(SPIN), *back, Step(RIGHT, first)])
 
 
 def undone(size: int, spin_size: int, places: int) -> Play:
-    """Spin and spin back, away from the start, then go on round to it."""
+    """Return a play that shifts, spins twice, and shifts on round to the start."""
     return Play(
         size, spin_size, [Step(LEFT, places), Step(SPIN), Step(SPIN), Step(LEFT, size - places)]
     )
 
 
-# Each spin and each shift shows another board, and all of them are asked about.
+# is_solved is called after every spin and every shift of these plays.
 PLAYS = [
     *(Play(size, 1, []) for size in (3, 1, 2)),
     Play(3, 3, [Step(SPIN), Step(LEFT), Step(LEFT), Step(LEFT), Step(SPIN)]),
@@ -60,7 +60,8 @@ def are_answered_rightly(subject: Subject, plays: list[Play]) -> list[bool]:
     method = describe(subject.declared).method("is_solved")
     if method and method.stub:
         return [False] * len(plays)
-    return match_model(subject, plays, also=partial(is_answered_rightly, subject), asks=True)
+    check = partial(is_answered_rightly, subject)
+    return match_model(subject, plays, extra_check=check, calls_is_solved=True)
 
 
 @criterion("topspin.{subject}.solved", about=["is_solved"])
@@ -78,9 +79,9 @@ def test_solved_means_in_numerical_order_and_asking_changes_nothing(
         expect_right_answer(puzzle)
 
 
-def is_answered_rightly(subject: Subject, seen: Sighting) -> bool:
+def is_answered_rightly(subject: Subject, seen: Observation) -> bool:
     if is_turned(seen.board):
-        return seen.is_solved == reading_of_turned_rings(subject, seen.is_solved)[0]
+        return seen.is_solved == answer_for_turned_rings(subject, seen.is_solved)[0]
     return seen.is_solved == (seen.board == sorted(seen.board))
 
 
@@ -90,13 +91,13 @@ def expect_right_answer(puzzle: Puzzle) -> None:
         answer = puzzle.handle.is_solved()
     except CallFailed:
         if puzzle.may_be_damaged() or sorted(board) != new_board(puzzle.size):
-            raise Inconclusive("a broken move or constructor may have left damage.") from None
+            raise Inconclusive("the constructor or a move is broken.") from None
         raise
     expected, hint = board == sorted(board), None
     if sorted(board) != new_board(puzzle.size) and (expected or is_turned(board)):
-        return  # With the wrong pieces, which the constructor answers for, either answer will do.
+        return  # Wrong pieces are the constructor's fault, so either answer will do.
     if is_turned(board):
-        expected, hint = reading_of_turned_rings(puzzle.subject, answer)
+        expected, hint = answer_for_turned_rings(puzzle.subject, answer)
     if answer != expected:
         summary = f"The answer is wrong for the board {spaced(board)}."
         raise Failure(summary, expected=expected, seen=repr(answer), hint=hint, at=is_solved)
@@ -104,7 +105,8 @@ def expect_right_answer(puzzle: Puzzle) -> None:
         raise Failure("Asking whether the puzzle is solved changed it.", at=is_solved)
 
 
-def reading_of_turned_rings(subject: Subject, answer: object) -> tuple[bool, str]:
+def answer_for_turned_rings(subject: Subject, answer: object) -> tuple[bool, str]:
+    """Return the answer expected for a ring such as 3 4 5 1 2, and a hint for a wrong answer."""
     policy = policies(Policies).solved
     if subject.any_rotation is None:
         subject.any_rotation = bool(answer)

@@ -1,4 +1,4 @@
-"""Winning the game, by reading its board and playing."""
+"""The check of winning, which plays the game until the puzzle is solved."""
 
 from grader.api import (
     Failure,
@@ -37,7 +37,7 @@ def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
 
 
 def play_to_win(player: Player, subjects: dict[str, Subject], last_move: str) -> bool:
-    """Solve a puzzle, ending with the given move. Say whether that could be done."""
+    """Solve a puzzle, ending with the given move. Return whether that could be done."""
     game, any_rotation = start_unsolved(player, subjects)
     steps = winning_turns(game, any_rotation, last_move)
     if not steps:
@@ -56,16 +56,18 @@ def play_to_win(player: Player, subjects: dict[str, Subject], last_move: str) ->
 
 
 def start_unsolved(player: Player, subjects: dict[str, Subject]) -> tuple[Game, bool]:
-    """Start a game that is still to be won, and say how its class reads a turned ring."""
+    """Return a new unsolved game, and whether its class counts a turned ring as solved."""
     for extra_moves in range(STARTS):
         game = player.start(SIZE, SPIN_SIZE, 20 + extra_moves)
         if not is_solved(game.board(), any_rotation=True):
             expect_no_win(game)
             puzzle = puzzle_in_play(game.program)
             readings = [
-                each.any_rotation for each in subjects.values() if isinstance(puzzle, each.declared)
+                subject.any_rotation
+                for subject in subjects.values()
+                if isinstance(puzzle, subject.declared)
             ]
-            # If the class could not say, the reading that asks less of the game is taken.
+            # If that is not known, assume that it does, which asks less of the game.
             return game, readings != [False]
     raise Inconclusive("the game starts solved every time.")
 
@@ -84,7 +86,7 @@ def expect_win(game: Game) -> None:
     board = game.board()
     if not congratulates(game.screen):
         raise Failure(
-            f"The last turn solved the puzzle ({spaced(board)}).",
+            f"The puzzle is solved ({spaced(board)}), but the game did not say so.",
             expected="CONGRATULATIONS!",
             seen="no such message",
         )
@@ -93,4 +95,4 @@ def expect_win(game: Game) -> None:
     if not game.is_over:
         raise Failure("The game should end once the puzzle is solved, but it asked for more.")
     if "CONGRATULATIONS!" not in game.screen:
-        note("The handout's message is CONGRATULATIONS!, in capitals and with its mark.")
+        note('The handout\'s message is "CONGRATULATIONS!", in capital letters and with the "!".')

@@ -1,4 +1,4 @@
-"""Bringing a game to the edge of a win, and planning the turns that finish it."""
+"""Functions that plan the turns that win a game."""
 
 from collections import deque
 
@@ -13,24 +13,26 @@ SIZE, SPIN_SIZE = 5, 2
 
 _UNDO = {LEFT: Step(RIGHT), RIGHT: Step(LEFT), SPIN: Step(SPIN)}
 _CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "topspin.game.shift"}
-_BEFOREHAND = ("topspin.game.setup", "topspin.game.scramble")
+_SETUP_CRITERIA = ("topspin.game.setup", "topspin.game.scramble")
 
 
 def working_moves() -> list[str]:
+    """Return the moves whose criteria in the game have not been lost."""
     return [move for move, name in _CRITERIA.items() if not has_lost(name)]
 
 
 def winning_turns(game: Game, any_rotation: bool, last_move: str) -> list[Step]:
-    """Plan turns of which only the last, the given move, solves the puzzle. There may be none."""
+    """Return turns of which only the last, the given move, solves the puzzle. There may be none."""
     working = working_moves()
     any_rotation = any_rotation and SPIN in working
     if any_rotation and last_move != SPIN:
         return []  # If a turned ring counts as solved, no shift can be the move that solves it.
-    model = stand_in_for(puzzle) if (puzzle := puzzle_in_play(game.program)) else None
+    puzzle = puzzle_in_play(game.program)
+    model = stand_in_for(puzzle) if puzzle else None
     if model is not None:
         model.any_rotation = any_rotation
-    is_hindered = any(map(has_lost, [*_CRITERIA.values(), *_BEFOREHAND]))
-    if puzzle and model is not None and (is_hindered or at_fault(type(puzzle))):
+    has_other_faults = any(map(has_lost, [*_CRITERIA.values(), *_SETUP_CRITERIA]))
+    if puzzle and model is not None and (has_other_faults or at_fault(type(puzzle))):
         # The game cannot be played through, so the stand-in is put just short of the end.
         steps = [Step(last_move)] * (1 if last_move == SPIN else 2)
         model.board = sorted(model.board)
@@ -47,7 +49,7 @@ def winning_turns(game: Game, any_rotation: bool, last_move: str) -> list[Step]:
 
 
 def _solution(start: Board, spin_size: int, any_rotation: bool, last_move: str) -> list[Step]:
-    """Find the fewest turns that solve a board with the given move, and not before."""
+    """Return the fewest turns that solve the board with the given move, and not before."""
     if len(start) > SIZE + 1:
         raise Inconclusive("the game does not make the puzzle that it is asked for.")
     turns = [Step(SPIN), *(Step(way, places) for way in (LEFT, RIGHT) for places in (1, 2))]
