@@ -1,1 +1,1 @@
-"""Testing the checks: faults that they must catch, and rewrites that they must allow."""
+"""Mutation testing of an assignment's checks: faults they must catch, rewrites they must allow."""

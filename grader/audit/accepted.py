@@ -1,4 +1,4 @@
-"""audit.yaml: the mutants that change nothing graded, each with its reason."""
+"""The reader of audit.yaml, which lists the mutants that may survive and the reason for each."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ FILE_NAME = "audit.yaml"
 
 
 def read_accepted(solution: Path) -> set[str]:
+    """Return the names of the mutants that the solution's audit.yaml accepts."""
     path = solution / FILE_NAME
     if not path.is_file():
         return set()

@@ -8,6 +8,7 @@ Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def replace_node(source: str, node: Any, text: str) -> str:
+    """Return the source with the node's text replaced."""
     # Columns count bytes.
     lines = source.encode().split(b"\n")
     before = b"\n".join([*lines[: node.lineno - 1], lines[node.lineno - 1][: node.col_offset]])
@@ -23,13 +24,15 @@ def indentation(source: str, node: ast.stmt) -> str:
 
 
 def insert_before(source: str, node: ast.stmt, statement: str) -> str:
+    """Return the source with a statement added above the node and its decorators."""
     lines = source.split("\n")
-    first_line = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+    first_line = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
     lines.insert(first_line - 1, indentation(source, node) + statement)
     return "\n".join(lines)
 
 
 def rename(source: str, names: dict[str, str]) -> str:
+    """Return the source with each whole word in `names` replaced."""
     return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), source)
 
 
@@ -38,7 +41,7 @@ def is_docstring(node: ast.stmt) -> bool:
 
 
 def first_real_statement(function: Function) -> ast.stmt | None:
-    """Give the place where a statement can go first, if the body has lines of its own."""
+    """Return the first statement that is not a docstring or `pass`, if it has its own line."""
     body = [
         node for node in function.body if not is_docstring(node) and not isinstance(node, ast.Pass)
     ]

@@ -1,4 +1,4 @@
-"""Every version of a solution that differs from it by one slip."""
+"""Functions that make mutants: versions of a solution with one small mistake each."""
 
 import ast
 import builtins
@@ -27,7 +27,7 @@ Edit = tuple[str, str, str]
 
 @dataclass(frozen=True)
 class Mutant:
-    # It holds no line number, so that it outlasts edits elsewhere in the file.
+    # The name has no line number, so it stays the same after edits elsewhere in the file.
     name: str
     file: str
     original: str
@@ -41,14 +41,15 @@ class Mutant:
 
 
 def mutants_of(file: str, source: str, names: set[str]) -> list[Mutant]:
+    """Return every distinct mutant of one file. `names` are the names that a mutant may use."""
     tree = ast.parse(source)
     found: dict[str, Mutant] = {}
     for scope, node in _nodes(tree, ""):
         for old, new, text in _edits(node, source, names | set(dir(builtins))):
-            shape = _shape(text)
-            if shape and shape != ast.dump(tree):
+            dump = _ast_dump(text)
+            if dump and dump != ast.dump(tree):
                 name = f"{file} {scope or '(top level)'}: {_quote(old)} -> {_quote(new)}"
-                found.setdefault(shape, Mutant(name, file, source, text))
+                found.setdefault(dump, Mutant(name, file, source, text))
     seen: Counter[str] = Counter()
     numbered = []
     for mutant in found.values():
@@ -58,8 +59,8 @@ def mutants_of(file: str, source: str, names: set[str]) -> list[Mutant]:
     return numbered
 
 
-def style_slips(source: str) -> Iterator[str]:
-    """Give versions that are wrong in style alone. They show that the style checks can fail."""
+def style_mutants(source: str) -> Iterator[str]:
+    """Yield versions that are wrong only in style, to show that the style checks can fail."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.ClassDef) and is_docstring(node.body[0]):
             yield replace_node(source, node.body[0], "pass")
@@ -68,9 +69,10 @@ def style_slips(source: str) -> Iterator[str]:
 
 
 def _nodes(node: ast.AST, scope: str) -> Iterator[tuple[str, ast.AST]]:
-    """Walk the code that runs: no annotations, docstrings or imports."""
+    """Yield each node with the name of its scope, skipping annotations and docstrings."""
     for field, value in ast.iter_fields(node):
-        for child in value if isinstance(value, list) else [value]:
+        children = value if isinstance(value, list) else [value]
+        for child in children:
             if not isinstance(child, ast.AST) or field in ("annotation", "returns"):
                 continue
             # Before Python 3.12 the parts of an f-string do not know their place.
@@ -78,8 +80,9 @@ def _nodes(node: ast.AST, scope: str) -> Iterator[tuple[str, ast.AST]]:
                 isinstance(child, ast.stmt) and is_docstring(child)
             ):
                 continue
-            is_definition = isinstance(child, Function | ast.ClassDef)
-            inner = f"{scope}.{getattr(child, 'name', '')}".lstrip(".") if is_definition else scope
+            inner = scope
+            if isinstance(child, Function | ast.ClassDef):
+                inner = f"{scope}.{child.name}".lstrip(".")
             yield inner, child
             yield from _nodes(child, inner)
 
@@ -106,7 +109,7 @@ def _swap(source: str, node: ast.AST, variant: ast.AST) -> Edit:
 
 
 def _class_edits(owner: ast.ClassDef, source: str) -> Iterator[Edit]:
-    """Slips of design, which no change of an operator makes."""
+    """Yield mistakes of design, such as a lost base class or a private name made public."""
     for base in owner.bases:
         yield _swap(source, base, ast.Name("object"))
     text = ast.unparse(owner)
@@ -134,7 +137,8 @@ def _class_edits(owner: ast.ClassDef, source: str) -> Iterator[Edit]:
                 )
 
 
-def _shape(source: str) -> str | None:
+def _ast_dump(source: str) -> str | None:
+    """Return the source's syntax tree as text, or None if it does not compile."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -145,5 +149,6 @@ def _shape(source: str) -> str | None:
 
 
 def _quote(code: str) -> str:
+    """Return the code on one line, with its middle cut out if it is long."""
     flat, half = " ".join(code.split()), _LONGEST_QUOTE // 2
     return flat if len(flat) <= _LONGEST_QUOTE else f"{flat[:half]} ... {flat[-half:]}"

@@ -1,4 +1,4 @@
-"""The small slips that a mutant is made of. Each rule gives other versions of one node."""
+"""Mutation operators: rules that each make slightly wrong versions of one syntax node."""
 
 import ast
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ _DROPPABLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.Return, ast.Raise, ast.Br
 
 
 def variants(node: ast.AST, names: set[str]) -> Iterator[ast.AST]:
-    """`names` are those that exist, so that no variant is a mere spelling mistake."""
+    """Yield wrong versions of a node. They use only `names`, so that none is a mere NameError."""
     if isinstance(node, _DROPPABLE):
         yield ast.Pass()
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
@@ -81,6 +81,7 @@ def _opposites(name: str) -> Iterator[str]:
 
 
 def _with(node: ast.AST, **fields: Any) -> ast.AST:
+    """Return a copy of the node with these fields changed."""
     changed = copy(node)
     vars(changed).update(fields)
     return changed

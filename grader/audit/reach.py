@@ -1,4 +1,4 @@
-"""The lines of a solution that no check reaches."""
+"""The search for lines of a solution that no check reaches."""
 
 from grader.batch.pool import JudgePool
 from grader.intake.submission import Submission
@@ -11,6 +11,7 @@ from grader.rubric.model import Rubric
 def unreached_in(
     solution: Submission, assignment: Assignment, rubric: Rubric
 ) -> tuple[Unreached, ...]:
+    """Grade the solution with coverage on, and return the lines that never ran."""
     with JudgePool(assignment, rubric, 1, Options(shrinks=False, coverage=True)) as pool:
         (result,) = pool.grade([solution])
     return result.unreached or ()

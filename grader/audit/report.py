@@ -1,4 +1,4 @@
-"""An audit, for a person at a terminal."""
+"""The terminal report of an audit."""
 
 from collections.abc import Iterator
 
@@ -37,4 +37,4 @@ def _parts(audit: Audit) -> Iterator[Text]:
         style="bold green" if audit.is_clean else "bold",
     )
     if audit.survivors:
-        yield Text("Mend the checks, or accept a survivor in audit.yaml with the reason why.")
+        yield Text("Fix the checks, or accept a survivor in audit.yaml with the reason why.")

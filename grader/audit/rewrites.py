@@ -1,4 +1,4 @@
-"""Other spellings of a solution, which must earn what it earns."""
+"""Functions that make rewrites: harmless changes to a solution, which must not change its score."""
 
 import ast
 import re
@@ -17,34 +17,38 @@ Sources = dict[str, str]
 class Rewrite:
     name: str
     files: dict[str, bytes]
-    # A rewrite that moves code about may spoil its layout, which is no unfairness of the checks.
+    # False if the rewrite may spoil the layout. It is then allowed to lose style points.
     keeps_layout: bool = True
 
 
 def rewrites_of(sources: Sources, program: str | None) -> Iterator[Rewrite]:
-    yield Rewrite("camelCase names", _saved(_in_camel_case(sources)), keeps_layout=False)
-    yield Rewrite("other private names", _saved(_with_other_private_names(sources)))
-    yield Rewrite("debug prints", _saved(_each(sources, _with_debug_prints)), keeps_layout=False)
+    yield Rewrite("camelCase names", _encoded(_in_camel_case(sources)), keeps_layout=False)
+    yield Rewrite("other private names", _encoded(_with_other_private_names(sources)))
+    yield Rewrite(
+        "debug prints", _encoded(_map_sources(sources, _with_debug_prints)), keeps_layout=False
+    )
     yield Rewrite(
         "a deeper folder",
-        _saved({f"My Project/src/{path}": text for path, text in sources.items()}),
+        _encoded({f"My Project/src/{path}": text for path, text in sources.items()}),
     )
     if program and (merged := _merged(sources, program)):
-        yield Rewrite("one file", _saved({program: merged}), keeps_layout=False)
-    yield Rewrite("CRLF line ends", _saved(_each(sources, lambda text: text.replace("\n", "\r\n"))))
-    accented = _each(sources, lambda text: f"# Zoë, 20 €\n{text}")
+        yield Rewrite("one file", _encoded({program: merged}), keeps_layout=False)
+    yield Rewrite(
+        "CRLF line ends", _encoded(_map_sources(sources, lambda text: text.replace("\n", "\r\n")))
+    )
+    accented = _map_sources(sources, lambda text: f"# Zoë, 20 €\n{text}")
     for encoding in ("utf-8-sig", "utf-16", "cp1252"):
         try:
-            yield Rewrite(f"saved as {encoding}", _saved(accented, encoding))
+            yield Rewrite(f"saved as {encoding}", _encoded(accented, encoding))
         except UnicodeEncodeError:
             continue
 
 
-def _saved(sources: Sources, encoding: str = "utf-8") -> dict[str, bytes]:
+def _encoded(sources: Sources, encoding: str = "utf-8") -> dict[str, bytes]:
     return {path: text.encode(encoding) for path, text in sources.items()}
 
 
-def _each(sources: Sources, change: Callable[[str], str]) -> Sources:
+def _map_sources(sources: Sources, change: Callable[[str], str]) -> Sources:
     return {path: change(text) for path, text in sources.items()}
 
 
@@ -53,7 +57,7 @@ def _in_camel_case(sources: Sources) -> Sources:
     names = {name: camel_case(name) for name in functions if not is_special(name)}
     stems = [PurePosixPath(path).stem for path in sources]
     names |= {stem: stem.title().replace("_", "") for stem in stems if "_" in stem.strip("_")}
-    # A file may take its class's name only if nothing else goes by the file's.
+    # Keep the file names if any file is imported as a module, whose name could then clash.
     if any(
         re.search(r"(?m)^import (" + "|".join(map(re.escape, stems)) + r")\b", text)
         for text in sources.values()
@@ -66,25 +70,27 @@ def _with_other_private_names(sources: Sources) -> Sources:
     everything = "\n".join(sources.values())
     fields = set(re.findall(r"\bself\.(_+[a-z]\w*[a-z0-9])\b", everything))
     fields -= set(re.findall(r"\bdef (\w+)", everything))
-    # Of the same length, so that no line moves.
-    names = {
-        name: name[: -len(name.lstrip("_"))] + name.lstrip("_")[::-1].upper() for name in fields
-    }
-    return _each(sources, lambda text: rename(text, names))
+    # Each new name has the same length as the old one, so that the layout does not change.
+    names = {}
+    for name in fields:
+        word = name.lstrip("_")
+        underscores = name.removesuffix(word)
+        names[name] = underscores + word[::-1].upper()
+    return _map_sources(sources, lambda text: rename(text, names))
 
 
 def _with_debug_prints(source: str) -> str:
     functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, Function)]
     for function in sorted(functions, key=lambda node: -node.lineno):
-        if first := first_real_statement(function):
-            is_refusal = isinstance(first, ast.Raise)
+        first = first_real_statement(function)
+        if first and not isinstance(first, ast.Raise):
             statement = f'print("DEBUG in {function.name}, line {first.lineno}")'
-            source = source if is_refusal else insert_before(source, first, statement)
+            source = insert_before(source, first, statement)
     return source
 
 
 def _merged(sources: Sources, program: str) -> str | None:
-    """Put all the files into one, unless they use each other by their module names."""
+    """Return all the files merged into one, or None if they cannot be merged safely."""
     paths = {PurePosixPath(path).stem: path for path in sources}
     bodies: dict[str, list[ast.stmt]] = {path: [] for path in sources}
     needs: dict[str, list[str]] = {path: [] for path in sources}
@@ -98,11 +104,11 @@ def _merged(sources: Sources, program: str) -> str | None:
                 needs[path].append(paths[module])
             elif module == "__future__":
                 futures.append(node)
-            elif module in paths or any(each.name.rpartition(".")[2] in paths for each in imported):
-                return None
-            elif path == program or "__name__" not in ast.unparse(
-                getattr(node, "test", ast.Pass())
+            elif module in paths or any(
+                alias.name.rpartition(".")[2] in paths for alias in imported
             ):
+                return None
+            elif path == program or not _is_main_guard(node):
                 bodies[path].append(node)
     try:
         order = list(TopologicalSorter(needs).static_order())
@@ -117,3 +123,9 @@ def _merged(sources: Sources, program: str) -> str | None:
     if len(set(defined)) < len(defined):
         return None
     return ast.unparse(ast.Module(futures + [node for path in order for node in bodies[path]], []))
+
+
+def _is_main_guard(node: ast.stmt) -> bool:
+    """Return whether the statement is like `if __name__ == "__main__":`."""
+    test = getattr(node, "test", None)
+    return test is not None and "__name__" in ast.unparse(test)

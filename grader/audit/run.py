@@ -1,4 +1,4 @@
-"""Grades a solution's mutants and rewrites, and reports what the checks got wrong."""
+"""The Auditor, which grades mutants and rewrites, and the Audit that holds its findings."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 
 from msgspec import Struct
 
-from grader.audit.mutants import Mutant, mutants_of, style_slips
+from grader.audit.mutants import Mutant, mutants_of, style_mutants
 from grader.audit.rewrites import rewrites_of
 from grader.batch.pool import JudgePool
 from grader.errors import GraderError
@@ -49,7 +49,7 @@ class Auditor:
     def __init__(self, solution: Submission, pool: JudgePool, files: str | None) -> None:
         self._solution = solution
         self._pool = pool
-        self._is_whole = files is None
+        self._covers_all_files = files is None
         (baseline,) = pool.grade([solution])
         if baseline.reason:
             raise GraderError(f"{baseline.log or ''}{baseline.reason}")
@@ -62,38 +62,45 @@ class Auditor:
             raise GraderError(
                 f"{solution.name}: an audit needs a solution with full marks, but it loses {lost}."
             )
-        self._criteria = [each.id for each in baseline.criteria]
+        self._criteria = [criterion.id for criterion in baseline.criteria]
         used = _files_in_use(solution, set((baseline.files or {}).values()))
         names = {name for text in used.values() for name in re.findall(r"\w+", text)}
         chosen = [path for path in used if fnmatch(f"/{path}", f"*/{files or '*'}")]
         if not chosen:
             raise GraderError(f"{solution.name}: none of its files matches {files!r}.")
-        self._mutants = [each for path in chosen for each in mutants_of(path, used[path], names)]
+        self._mutants = [
+            mutant for path in chosen for mutant in mutants_of(path, used[path], names)
+        ]
         self._rewrites = list(rewrites_of(used, (baseline.files or {}).get("program")))
-        self._slips = [(path, text) for path in used for text in style_slips(used[path])][:2]
+        self._style_mutants = [(path, text) for path in used for text in style_mutants(used[path])][
+            :2
+        ]
 
     @property
     def size(self) -> int:
-        return len(self._mutants) + len(self._rewrites) + len(self._slips)
+        """The number of submissions that `run` will grade."""
+        return len(self._mutants) + len(self._rewrites) + len(self._style_mutants)
 
     def run(
         self, accepted: set[str], unreached: tuple[Unreached, ...], on_result: Callable[[], None]
     ) -> Audit:
         lost: dict[str, list[str]] = {}
-        cost = set()
+        failed_by_a_mutant = set()
         for result in self._pool.grade(self._submissions()):
             if result.status == "ungraded":
-                raise GraderError(f"{result.log or ''}{self._about(result)}: {result.reason}")
+                raise GraderError(f"{result.log or ''}{self._describe(result)}: {result.reason}")
             lost[result.submission] = _lost(result)
             if not result.submission.startswith("rewrite"):
-                cost |= {
-                    each.id for each in result.criteria if each.status in ("failed", "partial")
+                failed_by_a_mutant |= {
+                    criterion.id
+                    for criterion in result.criteria
+                    if criterion.status in ("failed", "partial")
                 }
             on_result()
 
         alive = [
-            each
-            for number, each in enumerate(self._mutants)
+            mutant
+            for number, mutant in enumerate(self._mutants)
             if all(map(_is_style, lost[f"mutant {number}"]))
         ]
         unfair = []
@@ -103,22 +110,26 @@ class Auditor:
                 for name in lost[f"rewrite {number}"]
                 if rewrite.keeps_layout or not _is_style(name)
             ]
-            unfair += [UnfairRewrite(rewrite.name, losses)] if losses else []
+            if losses:
+                unfair.append(UnfairRewrite(rewrite.name, losses))
+        never_cost = []
+        needlessly_accepted = []
+        if self._covers_all_files:
+            never_cost = [name for name in self._criteria if name not in failed_by_a_mutant]
+            needlessly_accepted = sorted(accepted - {mutant.name for mutant in alive})
         return Audit(
             mutants=len(self._mutants),
             killed=len(self._mutants) - len(alive),
-            accepted=sum(each.name in accepted for each in alive),
-            survivors=[_survivor(each) for each in alive if each.name not in accepted],
-            never_cost=[name for name in self._criteria if name not in cost and self._is_whole],
+            accepted=sum(mutant.name in accepted for mutant in alive),
+            survivors=[_survivor(mutant) for mutant in alive if mutant.name not in accepted],
+            never_cost=never_cost,
             rewrites=len(self._rewrites),
             unfair=unfair,
             unreached=unreached,
-            needlessly_accepted=sorted(accepted - {each.name for each in alive})
-            if self._is_whole
-            else [],
+            needlessly_accepted=needlessly_accepted,
         )
 
-    def _about(self, result: Result) -> str:
+    def _describe(self, result: Result) -> str:
         kind, _, number = result.submission.partition(" ")
         return f"With {self._mutants[int(number)].name}" if kind == "mutant" else result.submission
 
@@ -126,16 +137,17 @@ class Auditor:
         files = self._solution.files
         for number, rewrite in enumerate(self._rewrites):
             yield Submission(f"rewrite {number}", rewrite.files)
-        for number, (path, text) in enumerate(self._slips):
+        for number, (path, text) in enumerate(self._style_mutants):
             yield Submission(f"style slip {number}", {**files, path: text.encode()})
         for number, mutant in enumerate(self._mutants):
             yield Submission(f"mutant {number}", {**files, mutant.file: mutant.source.encode()})
 
 
-def _files_in_use(solution: Submission, homes: set[str]) -> dict[str, str]:
-    """Take the files that were graded and those that they name, but no test or old copy."""
+def _files_in_use(solution: Submission, graded: set[str]) -> dict[str, str]:
+    """Return the text of the graded files and those they import, but no test or old copy."""
     sources = {path: decode(data) for path, data in solution.files.items() if path.endswith(".py")}
-    used = set(homes)
+    used = set(graded)
+    # Each round follows one more level of imports. No chain is longer than the number of files.
     for _ in sources:
         imports = " ".join(
             re.findall(r"(?m)^\s*(?:from|import) .*", "\n".join(map(sources.__getitem__, used)))
@@ -151,7 +163,7 @@ def _files_in_use(solution: Submission, homes: set[str]) -> dict[str, str]:
 
 
 def _lost(result: Result) -> list[str]:
-    return [each.id for each in result.criteria if each.status != "passed"]
+    return [criterion.id for criterion in result.criteria if criterion.status != "passed"]
 
 
 def _is_style(criterion: str) -> bool:
