@@ -45,13 +45,15 @@ def main() -> None:
         error.show()
         sys.exit(NOT_DONE)
     except click.Abort:
-        _give_up("Interrupted.", INTERRUPTED)
+        _exit_with_error("Interrupted.", INTERRUPTED)
     except GraderError as error:
-        _give_up(str(error), NOT_DONE)
+        _exit_with_error(str(error), NOT_DONE)
     except OSError as error:
-        _give_up(f"{error.filename or 'This machine'}: {error.strerror or error}.", NOT_DONE)
+        _exit_with_error(
+            f"{error.filename or 'This machine'}: {error.strerror or error}.", NOT_DONE
+        )
 
 
-def _give_up(message: str, status: int) -> None:
+def _exit_with_error(message: str, status: int) -> None:
     click.echo(f"grader: {printable(message)}", err=True)
     sys.exit(status)

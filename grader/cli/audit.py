@@ -1,4 +1,4 @@
-"""grader audit"""
+"""The `grader audit` command."""
 
 from pathlib import Path
 
@@ -47,7 +47,7 @@ def audit(
     chosen = catalog.find(assignment) if assignment else catalog.recognise([submission], solution)
     in_force = catalog.rubric_in_force(chosen, rubric, seed)
     own = in_force.assignments[chosen.name]
-    # What only a person marks would wait for ever.
+    # Leave out the criteria that are marked by hand, since nobody marks a mutant.
     by_checks = replace(own, manual={}, points={name: own.points[name] for name in own.checked})
     in_force = replace(in_force, assignments={chosen.name: by_checks})
     accepted = read_accepted(solution)

@@ -1,4 +1,4 @@
-"""grader batch"""
+"""The `grader batch` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

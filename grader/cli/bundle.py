@@ -1,4 +1,4 @@
-"""grader bundle"""
+"""The `grader bundle` command."""
 
 from pathlib import Path
 

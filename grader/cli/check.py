@@ -1,4 +1,4 @@
-"""grader check"""
+"""The `grader check` command."""
 
 from pathlib import Path
 

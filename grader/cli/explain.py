@@ -1,4 +1,4 @@
-"""grader explain"""
+"""The `grader explain` command."""
 
 from pathlib import Path
 from textwrap import fill
@@ -12,13 +12,13 @@ from grader.cli import options
 @click.argument("criterion")
 @options.assignment
 @options.rubric
-@click.option("--language", type=options.LANGUAGE, help="Whose terms to use.")
+@click.option("--language", type=options.LANGUAGE, help="The language to word the rule for.")
 def explain(
     criterion: str, assignment: str | None, rubric: Path | None, language: str | None
 ) -> int:
-    """Give a criterion's rule, what is accepted, and its points.
+    """Show a criterion's rule, what is accepted, and its points.
 
-    Part of a name, such as array.spin or game, gives all that it fits.
+    Part of a name, such as array.spin or game, shows every criterion that matches.
     """
     from grader import catalog
     from grader.judge.assignment import Rule, stated_rules
@@ -29,13 +29,16 @@ def explain(
     starter = read_starter(Path(), assignment)
     in_force = catalog.rubric_in_force(starter.assignment, rubric or starter.rubric)
     known: dict[str, tuple[Rule, str]] = {}
-    for each in [starter.assignment] if starter.assignment else catalog.installed().values():
-        own = in_force.assignments[each.name]
+    candidates = [starter.assignment] if starter.assignment else list(catalog.installed().values())
+    for candidate in candidates:
+        own = in_force.assignments[candidate.name]
         with speaking(language or starter.language):
-            rules = stated_rules(each, own)
+            rules = stated_rules(candidate, own)
         for name, points in own.points.items():
             worth = "not graded in this course" if points is None else f"points: {total([points])}"
-            known[name] = rules[name], worth + "; not in the self-check" * (name in own.hidden)
+            if name in own.hidden:
+                worth += "; not in the self-check"
+            known[name] = rules[name], worth
     texts = []
     where = "" if starter.assignment else " in a built-in assignment (see --assignment)"
     for name in catalog.criteria_called(criterion, known, where):

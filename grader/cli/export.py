@@ -1,4 +1,4 @@
-"""grader export"""
+"""The `grader export` command."""
 
 from decimal import Decimal
 from pathlib import Path
@@ -16,9 +16,11 @@ from grader.cli import options
     metavar="LMS",
     help="canvas, blackboard, moodle or brightspace.",
 )
-@click.option("--gradebook", type=options.PATH, metavar="FILE", help="As the LMS gave it out.")
+@click.option(
+    "--gradebook", type=options.PATH, metavar="FILE", help="The gradebook downloaded from the LMS."
+)
 @click.option("--out", type=options.PATH, metavar="FILE", help="The file to upload.")
-@click.option("--column", metavar="TITLE", help="The assignment's, if the gradebook has several.")
+@click.option("--column", metavar="TITLE", help="The column to fill, if the gradebook has several.")
 @click.option(
     "--points",
     type=click.FloatRange(min=0, min_open=True, max=10**6),

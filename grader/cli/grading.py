@@ -35,13 +35,18 @@ def grade_path(
     is_self_check: bool = True,
     coverage: bool = False,
 ) -> Graded:
-    """Only a self-check reads the starter's settings, which the student is free to edit."""
+    """Grade the submission at a path.
+
+    Only a self-check reads the starter's settings, since the student is free to edit them.
+    """
+    # Raise OSError now if the path does not exist.
     path.stat()
     if is_self_check and not (rubric_file and assignment):
         starter = read_starter(path, assignment)
     else:
         starter = Starter(assignment=catalog.find(assignment) if assignment else None)
-    chosen, settings = starter.assignment, None if rubric_file else starter.rubric
+    chosen = starter.assignment
+    settings = None if rubric_file else starter.rubric
     rubric = catalog.rubric_in_force(chosen, rubric_file or settings, seed)
     try:
         submission = read_submission(path)
@@ -59,12 +64,12 @@ def grade_path(
 
 
 def shown_part(result: Result, only: tuple[str, ...] = (), hides: bool = True) -> Result:
-    """Leave out the hidden criteria, and any that --only does not ask for."""
-    names = [each.id for each in result.criteria if not (hides and each.hidden)]
+    """Return the result without the hidden criteria, or any that --only does not ask for."""
+    names = [criterion.id for criterion in result.criteria if not (hides and criterion.hidden)]
     words = [word for text in only for word in text.replace(",", " ").split()]
     if not (words and result.criteria):
         return narrowed(result, names)
-    known = [each.id for each in result.criteria]
+    known = [criterion.id for criterion in result.criteria]
     wanted = {name for word in words for name in catalog.criteria_called(word, known)}
     if not wanted.intersection(names):
         raise GraderError(f"Your instructor has hidden {', '.join(words)} from the self-check.")
@@ -72,8 +77,11 @@ def shown_part(result: Result, only: tuple[str, ...] = (), hides: bool = True) -
 
 
 def remarks_on(graded: Graded) -> list[str]:
+    """Return the remarks that a self-check prints under its result."""
     remarks = ["This is a self-check, not your official grade."]
-    if hidden := total(each.max_score for each in graded.result.criteria if each.hidden):
+    if hidden := total(
+        criterion.max_score for criterion in graded.result.criteria if criterion.hidden
+    ):
         remarks.append(f"The official grade has {hidden} more points, hidden or marked by hand.")
     if graded.settings:
         remarks.append(f"The points and policies are those in {graded.settings}.")

@@ -1,4 +1,4 @@
-"""grader init"""
+"""The `grader init` command."""
 
 from pathlib import Path
 
@@ -11,7 +11,9 @@ from grader.cli import options
 @click.argument("assignment")
 @click.argument("folder", type=options.PATH, metavar="DIR")
 @options.rubric
-@click.option("--language", type=options.LANGUAGE, default="python", help="Of the template.")
+@click.option(
+    "--language", type=options.LANGUAGE, default="python", help="The template's language."
+)
 def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> int:
     """Write a starter repository for students: template, handout, self-check and CI files.
 

@@ -1,4 +1,4 @@
-"""grader new"""
+"""The `grader new` command."""
 
 import shlex
 from pathlib import Path
@@ -17,8 +17,13 @@ def new(folder: Path, original: str | None) -> int:
     from grader.packaging.new_assignment import write_assignment
 
     write_assignment(folder, catalog.find(original) if original else None)
-    address = shlex.quote("./" * (str(folder).lower() in catalog.installed()) + str(folder))
-    reference, checks = (shlex.quote(str(folder / each)) for each in ("reference", "checks"))
+    address = str(folder)
+    if address.lower() in catalog.installed():
+        # The bare name would mean the built-in assignment.
+        address = f"./{address}"
+    address = shlex.quote(address)
+    reference = shlex.quote(str(folder / "reference"))
+    checks = shlex.quote(str(folder / "checks"))
     click.echo(f"Wrote {folder}, with a new seed. Keep it from students.")
     if not (folder / "reference").is_dir():
         click.echo(f"Put a right solution in {reference}.")

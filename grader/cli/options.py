@@ -17,10 +17,10 @@ LANGUAGE = click.Choice(list(LANGUAGES), case_sensitive=False)
 assignment = click.option(
     "--assignment",
     metavar="NAME|DIR",
-    help="A built-in one, or your own's folder. By default the files tell.",
+    help="A built-in assignment, or the folder of your own. By default it is detected.",
 )
 rubric = click.option(
-    "--rubric", type=PATH, metavar="FILE", help="Laid over the assignment's own rubric."
+    "--rubric", type=PATH, metavar="FILE", help="Overrides parts of the assignment's own rubric."
 )
 seed = click.option("--seed", type=int, metavar="N", help="In place of the rubric's seed.")
 jobs = click.option(
@@ -30,12 +30,12 @@ jobs = click.option(
     help="How many to grade at once. By default the cores available, at most 8.",
 )
 coverage = click.option(
-    "--coverage", is_flag=True, help="Also find the lines that no check reached. No score moves."
+    "--coverage", is_flag=True, help="Also find the lines that no check reached. No score changes."
 )
 
 
 def say_what_is_off(rubric: "Rubric", assignment: str) -> None:
-    """Tell whoever gave --rubric if it switches criteria off."""
+    """Print a notice on standard error if the rubric switches any criteria off."""
     if notice := rubric.assignments[assignment].switched_off_notice:
         click.echo(f"grader: {notice}", err=True)
 

@@ -1,4 +1,4 @@
-"""grader pack"""
+"""The `grader pack` command."""
 
 import getpass
 import sys
@@ -13,7 +13,7 @@ from grader.errors import GraderError, NotGradable
 @click.command()
 @click.argument("path", type=options.PATH, default=".")
 @options.assignment
-@click.option("--name", help="Your name, for the archive's. Asked for if it is left out.")
+@click.option("--name", help="Your name, used to name the zip. Asked for if it is left out.")
 @click.option("--partner", help="Your partner's name, if the assignment has partners.")
 def pack(path: Path, assignment: str | None, name: str | None, partner: str | None) -> int:
     """Check the work in a folder, and write the zip to hand in there."""

@@ -1,4 +1,4 @@
-"""A progress bar on standard error, shown only to a person."""
+"""A progress bar on standard error, shown only on a terminal."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,7 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 @contextmanager
 def progress_bar(title: str, total: int) -> Iterator[Callable[[], None]]:
-    """Give the function that moves the bar on by one."""
+    """Show a progress bar, and yield the function that advances it by one."""
     console = Console(stderr=True)
     columns = title, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(

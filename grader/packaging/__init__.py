@@ -1,1 +1,1 @@
-"""What is handed out and in: the starter repository, a platform's bundle, a student's archive."""
+"""Builders of the starter repository, the Gradescope bundle and a student's archive."""

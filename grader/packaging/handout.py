@@ -1,4 +1,4 @@
-"""Brings a handout into line with the rubric in force."""
+"""The function that fills in a handout's points and policies from the rubric."""
 
 import re
 
@@ -12,15 +12,16 @@ _HIDDEN = " (Not in the self-check.)"
 
 
 def with_rubric(handout: bytes, assignment: Assignment, rubric: Rubric, language: str) -> bytes:
-    """Rewrite each passage that stands between <!-- name --> and <!-- end -->."""
+    """Return the handout with each passage between <!-- name --> and <!-- end --> rewritten."""
     own = rubric.assignments[assignment.name]
     with speaking(language):
-        rules, own_passages = stated_rules(assignment, own), assignment.passages(own.policies)
-    rows = [
-        f"| `{name}` | {total([points])} | {rules[name].text}{_HIDDEN * (name in own.hidden)} |"
-        for name, points in own.points.items()
-        if points is not None
-    ]
+        rules = stated_rules(assignment, own)
+        own_passages = assignment.passages(own.policies)
+    rows = []
+    for name, points in own.points.items():
+        if points is not None:
+            remark = _HIDDEN if name in own.hidden else ""
+            rows.append(f"| `{name}` | {total([points])} | {rules[name].text}{remark} |")
     table = ["", "| Criterion | Points | Holds when |", "|---|--:|---|", *rows]
     table += [f"| In all | {total(own.points.values())} | |", "", ""]
     passages = {

@@ -1,4 +1,4 @@
-"""The folder of a new assignment: a small one to edit, or a copy of a built-in one."""
+"""Functions that write a new assignment's folder: a small skeleton, or a copy of a built-in one."""
 
 import re
 import secrets
@@ -22,7 +22,7 @@ def write_assignment(folder: Path, original: Assignment | None) -> None:
 
 def _skeleton(folder: Path) -> dict[str, bytes]:
     name = "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower())) or "assignment"
-    # Nothing that students install has a folder called reference, which would alarm their teacher.
+    # The folder is shipped as solution/, since an installed reference/ would alarm a teacher.
     shipped_files = files_under(shipped("skeleton"))
     files = {re.sub("^solution/", "reference/", path): data for path, data in shipped_files.items()}
     if not files:
@@ -49,8 +49,12 @@ def _copy_of(original: Assignment) -> dict[str, bytes]:
 
 
 def _own_rubric(name: str) -> str:
-    """Cut the other assignments out of the built-in rubric, and keep its comments."""
+    """Return the built-in rubric's text, comments included, without the other assignments."""
     text = shipped(catalog.RUBRIC).read_text("utf-8")
     settings, heading, sections = text[text.index("\n\n") + 2 :].partition("\nassignments:\n")
-    own = (each for each in re.split(r"(?m)^(?=  \w)", sections) if each.startswith(f"  {name}:"))
+    own = (
+        section
+        for section in re.split(r"(?m)^(?=  \w)", sections)
+        if section.startswith(f"  {name}:")
+    )
     return f"{settings}{heading}{next(own).rstrip()}\n"

@@ -24,8 +24,10 @@ def packed(submission: Submission) -> bytes:
 
 
 def _one_word(name: str) -> str:
-    """Underscores part the two partners' names, so neither may hold one."""
-    words = re.findall(r"(?:[^\W_]|-)+", unicodedata.normalize("NFC", name))
+    """Return the name as one word with no underscore, since those separate the partners' names."""
+    words: list[str] = re.findall(r"(?:[^\W_]|-)+", unicodedata.normalize("NFC", name))
     if not words:
         raise GraderError(f"{name!r} has no letters to name the archive with.")
-    return "".join(word[0].upper() + word[1:] for word in words) if words[1:] else words[0]
+    if len(words) == 1:
+        return words[0]
+    return "".join(word[0].upper() + word[1:] for word in words)

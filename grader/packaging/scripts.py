@@ -11,6 +11,7 @@ from grader.rubric.model import Rubric
 def filled_in(
     folder: str, assignment: Assignment, rubric: Rubric, **fields: object
 ) -> dict[str, bytes]:
+    """Return the files of a shipped folder, each rendered as a Jinja template."""
     templates = Environment(undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True)
     fields |= {
         "assignment": assignment.name,

@@ -1,4 +1,4 @@
-"""A student's starter repository, and what a self-check reads from it."""
+"""Functions that write a student's starter repository, and read its settings for a self-check."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -67,12 +67,12 @@ def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language
     write_new_folder(folder, files)
     if assignment.folder:
         with suppress(OSError):
-            _note_of(about).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(_note_of(about), bytes(assignment.folder))
+            _folder_record(about).parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            write_whole(_folder_record(about), bytes(assignment.folder))
 
 
 def read_starter(submission: Path, named: str | None) -> Starter:
-    """Read the settings in the student's folder, or beside the archive made from it.
+    """Return the settings found in the student's folder, or beside the archive made from it.
 
     No checks are ever taken from there: they would run unconfined, and the student can edit them.
     """
@@ -101,7 +101,7 @@ def _assignment_of(about: _About, top: Path) -> Assignment:
         return installed
     # Whoever made the starter can try it with their own grader, which knows where the folder is.
     with suppress(OSError, ValueError):
-        if (folder := Path(_note_of(about).read_text("utf-8"))).is_dir():
+        if (folder := Path(_folder_record(about).read_text("utf-8"))).is_dir():
             return catalog.read_folder(folder)
     raise GraderError(
         f"{top}: this starter is for {about.assignment}, whose checks this grader lacks. Install "
@@ -109,5 +109,6 @@ def _assignment_of(about: _About, top: Path) -> Assignment:
     )
 
 
-def _note_of(about: _About) -> Path:
+def _folder_record(about: _About) -> Path:
+    """Return the cache file that records which folder a starter's assignment came from."""
     return cache_folder() / "starters" / sha256(ascii(about.checks_hash).encode()).hexdigest()

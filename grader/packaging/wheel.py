@@ -1,4 +1,4 @@
-"""Repacks the installed grader as a wheel, so that nobody needs the repository."""
+"""Functions that repack the installed grader as a wheel, so that nobody needs the repository."""
 
 import re
 from base64 import urlsafe_b64encode
@@ -24,13 +24,13 @@ def wheel_name(assignment: Assignment) -> str:
 
 
 def _version(assignment: Assignment) -> str:
-    """Give each assignment's wheel its own, or pip would take it for one that is installed."""
+    """Return the wheel's version. It names a custom assignment, or pip would skip the install."""
     label = ".".join(re.findall("[a-z0-9]+", assignment.name))
     return f"{__version__}+{label}" if assignment.folder else __version__
 
 
 def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
-    """An assignment from a folder goes in with its checks, and never with its reference."""
+    """Return the wheel. It includes a custom assignment's checks, but never its reference."""
     info = f"puzzle_grader-{_version(assignment)}.dist-info"
     files = {
         f"grader/{name}": data
@@ -58,12 +58,16 @@ def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
 
 
 def _metadata(version: str) -> str:
-    """Keep what pip needs. The description and the links could lead to the repository."""
+    """Return only the metadata that pip needs. The rest could lead students to the repository."""
     installed = metadata("puzzle-grader")
-    needs = [each for each in installed.get_all("Requires-Dist") or [] if "extra ==" not in each]
+    needs = [
+        requirement
+        for requirement in installed.get_all("Requires-Dist") or []
+        if "extra ==" not in requirement
+    ]
     lines = ["Metadata-Version: 2.1", "Name: puzzle-grader", f"Version: {version}"]
     lines += [f"Requires-Python: {installed['Requires-Python']}"]
-    return "\n".join([*lines, *(f"Requires-Dist: {each}" for each in needs), ""])
+    return "\n".join([*lines, *(f"Requires-Dist: {requirement}" for requirement in needs), ""])
 
 
 def _hash(data: bytes) -> str:
