@@ -1,4 +1,4 @@
-"""Finds the answers that a program takes, by trying the likeliest first, each in a fresh run."""
+"""A search for the answers that a program accepts. It tries the likeliest first, in new runs."""
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
@@ -19,24 +19,29 @@ def explore(
 ) -> Iterator[tuple[Program, tuple[Answer, ...]]]:
     """Yield each run where it stops, with the answers given on the way.
 
-    `candidates` ranks the answers to the question on the screen, and gives none once the program
+    `candidates` ranks the answers to the question on the screen, and returns none once the program
     is where it should be. A run also stops when the program ends or refuses an answer.
     """
+    # A heap of (the sum of the answers' ranks, the order of discovery, the answers).
     untried: list[tuple[int, int, tuple[Answer, ...]]] = [(0, 0, ())]
     order = 0
     for _ in range(_MOST_RUNS):
         if not untried:
             return
-        doubt, _, planned = heapq.heappop(untried)
+        total_rank, _, planned = heapq.heappop(untried)
         program = start()
         given: tuple[Answer, ...] = ()
         while not program.ended and len(given) < _MOST_QUESTIONS:
-            ranked = planned[len(given) : len(given) + 1] or candidates(program, given)
+            ranked: Sequence[Answer]
+            if len(given) < len(planned):
+                ranked = [planned[len(given)]]
+            else:
+                ranked = candidates(program, given)
             if not ranked:
                 break
             for rank, other in enumerate(ranked[1:], start=1):
                 order += 1
-                heapq.heappush(untried, (doubt + rank, order, (*given, other)))
+                heapq.heappush(untried, (total_rank + rank, order, (*given, other)))
             before = program.screen
             give(program, ranked[0])
             if not program.ended and program.screen.asks_again(before):

@@ -1,4 +1,4 @@
-"""What a program has printed, read as a person would read it."""
+"""The Screen class: a program's printed text, with methods that interpret its prompts."""
 
 import re
 from functools import lru_cache
@@ -27,7 +27,7 @@ _BETTER_DECLINED = re.compile(
 
 
 class Screen(str):
-    """Printed text, less its colours, cursor movements and carriage returns."""
+    """Printed text, without its colours, cursor movements and carriage returns."""
 
     def __new__(cls, text: str) -> "Screen":
         if "\x1b" in text:
@@ -35,43 +35,47 @@ class Screen(str):
         return super().__new__(cls, text.replace("\r\n", "\n").replace("\r", "\n"))
 
     def question(self) -> str:
-        """Give the last line with a word on it, and whatever follows, such as a bare `> `."""
+        """Return the last line with a word on it, and whatever follows, such as a bare `> `."""
         return _question(self[-PROMPT_LENGTH:])
 
     def asks_again(self, before: "Screen") -> bool:
-        """Tell that the answer to the earlier screen was refused."""
+        """Return whether this screen rejects the answer that was given to the earlier screen."""
         asked, now = before.question(), self.question()
         if not re.search(r"\w", asked):
             return False
-        new_lines = set(self[-PROMPT_LENGTH:].split("\n")) - set(
-            before[-PROMPT_LENGTH:].split("\n")
-        )
+        old_lines = set(before[-PROMPT_LENGTH:].split("\n"))
+        new_lines = set(self[-PROMPT_LENGTH:].split("\n")) - old_lines
         if now == asked:
             return not any(line.rstrip().endswith(("?", ":")) for line in new_lines)
         return len(new_lines) <= 2 and bool(_COMPLAINT.match(now))
 
     def keys_for(self, *options: str) -> list[str] | None:
-        """Read what a legend says to type for each option. Each is a pattern for its word."""
+        """Return what the prompt says to type for each option, or None if it does not say.
+
+        Each option is a regular expression that matches the option's word.
+        """
         keys = menu_keys.keys_for(self[-PROMPT_LENGTH:], options)
-        return keys and keys[:]
+        # The list is cached, so the caller gets a copy.
+        return None if keys is None else list(keys)
 
     def offered(self) -> list[str]:
-        """List the short answers that the prompt seems to offer, whatever they mean."""
+        """Return the short answers that the prompt seems to offer, whatever they mean."""
         return menu_keys.offered(self[-PROMPT_LENGTH:])
 
     def yes_and_no(self) -> list[str]:
-        """Give what to type for yes and for no, if that is what the prompt asks."""
+        """Return what to type for yes and for no, or an empty list for any other question."""
         found = _YES_OR_NO.search(self.question())
         if found is None:
-            is_asked = re.search(r"(?i)\b(yes|no)\b", self.question())
+            if not re.search(r"(?i)\b(yes|no)\b", self.question()):
+                return []
             recent = "\n".join(self[-PROMPT_LENGTH:].split("\n")[-4:])
-            return (is_asked and menu_keys.keys_for(recent, ("yes", "no"))) or []
+            return menu_keys.keys_for(recent, ("yes", "no")) or []
         yes, no = filter(None, found.groups())
         # Capitals in y/N mark the default, and do not ask for a capital.
         return [yes, no] if yes[0].isupper() == no[0].isupper() else [yes.lower(), no.lower()]
 
     def answers_to_aside(self) -> list[str]:
-        """Answer a question beside the point, such as "press Enter". Give nothing for any other."""
+        """Return answers to a side question, such as "press Enter", or none for any other."""
         asked = self.question()
         if pair := self.yes_and_no():
             return pair[::-1] if _BETTER_DECLINED.search(asked) else pair

@@ -1,4 +1,4 @@
-"""Telling an uneven distribution from an even one. docs/verdicts.md works the bound out."""
+"""A statistical test of whether outcomes are equally likely. docs/verdicts.md derives its bound."""
 
 import math
 from collections import Counter
@@ -7,7 +7,7 @@ from typing import TypeVar
 
 Value = TypeVar("Value", bound=Hashable)
 
-# Each test wrongs a right solution less often than this, so that ten of them stay under 1e-9.
+# A test fails a right solution less often than this, so that ten tests together stay under 1e-9.
 FALSE_ALARM = 1e-10
 # About one even sample in twenty lies this many standard deviations out, and gets a closer look.
 _SUSPICIOUS = 1.8
@@ -16,10 +16,10 @@ _SUSPICIOUS = 1.8
 def uneven_counts(
     draw: Callable[[int], Counter[Value]], outcomes: int, *, glance: int, close_look: int
 ) -> Counter[Value] | None:
-    """Give the counts that prove the outcomes not equally likely, or None.
+    """Return counts that prove the outcomes are not equally likely, or None.
 
-    `draw(n)` tallies n fresh samples. A glance settles most cases. Only counts that look odd are
-    followed by the close look, which a slight bias needs.
+    `draw(n)` counts n new samples. A first sample of size `glance` settles most cases. If it looks
+    suspicious, a second of size `close_look` is drawn, which can detect a slight bias.
     """
     counts = draw(glance)
     if chance_if_even(counts, outcomes) < FALSE_ALARM / 2:
@@ -32,7 +32,10 @@ def uneven_counts(
 
 
 def chance_if_even(counts: Counter[Value], outcomes: int) -> float:
-    """Bound the chance that an even source gives counts as uneven as these, for any sample size."""
+    """Return an upper bound on the chance that a uniform source gives counts this uneven.
+
+    The bound holds for any sample size.
+    """
     divergence, freedom = _divergence(counts, outcomes), outcomes - 1
     if not 0 < freedom < divergence:
         return 1.0
@@ -40,6 +43,6 @@ def chance_if_even(counts: Counter[Value], outcomes: int) -> float:
 
 
 def _divergence(counts: Counter[Value], outcomes: int) -> float:
-    """Give the sample size times the relative entropy of the counts from an even spread."""
+    """Return the sample size times the relative entropy of the counts from a uniform spread."""
     even = counts.total() / outcomes
     return sum(count * math.log(count / even) for count in counts.values() if count)

@@ -1,4 +1,4 @@
-"""Reduces source code to what is left when names, comments and layout are taken away."""
+"""Functions that reduce source code to its tokens, without names, comments or layout."""
 
 import keyword
 import re
@@ -37,6 +37,7 @@ _LAYOUT = frozenset("(),;\\")
 
 
 def blocks_of(path: str, text: str) -> list[Block]:
+    """Return the file's blocks, with each name replaced by a number."""
     if path.lower().endswith(".java"):
         found = [_without_names(tokens, _JAVA_KEYWORDS) for tokens in _java_blocks(text)]
     else:
@@ -45,7 +46,7 @@ def blocks_of(path: str, text: str) -> list[Block]:
 
 
 def count_calls(path: str, text: str) -> int:
-    """Count the calls and the definitions of functions, roughly."""
+    """Return roughly how many calls and function definitions the file has."""
     tokens = _tokens(_JAVA if path.lower().endswith(".java") else _PYTHON, text)
     return sum(name.isidentifier() and after == "(" for name, after in pairwise(tokens))
 
@@ -86,12 +87,14 @@ def _java_blocks(text: str) -> list[list[str]]:
 
 
 def _without_names(tokens: list[str], keywords: frozenset[str]) -> Block:
-    """Number the names in the order of first use. An attribute is not the variable of its name."""
+    """Return the tokens with names numbered in order of first use. `.x` and `x` are different."""
     numbers: dict[tuple[bool, str], int] = {}
     block = []
     for before, token in zip(["", *tokens], tokens, strict=False):
         if token.replace("$", "_").isidentifier() and token not in keywords:
-            block.append(f"name{numbers.setdefault((before == '.', token), len(numbers))}")
+            is_attribute = before == "."
+            number = numbers.setdefault((is_attribute, token), len(numbers))
+            block.append(f"name{number}")
         elif token not in _LAYOUT:
             block.append(token)
     return tuple(block)

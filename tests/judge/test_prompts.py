@@ -1,3 +1,5 @@
+"""Tests of reading a program's prompts: directions, menus, side questions and refusals."""
+
 import pytest
 
 from grader.api import Screen
@@ -30,7 +32,7 @@ from grader.assignments.topspin.questions import CHOICES, COUNT, Answer
         ("Shift right? (y/n) ", "n", "y"),
     ],
 )
-def test_the_legend_says_what_is_left(prompt, left, right):
+def test_the_keys_for_left_and_right_are_read_from_the_prompt(prompt, left, right):
     likeliest = shift_answers(Screen(prompt), (Answer(COUNT),))[0]
     assert (likeliest.sides, likeliest.is_sure) == ((left, right), True)
 
@@ -63,7 +65,7 @@ def test_a_menu_is_read(menu, keys):
         ("Size (press Enter for 20): ", []),
     ],
 )
-def test_a_question_beside_the_point_is_answered(prompt, answers):
+def test_a_side_question_is_answered(prompt, answers):
     assert Screen(prompt).answers_to_aside() == answers
 
 
