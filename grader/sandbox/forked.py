@@ -1,4 +1,4 @@
-"""Workers forked from a warm launcher, each on a terminal of its own."""
+"""The launcher and process classes for systems that can fork. Each worker has its own terminal."""
 
 import json
 import os
@@ -43,7 +43,7 @@ class ForkingLauncher:
 
     @cached_property
     def greeting(self) -> Greeting:
-        """Wait until the launcher is ready."""
+        """The launcher's first message. Reading it waits until the launcher is ready."""
         return Greeting(**self._answer())
 
     def start(
@@ -65,6 +65,7 @@ class ForkingLauncher:
         return ForkedProcess(self, self._answer()["pid"], channel, terminal)
 
     def stop(self, pid: int) -> int:
+        """End a worker, and return its exit status."""
         self._control.sendall(json.dumps({"stop": pid}).encode())
         # An interrupted start may have left its answer unread.
         while "status" not in (answer := self._answer()):

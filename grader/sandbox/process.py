@@ -1,4 +1,4 @@
-"""What the judge needs of a worker's process, and how a clean interpreter is started."""
+"""The interface of a worker's process, and functions that start a clean Python interpreter."""
 
 import os
 import sys
@@ -32,23 +32,26 @@ class Process(Protocol):
         """Type at the worker's terminal, if it has one."""
 
     def poll(self, seconds: float) -> tuple[bytes | None, bytes]:
-        """Give what has come on the channel (None at its end), and what on the screen."""
+        """Return new data from the channel (None once it has closed) and from the screen."""
 
     def stop(self) -> int:
-        """End the process, and give its exit status."""
+        """End the process, and return its exit status."""
 
 
 def interpreter_command(module: str, *arguments: str) -> list[str]:
-    """Run a module's main with no site-packages, and with the current folder off the path."""
+    """Return a command that runs a module's main without site-packages or the current folder."""
     start = f"import sys; sys.path[0] = sys.argv[1]; from {module} import main; main(*sys.argv[2:])"
     packages = str(Path(__file__).parents[2])
-    options = ["-S", "-s", "-X", "utf8", *(["-B"] if sys.dont_write_bytecode else [])]
+    options = ["-S", "-s", "-X", "utf8"]
+    if sys.dont_write_bytecode:
+        options.append("-B")
     # On Windows a virtual environment's python.exe only starts the real one, under another pid.
     python = getattr(sys, "_base_executable", None) if os.name == "nt" else None
     return [python or sys.executable, *options, "-c", start, packages, *arguments]
 
 
 def clean_environment(seed: int) -> dict[str, str]:
+    """Return a worker's environment variables, which include almost none of the judge's."""
     needed = {
         name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ
     }

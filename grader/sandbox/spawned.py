@@ -1,4 +1,7 @@
-"""Workers for systems that cannot fork, such as Windows: each is started afresh, on pipes."""
+"""The launcher and process classes for systems that cannot fork, such as Windows.
+
+Each worker is a new process, connected by pipes.
+"""
 
 import os
 import queue
@@ -36,7 +39,7 @@ class SpawningLauncher:
         return SpawnedProcess(child)
 
     def close(self) -> None:
-        """Nothing outlives the workers."""
+        """Do nothing: this launcher has no process of its own."""
 
 
 class SpawnedProcess:
@@ -55,7 +58,7 @@ class SpawnedProcess:
         self._requests.flush()
 
     def type(self, line: str) -> None:
-        """The line travels in the request that resumes the program."""
+        """Do nothing: the line is sent in the request that resumes the program."""
 
     def poll(self, seconds: float) -> tuple[bytes | None, bytes]:
         try:

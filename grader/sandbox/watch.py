@@ -1,4 +1,4 @@
-"""Watches a busy worker for what it cannot be trusted to report itself.
+"""The Watch class, which checks a running worker's time, memory, threads and disk from outside.
 
 Time is the worker's processor time, or time spent asleep. Waiting for a processor is neither, so a
 loaded machine changes no verdict.
@@ -34,6 +34,7 @@ class Watch:
         self._asleep = 0.0
 
     def breach(self, was_silent: bool) -> ProblemKind | None:
+        """Return the limit that the worker has broken, or "crashed", or None if all is well."""
         now = time.monotonic()
         if now - self._looked_at < INTERVAL_SECONDS * 0.9:
             return None
@@ -68,11 +69,11 @@ class Watch:
         return next((kind for kind, breached in breaches.items() if breached), None)
 
     def _has_busy_thread(self, cpu: float) -> bool:
-        """A process's status is that of its first thread, which in a JVM only waits."""
+        """Return whether any thread is working. A JVM's first thread only waits for the others."""
         if cpu > self._last_cpu:
             return True
         with suppress(OSError):
             tasks = Path(f"/proc/{self._pid}/task").iterdir()
-            states = ((each / "stat").read_bytes().rpartition(b") ")[2][:1] for each in tasks)
-            return any(each in (b"R", b"D") for each in states)
+            states = ((task / "stat").read_bytes().rpartition(b") ")[2][:1] for task in tasks)
+            return any(state in (b"R", b"D") for state in states)
         return False

@@ -37,7 +37,10 @@ class Confinement:
     def apply(
         self, scratch: str, memory_bytes: int, file_bytes: int, program: list[str] | None
     ) -> None:
-        """Confine this process for good. `program` lists the files of one that it will become."""
+        """Confine this process permanently.
+
+        If it will go on to execute another program, `program` lists that program's files.
+        """
         launcher = os.getppid()
         readable = [*program, *landlock.system_paths()] if program else self._readable
         # The scratch folder is opened first: another user may not be able to reach it by name.
@@ -58,7 +61,7 @@ class Confinement:
 
 
 def _works(layer: Callable[[], object]) -> bool:
-    """Try a layer in a child, since none can be undone."""
+    """Return whether a layer can be applied. It is tried in a child, since none can be undone."""
     pid = os.fork()
     if pid == 0:
         status = 1

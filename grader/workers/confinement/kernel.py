@@ -9,7 +9,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 def call(function: str, *arguments: int | bytes) -> int:
     """Call a function of the C library. Bytes are passed as a pointer to them."""
-    passed = [ctypes.c_long(each) if isinstance(each, int) else each for each in arguments]
+    passed = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
     result: int = getattr(_libc, function)(*passed)
     if result < 0:
         number = ctypes.get_errno()
@@ -18,7 +18,8 @@ def call(function: str, *arguments: int | bytes) -> int:
 
 
 def prctl(option: int, *arguments: int | bytes) -> None:
-    call("prctl", option, *arguments, *[0] * (4 - len(arguments)))
+    padding = [0] * (4 - len(arguments))
+    call("prctl", option, *arguments, *padding)
 
 
 def forbid_new_privileges() -> None:

@@ -13,7 +13,8 @@ from . import kernel
 
 # These three have the same numbers on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_ASK_VERSION = _PATH_BENEATH = 1
+_ASK_VERSION = 1
+_PATH_BENEATH = 1
 
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
 _REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_FILE = 1 << 4, 1 << 5, 1 << 7, 1 << 8
@@ -23,17 +24,20 @@ _WRITE = _WRITE_FILE | _REMOVE_DIR | _REMOVE_FILE | _MAKE_DIR | _MAKE_FILE | _RE
 _FILE_RIGHTS = _EXECUTE | _READ_FILE | _WRITE_FILE | _TRUNCATE
 # How many file rights each version of Landlock knows. Later ones are asked for the same as 5.
 _RIGHTS_KNOWN = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}
-_TCP = _SOCKETS_AND_SIGNALS = 0b11
+# Binding and connecting.
+_TCP = 0b11
+_SOCKETS_AND_SIGNALS = 0b11
 
 _LIBRARY_FOLDERS = ("/lib64", "/usr/lib64", f"/usr/lib/{sysconfig.get_config_var('MULTIARCH')}")
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/usr/share/zoneinfo", "/dev/urandom")
 
 
 def runtime_paths() -> list[str]:
-    """List the standard library and what it links to, without the packages installed inside it."""
+    """Return the paths of the standard library and what it links to, but no installed package."""
     library = Path(os.__file__).parent
     paths = [path for path in library.iterdir() if not path.name.endswith("-packages")]
-    paths += [path for path in library.parent.glob("lib*.so*") if sys.base_prefix != "/usr"]
+    if sys.base_prefix != "/usr":
+        paths += library.parent.glob("lib*.so*")
     paths += map(Path, sys.path[1:])
     own = {str(path) for path in paths if path != library and path.exists()}
     return sorted(own.union(system_paths()))
@@ -41,10 +45,14 @@ def runtime_paths() -> list[str]:
 
 @cache
 def system_paths() -> list[str]:
+    """Return the paths of the shared libraries and system files that any program needs."""
     paths = list(map(Path, _SYSTEM_FILES))
     for folder in map(Path, _LIBRARY_FOLDERS):
         # Some systems keep Python itself, with its site-packages, among the shared libraries.
-        paths += folder.glob("*.so*") if any(folder.glob("python3*")) else [folder]
+        if any(folder.glob("python3*")):
+            paths += folder.glob("*.so*")
+        else:
+            paths.append(folder)
     return [str(path) for path in paths if path.exists()]
 
 
@@ -53,14 +61,19 @@ def restrict(readable: list[str], scratch: str) -> None:
 
 
 def make_rules(readable: list[str], scratch: str, may_execute: bool = False) -> int:
+    """Create a Landlock ruleset, and return its file descriptor."""
     version = kernel.call("syscall", _CREATE_RULESET, 0, 0, _ASK_VERSION)
     handled = (1 << _RIGHTS_KNOWN[min(version, 5)]) - 1
-    network, scopes = _TCP if version >= 4 else 0, _SOCKETS_AND_SIGNALS if version >= 6 else 0
+    network = _TCP if version >= 4 else 0
+    scopes = _SOCKETS_AND_SIGNALS if version >= 6 else 0
     attributes = struct.pack("QQQ", handled, network, scopes)
     rules = kernel.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+    read_rights = _READ
+    if may_execute:
+        read_rights |= _EXECUTE
     for path in readable:
         with suppress(FileNotFoundError):
-            _allow(rules, path, _READ | _EXECUTE * may_execute)
+            _allow(rules, path, read_rights)
     # Imports list the library's folder. That shows the names of installed packages, and no more.
     _allow(rules, str(Path(os.__file__).parent), _READ_DIR)
     for path in (scratch, os.devnull):

@@ -1,4 +1,4 @@
-"""Giving up what root may do, and what a process may regain."""
+"""Functions that drop a process's privileges."""
 
 import os
 import signal
@@ -13,13 +13,13 @@ _CAPABILITY_VERSION_3 = 0x20080522
 
 
 def drop() -> None:
-    """Give up every capability, and the means to get one back."""
+    """Drop every capability, and prevent the process from gaining any again."""
     kernel.forbid_new_privileges()
     kernel.call("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24))
 
 
 def become_nobody(needed: list[str]) -> None:
-    """Stop being root, provided that the runtime can still be read afterwards."""
+    """Switch from root to the user nobody. Raise PermissionError if `needed` is then unreadable."""
     if os.geteuid() != 0:
         raise PermissionError("only root can become another user")
     os.setgroups([])
@@ -31,6 +31,7 @@ def become_nobody(needed: list[str]) -> None:
 
 
 def die_with(parent: int) -> None:
+    """Have the kernel kill this process when its parent ends."""
     kernel.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:
         raise ProcessLookupError("the launcher has gone")

@@ -30,15 +30,18 @@ _REFUSE = _instruction(_RETURN, _FAIL_WITH | errno.EPERM)
 
 
 def _when(value: int, then: bytes, test: int = _IF_EQUAL) -> bytes:
+    """Return filter code that runs `then` if the loaded word passes the test, or else skips it."""
     return _instruction(test, value, if_false=len(then) // len(_PERMIT)) + then
 
 
 def _only(argument: int, values: list[int], test: int = _IF_EQUAL) -> bytes:
+    """Return filter code that permits a call only if its argument matches one of the values."""
     tests = b"".join(_when(value, _PERMIT, test) for value in values)
     return _instruction(_LOAD, argument) + tests + _REFUSE
 
 
 def install(for_program: bool = False) -> None:
+    """Install the filter in this process. `for_program` also allows executing another program."""
     audit_code, column = ARCHITECTURES[os.uname().machine]
     # Other requests can type into a terminal, or have the kernel signal another process.
     terminal = [termios.TCGETS, termios.TIOCGWINSZ, termios.FIONREAD, termios.FIOCLEX]
@@ -53,10 +56,8 @@ def install(for_program: bool = False) -> None:
         "tgkill": _only(_FIRST_ARGUMENT, [os.getpid()]),
         "prlimit64": _only(_FIRST_ARGUMENT, [0]),
     }
-    allowed = [
-        numbers[column]
-        for numbers in (ALLOWED | FOR_A_PROGRAM if for_program else ALLOWED).values()
-    ]
+    calls = ALLOWED | FOR_A_PROGRAM if for_program else ALLOWED
+    allowed = [numbers[column] for numbers in calls.values()]
     program = b"".join(
         [
             _instruction(_LOAD, _ARCHITECTURE),
