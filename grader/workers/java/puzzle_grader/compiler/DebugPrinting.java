@@ -16,12 +16,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Finds the statements of one method that only print, or make text to print. They are not work. */
+/** Finds the statements of one method that only print, or build text to print. They do not count as work. */
 final class DebugPrinting {
     private static final Pattern PRINT = Pattern.compile("(System\\.)?(out|err)\\.(print\\w*|format)|IO\\.print\\w*");
 
     private final Set<String> locals = new HashSet<>();
-    /** The local texts that go nowhere but to the screen. */
+    /** The local strings that are used only for printing. */
     private final Set<String> printed = new HashSet<>();
 
     DebugPrinting(MethodTree method) {
@@ -31,7 +31,8 @@ final class DebugPrinting {
             locals.add(name);
             if (String.valueOf(local.getType()).matches("String(Builder|Buffer)?")) {
                 long inPrints = uses(name, statements.stream().filter(DebugPrinting::prints).toList());
-                long inOwn = uses(name, statements.stream().filter(each -> name.equals(target(each))).toList());
+                long inOwn = uses(
+                        name, statements.stream().filter(statement -> name.equals(target(statement))).toList());
                 if (inPrints > 0 && inPrints + inOwn == uses(name, List.of(method))) {
                     printed.add(name);
                 }
@@ -47,12 +48,15 @@ final class DebugPrinting {
         return prints(statement) || printed.contains(target(statement));
     }
 
-    /** Tells a loop that makes text and changes nothing but its method's own variables. */
+    /** Returns whether a loop builds or prints text, and changes nothing but local variables. */
     boolean onlyPrints(Tree loop) {
         List<ExpressionStatementTree> statements = Source.all(ExpressionStatementTree.class, loop);
         return statements.stream().anyMatch(this::makesText)
-                && statements.stream().allMatch(each -> makesText(each)
-                        || (!(each.getExpression() instanceof MethodInvocationTree) && locals.contains(target(each))));
+                && statements.stream().allMatch(statement -> makesText(statement) || assignsLocal(statement));
+    }
+
+    private boolean assignsLocal(ExpressionStatementTree statement) {
+        return !(statement.getExpression() instanceof MethodInvocationTree) && locals.contains(target(statement));
     }
 
     private static boolean prints(ExpressionStatementTree statement) {
@@ -60,22 +64,26 @@ final class DebugPrinting {
                 && PRINT.matcher(call.getMethodSelect().toString()).matches();
     }
 
-    /** Names the variable that a statement assigns to, or starts its chain of calls from. */
+    /** Returns the variable that a statement assigns to or starts its chain of calls from, or "". */
     private static String target(ExpressionStatementTree statement) {
         ExpressionTree part = statement.getExpression();
         while (part instanceof MethodInvocationTree call && call.getMethodSelect() instanceof MemberSelectTree select) {
             part = select.getExpression();
         }
-        part = part instanceof AssignmentTree whole ? whole.getVariable()
-                : part instanceof CompoundAssignmentTree whole ? whole.getVariable()
-                : part instanceof UnaryTree whole ? whole.getExpression() : part;
+        if (part instanceof AssignmentTree assignment) {
+            part = assignment.getVariable();
+        } else if (part instanceof CompoundAssignmentTree assignment) {
+            part = assignment.getVariable();
+        } else if (part instanceof UnaryTree unary) {
+            part = unary.getExpression();
+        }
         return part instanceof IdentifierTree name ? name.getName().toString() : "";
     }
 
     private static long uses(String name, List<? extends Tree> trees) {
         return trees.stream()
                 .flatMap(tree -> Source.all(IdentifierTree.class, tree).stream())
-                .filter(each -> each.getName().contentEquals(name))
+                .filter(identifier -> identifier.getName().contentEquals(name))
                 .count();
     }
 }

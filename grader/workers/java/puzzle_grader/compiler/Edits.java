@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Changes to a file's text. None adds or removes a line, so stack traces stay true. */
+/** Changes to a file's text. None adds or removes a line, so line numbers in stack traces stay right. */
 final class Edits {
-    /** At one position, what closes comes first, innermost first; then what opens, outermost first. */
+    /** Text to insert. At one position, closing text comes first (innermost first), then opening text. */
     private record Insertion(int position, int phase, int depth, int order, String text) {}
 
     private final Source source;
@@ -25,7 +25,7 @@ final class Edits {
         }
     }
 
-    /** Of two wraps round the same text, the earlier is the outer. */
+    /** Inserts text before and after a range. Of two wraps around the same range, the earlier is the outer. */
     void wrap(int start, int end, String before, String after) {
         int order = insertions.size();
         if (start == end) {
@@ -43,10 +43,13 @@ final class Edits {
     void replace(int start, int end, String text) {
         wrap(start, end, text, "");
         for (int at = start; at < end; at++) {
-            kept[at] = kept[at] == '\n' ? '\n' : ' ';
+            if (kept[at] != '\n') {
+                kept[at] = ' ';
+            }
         }
     }
 
+    /** Returns the file's text with all the changes made. */
     String applied() {
         insertions.sort(Comparator.comparingInt(Insertion::position)
                 .thenComparingInt(Insertion::phase)
@@ -54,9 +57,9 @@ final class Edits {
                 .thenComparingInt(Insertion::order));
         StringBuilder out = new StringBuilder();
         int done = 0;
-        for (Insertion each : insertions) {
-            out.append(kept, done, each.position - done).append(each.text);
-            done = each.position;
+        for (Insertion insertion : insertions) {
+            out.append(kept, done, insertion.position - done).append(insertion.text);
+            done = insertion.position;
         }
         return out.append(kept, done, kept.length - done).toString();
     }

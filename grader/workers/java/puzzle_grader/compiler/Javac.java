@@ -26,7 +26,7 @@ import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 import puzzle_grader.protocol.Message;
 
-/** The JDK's compiler, working from memory to memory. */
+/** Runs the JDK's compiler on sources in memory, and keeps its output in memory. */
 final class Javac {
     // Joining strings the old way spares each worker the tens of milliseconds that linking takes.
     private static final List<String> OPTIONS =
@@ -71,7 +71,7 @@ final class Javac {
             task.analyze();
         }
 
-        /** Gives the bytes of each class, and the file that it came from. */
+        /** Returns the bytes of each class, and the file that it came from. */
         Message generate() throws IOException {
             task.generate();
             return new Message().with("classes", classes).with("files", files);
@@ -145,7 +145,7 @@ final class Javac {
             return text;
         }
 
-        /** A public class may be in a file of any name, since an LMS renames files. */
+        /** Allows a public class in a file of any name, since an LMS renames files. */
         @Override
         public boolean isNameCompatible(String name, Kind kind) {
             return !name.contains("-");

@@ -21,7 +21,7 @@ import java.util.List;
 import javax.lang.model.element.Modifier;
 import puzzle_grader.protocol.Message;
 
-/** Judges indentation by the nesting, in any step and any brace style, and finds shared lines. */
+/** Finds wrong indentation, for any indent size and brace style, and lines with several statements. */
 final class Layout extends TreePathScanner<Void, Void> {
     private static final int[] TAB_WIDTHS = {4, 8, 2};
 
@@ -33,14 +33,16 @@ final class Layout extends TreePathScanner<Void, Void> {
         this.source = source;
     }
 
-    /** Gives the faults under whichever width of a tab has the fewest. */
+    /** Returns the faults, assuming whichever tab width gives the fewest. */
     List<Message> faults() {
         List<Message> fewest = null;
         for (int width : TAB_WIDTHS) {
             tabWidth = width;
             faults = new ArrayList<>();
             scan(new TreePath(source.unit), null);
-            fewest = fewest == null || faults.size() < fewest.size() ? faults : fewest;
+            if (fewest == null || faults.size() < fewest.size()) {
+                fewest = faults;
+            }
             if (fewest.isEmpty()) {
                 break;
             }
@@ -52,17 +54,17 @@ final class Layout extends TreePathScanner<Void, Void> {
     public Void visitClass(ClassTree tree, Void nothing) {
         // A record's components and an enum's constants are members too, but form a list.
         List<? extends Tree> members = tree.getMembers().stream()
-                .filter(each -> !(each instanceof VariableTree) || !isListed(tree, (VariableTree) each))
+                .filter(member -> !(member instanceof VariableTree variable && isListed(tree, variable)))
                 .toList();
         if (source.isWritten(tree) && source.text.charAt(source.end(tree) - 1) == '}' && hasOwnBraces(tree)) {
-            judge(members, ownerIndent(getCurrentPath()), source.end(tree) - 1);
+            checkBlock(members, ownerIndent(getCurrentPath()), source.end(tree) - 1);
         }
         return super.visitClass(tree, nothing);
     }
 
     @Override
     public Void visitBlock(BlockTree tree, Void nothing) {
-        judge(tree.getStatements(), ownerIndent(getCurrentPath()), source.end(tree) - 1);
+        checkBlock(tree.getStatements(), ownerIndent(getCurrentPath()), source.end(tree) - 1);
         return super.visitBlock(tree, nothing);
     }
 
@@ -70,7 +72,7 @@ final class Layout extends TreePathScanner<Void, Void> {
     public Void visitCase(CaseTree tree, Void nothing) {
         List<? extends StatementTree> statements = tree.getStatements();
         if (statements != null) {
-            judge(statements.stream().filter(each -> !(each instanceof BlockTree)).toList(),
+            checkBlock(statements.stream().filter(statement -> !(statement instanceof BlockTree)).toList(),
                     indentAt(source.start(tree)), -1);
         }
         if (startsLine(source.start(tree))
@@ -85,26 +87,31 @@ final class Layout extends TreePathScanner<Void, Void> {
         Tree parent = getCurrentPath() == null ? null : getCurrentPath().getLeaf();
         boolean isBareBody = tree != null && isBodyOf(parent, tree) && !(tree instanceof BlockTree);
         if (isBareBody && !isElseIf(parent, tree)) {
-            judge(List.of(tree), ownerIndent(getCurrentPath()), -1);
+            checkBlock(List.of(tree), ownerIndent(getCurrentPath()), -1);
         }
         return super.scan(tree, nothing);
     }
 
-    private void judge(List<? extends Tree> parts, int outer, int closingBrace) {
+    /** Checks the parts of one block. The block's owner is indented by `outer`; `closingBrace` is -1 if none. */
+    private void checkBlock(List<? extends Tree> parts, int outer, int closingBrace) {
         int level = -1;
         Tree last = null;
         for (Tree part : parts) {
             int start = source.start(part);
-            // Of `int a, b;` each variable starts where the whole does.
-            if (!source.isWritten(part) || part instanceof EmptyStatementTree
-                    || (last != null && start < source.end(last))) {
-                last = source.isWritten(part) && !(part instanceof EmptyStatementTree) ? part : last;
+            if (!source.isWritten(part) || part instanceof EmptyStatementTree) {
+                continue;
+            }
+            // In `int a, b;` both variables start where the declaration does.
+            if (last != null && start < source.end(last)) {
+                last = part;
                 continue;
             }
             if (last != null && source.lineAt(source.end(last) - 1) == source.lineAt(start)) {
                 add("statements", start, "more than one statement on a line");
             } else if (startsLine(start) && !(part instanceof LabeledStatementTree)) {
-                level = level < 0 ? indentAt(start) : level;
+                if (level < 0) {
+                    level = indentAt(start);
+                }
                 if (indentAt(start) <= outer) {
                     add("indentation", start, "not indented further than what it is inside");
                 } else if (indentAt(start) != level) {
@@ -120,7 +127,7 @@ final class Layout extends TreePathScanner<Void, Void> {
         }
     }
 
-    /** Gives the indentation of the statement, method or class that a body belongs to. */
+    /** Returns the indentation of the statement, method or class that a body belongs to. */
     private int ownerIndent(TreePath path) {
         Tree tree = path.getLeaf();
         Tree parent = path.getParentPath().getLeaf();
@@ -133,6 +140,7 @@ final class Layout extends TreePathScanner<Void, Void> {
         return standsAlone ? indentAt(source.start(tree)) : ownerIndent(path.getParentPath());
     }
 
+    /** Returns whether a member is a record's component or an enum's constant. */
     private boolean isListed(ClassTree owner, VariableTree member) {
         if (owner.getKind() == Tree.Kind.RECORD) {
             return !member.getModifiers().getFlags().contains(Modifier.STATIC);
@@ -140,7 +148,7 @@ final class Layout extends TreePathScanner<Void, Void> {
         return owner.getKind() == Tree.Kind.ENUM && !source.isWritten(member.getType());
     }
 
-    /** Since Java 25 a file of bare methods is a class, with no braces to indent from. */
+    /** Returns whether a class has braces. Since Java 25, a file of bare methods is a class without them. */
     private boolean hasOwnBraces(ClassTree tree) {
         return tree.getMembers().isEmpty() || source.start(tree.getMembers().get(0)) > source.start(tree);
     }
@@ -153,9 +161,9 @@ final class Layout extends TreePathScanner<Void, Void> {
         return (parent instanceof IfTree choice
                        && (choice.getThenStatement() == tree || choice.getElseStatement() == tree))
                 || (parent instanceof ForLoopTree counted && counted.getStatement() == tree)
-                || (parent instanceof EnhancedForLoopTree each && each.getStatement() == tree)
+                || (parent instanceof EnhancedForLoopTree forEach && forEach.getStatement() == tree)
                 || (parent instanceof WhileLoopTree loop && loop.getStatement() == tree)
-                || (parent instanceof DoWhileLoopTree once && once.getStatement() == tree);
+                || (parent instanceof DoWhileLoopTree doWhile && doWhile.getStatement() == tree);
     }
 
     private boolean startsLine(int position) {

@@ -17,7 +17,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
-/** Sends the library calls that exit, sleep, draw random numbers or clear the screen to our own. */
+/** Redirects the library calls that exit, sleep, draw random numbers or clear the screen to the grader's own. */
 final class LibraryCalls extends TreePathScanner<Void, Void> {
     private static final Map<String, Set<String>> REPLACED = Map.of(
             "java.lang.System", Set.of("exit", "console"),
@@ -101,7 +101,7 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
         return super.visitMemberSelect(tree, nothing);
     }
 
-    /** The JDK's Console reads the terminal itself, so its waits for input would go unseen. */
+    /** Replaces the JDK's Console, which reads the terminal directly, so its waits for input would go unseen. */
     private void replaceIfConsole(ExpressionTree name) {
         if (source.trees.getElement(getCurrentPath()) instanceof TypeElement type
                 && type.getQualifiedName().contentEquals("java.io.Console") && source.isWritten(name)) {
@@ -114,7 +114,7 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
                 .contains(method.getSimpleName().toString());
     }
 
-    /** A seed from the clock is meant to be fresh, and would make a grade depend on the machine. */
+    /** Returns whether a seed comes from the clock, which would make a grade differ from run to run. */
     private static boolean readsClock(ExpressionTree seed) {
         return CLOCK.matcher(seed.toString()).find();
     }

@@ -20,13 +20,13 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import puzzle_grader.protocol.Message;
 
-/** Puts a hook at the entry of each method and constructor, by which a call is recorded or diverted. */
+/** Inserts a hook at the start of each method and constructor, which can record or redirect the call. */
 final class MethodHooks extends TreePathScanner<Void, Void> {
     private static final Pattern FINAL = Pattern.compile("\\bfinal\\b");
 
     private final Source source;
     private final Edits edits;
-    /** Says which method each hook's number stands for. */
+    /** The method that each hook belongs to, indexed by the hook's number. */
     private final List<Object> sites;
 
     MethodHooks(Source source, Edits edits, List<Object> sites) {
@@ -42,11 +42,12 @@ final class MethodHooks extends TreePathScanner<Void, Void> {
             if (member instanceof MethodTree method && source.isWritten(method.getBody())) {
                 hook(owner, method);
             } else if (member instanceof VariableTree field && owner.getKind() == ElementKind.CLASS) {
-                unfreeze(field);
+                removeFinal(field);
             } else if (member instanceof MethodTree method && owner.getKind() == ElementKind.RECORD
                     && method.getName().contentEquals("<init>")) {
                 int end = source.end(tree) - 1;
-                edits.wrap(end, end, "public " + tree.getSimpleName() + " {" + beginning(owner, method) + ";}", "");
+                String constructor = "public " + tree.getSimpleName() + " {" + notifyOnlyHook(owner, method) + ";}";
+                edits.wrap(end, end, constructor, "");
             }
         }
         return super.visitClass(tree, nothing);
@@ -76,17 +77,17 @@ final class MethodHooks extends TreePathScanner<Void, Void> {
                     "} catch (java.lang.Throwable $thrown) {" + HOOKS + ".failed(this, $thrown);}"
                             + " finally {" + HOOKS + ".built(this);}");
         } else {
-            edits.wrap(start, end, beginning(owner, method) + ";", "");
+            edits.wrap(start, end, notifyOnlyHook(owner, method) + ";", "");
         }
     }
 
-    /** A record's fields stay final, so its constructor can be neither skipped nor caught. */
-    private String beginning(TypeElement owner, MethodTree constructor) {
+    /** Returns a hook that only reports the call. A record's constructor can be neither skipped nor caught. */
+    private String notifyOnlyHook(TypeElement owner, MethodTree constructor) {
         return HOOKS + ".begins(" + site(owner, constructor) + ", this, " + arguments(constructor) + ")";
     }
 
-    /** Under a stand-in a constructor may fail half way, which a final field would forbid. */
-    private void unfreeze(VariableTree field) {
+    /** Removes `final` from a field. Under a stand-in a constructor may stop half way, which `final` forbids. */
+    private void removeFinal(VariableTree field) {
         boolean isBlank = field.getInitializer() == null && !field.getModifiers().getFlags().contains(Modifier.STATIC);
         if (isBlank && source.isWritten(field.getModifiers())) {
             Matcher word = FINAL.matcher(source.text)
@@ -97,12 +98,15 @@ final class MethodHooks extends TreePathScanner<Void, Void> {
         }
     }
 
+    /** Registers a method, and returns the number of its hook. */
     private int site(TypeElement owner, MethodTree method) {
         var path = new TreePath(getCurrentPath(), method);
         sites.add(new Message()
                 .with("class", source.task.getElements().getBinaryName(owner).toString())
                 .with("name", method.getName().toString())
-                .with("parameters", method.getParameters().stream().map(each -> source.typeName(path, each)).toList()));
+                .with("parameters", method.getParameters().stream()
+                        .map(parameter -> source.typeName(path, parameter))
+                        .toList()));
         return sites.size() - 1;
     }
 

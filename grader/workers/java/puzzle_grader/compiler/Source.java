@@ -39,7 +39,7 @@ final class Source {
         return (int) trees.getSourcePositions().getEndPosition(unit, tree);
     }
 
-    /** Tells what the student wrote from what the compiler added, such as a default constructor. */
+    /** Returns whether a node is in the student's text. The compiler adds others, such as default constructors. */
     boolean isWritten(Tree tree) {
         return tree != null && start(tree) >= 0 && end(tree) > start(tree);
     }
@@ -52,7 +52,7 @@ final class Source {
         return trees.getElement(new TreePath(parent, child));
     }
 
-    /** Names a child's type without its type arguments. */
+    /** Returns the name of a child's type, without its type arguments. */
     String typeName(TreePath parent, Tree child) {
         TypeMirror type = trees.getTypeMirror(new TreePath(parent, child));
         if (type == null) {
@@ -64,7 +64,7 @@ final class Source {
         };
     }
 
-    /** Lists the nodes of one kind at or below a tree. */
+    /** Returns the nodes of one kind at or below a tree. */
     static <T extends Tree> List<T> all(Class<T> kind, Tree top) {
         List<T> found = new ArrayList<>();
         new TreeScanner<Void, Void>() {

@@ -13,7 +13,10 @@ import com.sun.source.util.TreePathScanner;
 import java.util.Set;
 import javax.lang.model.element.VariableElement;
 
-/** Watches Java's own traps, so that a hint is given only for one that has really sprung. */
+/**
+ * Inserts hooks that notice two common Java mistakes: == on objects, and a negative result of %.
+ * A hint is then given only if the mistake really happened.
+ */
 final class Traps extends TreePathScanner<Void, Void> {
     private static final Set<String> VALUES =
             Set.of("java.lang.String", "java.lang.Integer", "java.lang.Long", "java.lang.Object");
@@ -57,7 +60,7 @@ final class Traps extends TreePathScanner<Void, Void> {
         return VALUES.contains(source.typeName(getCurrentPath(), operand));
     }
 
-    /** A constant must stay one, for it may be a case's label. */
+    /** Returns whether an expression is not a constant. A constant may be a case label, so it gets no hook. */
     private boolean varies(Tree tree) {
         return Source.all(ExpressionTree.class, tree).stream().anyMatch(part -> part instanceof MethodInvocationTree
                 || ((part instanceof IdentifierTree || part instanceof MemberSelectTree)

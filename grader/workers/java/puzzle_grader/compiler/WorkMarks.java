@@ -24,8 +24,8 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 
 /**
- * Marks what counts as work: each turn of a loop, each slot of a new array, and the length of
- * whatever the library goes through. A turn of a loop is also where an endless one is stopped.
+ * Inserts hooks that count work: each iteration of a loop, each slot of a new array, and the length of
+ * whatever a library call scans. The hook in a loop also stops the loop if it never ends.
  */
 final class WorkMarks extends TreePathScanner<Void, Void> {
     private static final Set<String> SCAN_THEIR_OBJECT = Set.of(
@@ -56,10 +56,7 @@ final class WorkMarks extends TreePathScanner<Void, Void> {
 
     @Override
     public Void scan(Tree tree, Void nothing) {
-        StatementTree body = tree instanceof ForLoopTree loop ? loop.getStatement()
-                : tree instanceof EnhancedForLoopTree loop ? loop.getStatement()
-                : tree instanceof WhileLoopTree loop ? loop.getStatement()
-                : tree instanceof DoWhileLoopTree loop ? loop.getStatement() : null;
+        StatementTree body = loopBody(tree);
         if (body != null) {
             edits.wrap(body, "{" + HOOKS + (printing.onlyPrints(tree) ? ".watch();" : ".step();"), "}");
             if (printing.onlyPrints(tree) && !(getCurrentPath().getLeaf() instanceof LabeledStatementTree)) {
@@ -67,6 +64,23 @@ final class WorkMarks extends TreePathScanner<Void, Void> {
             }
         }
         return super.scan(tree, nothing);
+    }
+
+    /** Returns the body of a loop, or null if the tree is not a loop. */
+    private static StatementTree loopBody(Tree tree) {
+        if (tree instanceof ForLoopTree loop) {
+            return loop.getStatement();
+        }
+        if (tree instanceof EnhancedForLoopTree loop) {
+            return loop.getStatement();
+        }
+        if (tree instanceof WhileLoopTree loop) {
+            return loop.getStatement();
+        }
+        if (tree instanceof DoWhileLoopTree loop) {
+            return loop.getStatement();
+        }
+        return null;
     }
 
     @Override
