@@ -1,1 +1,1 @@
-"""The grader beside three ordinary test suites. docs/speed.md has the method and the figures."""
+"""Benchmarks of the grader against three ordinary test suites. See docs/speed.md."""

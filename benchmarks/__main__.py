@@ -24,7 +24,8 @@ class Bench:
 
     def new_folder(self) -> Path:
         self._folders += 1
-        (folder := self._top / str(self._folders)).mkdir()
+        folder = self._top / str(self._folders)
+        folder.mkdir()
         return folder
 
     def run_baselines(self) -> None:
@@ -32,13 +33,13 @@ class Bench:
             costs.append(baselines.run_baseline(name, self.new_folder(), self._folders))
 
     def grader(self, folder: Path, *arguments: str) -> Cost:
-        """Each folder has a cache of its own, which starts empty."""
+        """Run the grader and return its cost. Each folder has its own cache, which starts empty."""
         environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8"}
         return measure([GRADER, *arguments], folder, environment)
 
     def batch(self, cases: list[Case], size: int, jobs: int = 2) -> tuple[Cost, Cost]:
-        """Give the cost of grading a class, and of grading it again."""
-        # The baselines run between the batches, so that both meet the same machine.
+        """Return the cost of grading a class, and of grading it again."""
+        # Run the baselines between the batches, so that both see the same load on the machine.
         self.run_baselines()
         folder = self.new_folder()
         classes.write_class(folder / "class", cases, size)
@@ -69,10 +70,10 @@ def main(size: int) -> int:
     with tempfile.TemporaryDirectory() as top:
         bench = Bench(Path(top))
         for key, name in ASSIGNMENTS.items():
-            right, faulty, java = (f"{name}, {each}" for each in ("right", "faulty", "right, Java"))
-            costs[right], costs[f"{name}, the same batch again"] = (
-                each.per(size) for each in bench.batch(classes.RIGHT[key], size)
-            )
+            right, faulty, java = f"{name}, right", f"{name}, faulty", f"{name}, right, Java"
+            first, again = bench.batch(classes.RIGHT[key], size)
+            costs[right] = first.per(size)
+            costs[f"{name}, the same batch again"] = again.per(size)
             costs[faulty] = bench.batch(classes.FAULTY[key], size)[0].per(size)
             costs[java] = bench.batch(classes.RIGHT_IN_JAVA[key], size)[0].per(size)
             plain = classes.PLAIN if key == "topspin" else classes.RIGHT[key][0]
@@ -88,7 +89,7 @@ def main(size: int) -> int:
         costs[alone] = bench.batch(classes.RIGHT["topspin"], size, jobs=1)[0].per(size)
         costs[many] = bench.batch(classes.RIGHT["jigsaw"], 10 * size)[0].per(10 * size)
         rows += [("TopSpin, right", "wall", alone, 1 / 1.7), (many, "wall", "Jigsaw, right", 1.1)]
-        costs = {name: typical(each) for name, each in bench.peer_costs.items()} | costs
+        costs = {name: typical(runs) for name, runs in bench.peer_costs.items()} | costs
 
     print("| For each submission | CPU, s | Wall, s | Peak, MB |\n|---|--:|--:|--:|")
     for work, cost in costs.items():
@@ -97,15 +98,17 @@ def main(size: int) -> int:
     misses = 0
     for work, kind, against, most in rows:
         ratio = getattr(costs[work], kind) / getattr(costs[against], kind)
-        misses += ratio > most
-        print(
-            f"| {work} | {against}, {kind} | {ratio:.2f} | {most:.2f}{' MISSED' * (ratio > most)} |"
-        )
+        remark = ""
+        if ratio > most:
+            misses += 1
+            remark = " MISSED"
+        print(f"| {work} | {against}, {kind} | {ratio:.2f} | {most:.2f}{remark} |")
     print()
-    misses += not matching.report()
+    if not matching.report():
+        misses += 1
     heavy = heavy_imports_of_help()
     print(f"\n`grader --help` loads {' and '.join(heavy) or 'neither pytest nor Hypothesis'}.")
-    return int(bool(misses or heavy or costs[many].peak_mb >= 500))
+    return 1 if misses or heavy or costs[many].peak_mb >= 500 else 0
 
 
 def heavy_imports_of_help() -> list[str]:
@@ -115,4 +118,4 @@ def heavy_imports_of_help() -> list[str]:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]) if sys.argv[1:] else 100))
+    sys.exit(main(int(sys.argv[1]) if len(sys.argv) > 1 else 100))

@@ -1,4 +1,4 @@
-"""The three suites in peers/: the same 20 TopSpin checks, as instructors write them today."""
+"""Runners for the three suites in peers/, which hold the same 20 TopSpin checks."""
 
 import json
 import os
@@ -42,8 +42,8 @@ def run_baseline(name: str, folder: Path, number: int) -> Cost:
 
 def _verdicts(name: str, work: Path) -> list[bool]:
     if name == "pytest":
-        return [len(each) == 0 for each in ElementTree.parse(work / "results.xml").iter("testcase")]
+        return [len(test) == 0 for test in ElementTree.parse(work / "results.xml").iter("testcase")]
     report = json.loads((work / "results.json").read_text())
     if name == "check50":
-        return [each["passed"] for each in report["results"]]
-    return [each["status"] == "passed" for each in report["tests"]]
+        return [test["passed"] for test in report["results"]]
+    return [test["status"] == "passed" for test in report["tests"]]

@@ -20,7 +20,7 @@ _SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in 
 
 
 def _names(size: int, draw: random.Random) -> list[str]:
-    """Given names repeat, as in a real class."""
+    """Return random full names. Given names repeat, as in a real class."""
     given = ["".join(random.Random(number).choices(_SYLLABLES, k=3)) for number in range(300)]
     return [
         f"{draw.choice(given)} {''.join(draw.choices(_SYLLABLES, k=4))}".title()
@@ -34,9 +34,9 @@ def _seconds_to_match(size: int) -> float:
     rubric = catalog.rubric_in_force().assignments["jigsaw"]
     with tempfile.TemporaryDirectory() as name:
         roster_file, source = Path(name, "roster.csv"), Path(name, "class.zip")
-        rows = [f"user{number},{each}\n" for number, each in enumerate(_names(size, draw))]
+        rows = [f"user{number},{person}\n" for number, person in enumerate(_names(size, draw))]
         roster_file.write_text("username,name\n" + "".join(rows))
-        source.write_bytes(zipped({f"{each}/lab.py": b"pass\n" for each in _names(size, draw)}))
+        source.write_bytes(zipped({f"{person}/lab.py": b"pass\n" for person in _names(size, draw)}))
         started = time.process_time()
         with opened(source) as top:
             roster = read_roster(roster_file)

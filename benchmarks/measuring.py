@@ -1,4 +1,4 @@
-"""What one command costs, with every process that it starts."""
+"""Functions that measure the time and memory of a command and every process that it starts."""
 
 import ctypes
 import os
@@ -37,7 +37,9 @@ def measure(command: list[str | Path], folder: Path, environment: dict[str, str]
     peaks, done = [0.0], threading.Event()
 
     def watch_memory() -> None:
-        while not done.wait(_LOOK_SECONDS if peaks[1:] else _LOOK_SECONDS / 2):
+        delay = _LOOK_SECONDS / 2
+        while not done.wait(delay):
+            delay = _LOOK_SECONDS
             peaks.append(_memory_mb())
 
     watcher = threading.Thread(target=watch_memory)
@@ -61,7 +63,7 @@ def _children_cpu() -> float:
 
 
 def _memory_mb() -> float:
-    """Add up resident memory, which counts a shared page once for each process that has it."""
+    """Return the child processes' resident memory. A shared page counts once for each process."""
     total = 0
     for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
