@@ -28,9 +28,10 @@ from grader.checks.screen import Screen
 from grader.checks.statistics import uneven_counts
 from grader.checks.style import expect_documented, expect_tidy_layout
 from grader.judge.assignment import Assignment, Rule
-from grader.judge.declarations import Long, Required, also_named
-from grader.judge.failures import Blocked, CallFailed, Failure, Inconclusive, NeedsReview
-from grader.judge.wording import wording
+from grader.languages.wording import wording
+from grader.remote.annotations import Long
+from grader.remote.failures import Blocked, CallFailed, Failure, Inconclusive, NeedsReview
+from grader.remote.required import Required, also_named
 
 __all__ = [
     "Assignment",

@@ -4,24 +4,26 @@ import importlib.util
 import pkgutil
 import sys
 from collections.abc import Collection, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from grader import assignments
-from grader.contract.names import plain
+from grader.contract.names import normalize_name
 from grader.errors import CheckError, GraderError, suggest
 from grader.files.storage import PACKAGE, shipped, shown
 from grader.intake.collector import is_source
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment, located
-from grader.judge.authoring import authors_error
-from grader.judge.declarations import Required
-from grader.known_languages import for_language
+from grader.judge.assignment import Assignment, requirements_of
+from grader.judge.mistakes import authors_error
+from grader.known_languages import LANGUAGES, for_language
 from grader.languages.detection import names_in
+from grader.remote.required import Required
 from grader.rubric.model import Rubric
 from grader.rubric.reading import assignment_names, read_rubric
 
 RUBRIC, CHECKS = "rubric.yaml", "checks"
+_OWN_PACKAGES = (CHECKS, "grader", "pytest", "hypothesis")
 # Where the grader in a starter or a bundle keeps the assignment that it was packed with.
 CARRIED = "data/assignment"
 
@@ -34,12 +36,15 @@ def installed() -> dict[str, Assignment]:
     found = {}
     for _, name, _ in pkgutil.iter_modules(assignments.__path__):
         declared = importlib.import_module(f"{assignments.__name__}.{name}").ASSIGNMENT
-        found[name] = located(declared, name, PACKAGE / "assignments" / name, None)
+        found[name] = _located(declared, name, PACKAGE / "assignments" / name, None)
     return found
 
 
 def find(named: str) -> Assignment:
-    """A name outranks a folder of that name, which may be a student's and must not be run."""
+    """Find an assignment by name or by path.
+
+    A name goes before a folder of that name, which may be a student's and must not be run.
+    """
     if named.lower() in installed():
         if Path(named, CHECKS).is_dir():
             advice = f"For the folder of that name, write ./{named}"
@@ -52,17 +57,17 @@ def find(named: str) -> Assignment:
 
 
 def address_of(assignment: Assignment) -> str:
-    """Give what `find` takes to find it again, from any folder."""
+    """Return what `find` takes to find it again, from any folder."""
     return str(assignment.folder or assignment.name)
 
 
 def holding(path: Path) -> Assignment:
     """Find the assignment whose checks a file or a folder belongs to."""
-    for each in (path, *path.parents):
-        if each.parent == PACKAGE / "assignments":
-            return installed()[each.name]
-        if each.name == CHECKS:
-            return read_folder(each.parent)
+    for folder in (path, *path.parents):
+        if folder.parent == PACKAGE / "assignments":
+            return installed()[folder.name]
+        if folder.name == CHECKS:
+            return read_folder(folder.parent)
     raise GraderError(f"{path}: checks belong in the folder {CHECKS} of an assignment.")
 
 
@@ -79,13 +84,35 @@ def read_folder(folder: Path) -> Assignment:
         raise GraderError(f"{folder / RUBRIC}: `assignments` should hold exactly one, by its name.")
     declared = _import_checks(start.resolve())
     if not isinstance(declared, Assignment):
-        raise CheckError(f"{start}: it should set ASSIGNMENT = Assignment(classes=...).")
+        raise CheckError(f"{start}: it should set ASSIGNMENT = Assignment(...).")
+    if mistake := _mistake_in(declared):
+        raise CheckError(f"{start}: {mistake}")
+    return _located(declared, names[0], start.resolve().parent, folder.resolve())
+
+
+def _mistake_in(declared: Assignment) -> str | None:
     classes = declared.classes if isinstance(declared.classes, tuple | list) else [None]
-    if not all(isinstance(each, type) and issubclass(each, Required) for each in classes):
-        raise CheckError(f"{start}: `classes` should list classes that derive from Required.")
-    if strangers := [each.__name__ for each in declared.stand_ins if each not in classes]:
-        raise CheckError(f"{start}: {strangers[0]} has a stand-in, but is not among the classes.")
-    return located(declared, names[0], start.resolve().parent, folder.resolve())
+    if not all(isinstance(owner, type) and issubclass(owner, Required) for owner in classes):
+        return "`classes` should list classes that derive from Required."
+    if strangers := [owner.__name__ for owner in declared.stand_ins if owner not in classes]:
+        return f"{strangers[0]} has a stand-in, but is not among the classes."
+    if not isinstance(declared.modules, tuple | list):
+        return '`modules` should list names, as in modules=("lab",). Note the comma.'
+    for name in declared.modules:
+        parts = name.split(".") if isinstance(name, str) else [""]
+        if not all(part.isidentifier() for part in parts) or parts[-1] == "py":
+            return f"{name!r} is not the name of a module. For lab.py, write 'lab'."
+        if parts[0] in _OWN_PACKAGES:
+            return (
+                f"a student's module cannot be called {parts[0]}, since the checks need that name."
+            )
+    return None
+
+
+def _located(declared: Assignment, name: str, checks: Path, folder: Path | None) -> Assignment:
+    archive = declared.archive or f"{name}_{{name}}"
+    found = replace(declared, name=name, checks=checks, folder=folder, archive=archive)
+    return replace(found, templates=tuple(template_of(found, language) for language in LANGUAGES))
 
 
 def _import_checks(start: Path) -> object:
@@ -100,8 +127,7 @@ def _import_checks(start: Path) -> object:
             spec.loader.exec_module(sys.modules[CHECKS])
         except Exception as error:
             del sys.modules[CHECKS]
-            unplaced = CheckError(f"{shown(start)}: {error}")
-            raise authors_error(error, start.parent) or unplaced from None
+            raise authors_error(error, start.parent, str(shown(start))) from None
     return getattr(sys.modules[CHECKS], "ASSIGNMENT", None)
 
 
@@ -110,7 +136,7 @@ def template_of(assignment: Assignment, language: str) -> Path:
 
 
 def reference_of(assignment: Assignment, language: str = "python") -> Path:
-    """A built-in assignment has one only in a clone of the repository."""
+    """Return the folder of the reference solution. A built-in one is only in the repository."""
     return _part_of(assignment, "reference", "reference", language)
 
 
@@ -123,10 +149,10 @@ def _part_of(assignment: Assignment, in_folder: str, built_in: str, language: st
 def rubric_in_force(
     assignment: Assignment | None = None, path: Path | None = None, seed: int | None = None
 ) -> Rubric:
-    """Give the rubric of an assignment's folder, or else that of all the installed ones."""
+    """Return the rubric of an assignment's folder, or else that of all the installed ones."""
     own = [assignment] if assignment and assignment.folder else list(installed().values())
     base = own[0].folder and shown(own[0].folder / RUBRIC)
-    rubric = read_rubric(path, {each.name: each.policies for each in own}, base)
+    rubric = read_rubric(path, {found.name: found.policies for found in own}, base)
     return rubric if seed is None else rubric.with_seed(seed)
 
 
@@ -141,8 +167,8 @@ def recognise(
             if is_source(path):
                 names |= names_in(path, data)
         for name, assignment in installed().items():
-            wanted = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
-            votes[name] += len(names.intersection(map(plain, wanted)))
+            wanted = requirements_of(assignment).names
+            votes[name] += len(names.intersection(map(normalize_name, wanted)))
     leaders = [name for name, count in votes.items() if count == max(votes.values())]
     if usual in leaders or len(leaders) == 1:
         return installed()[usual if usual in leaders else leaders[0]]
@@ -153,7 +179,7 @@ def recognise(
 
 
 def criteria_called(words: str, known: Collection[str], where: str = "") -> list[str]:
-    """Let a criterion go by any run of its name's parts, such as array or array.spin."""
+    """Return the criteria whose names hold a run of parts, such as array or array.spin."""
     found = [name for name in known if f".{words.lower().strip('.')}." in f".{name}."]
     if not found:
         parts = [part for name in known for part in name.split(".")]

@@ -31,7 +31,7 @@ LANGUAGES = {
         },
     ),
 }
-SUFFIXES = tuple(each.suffix for each in LANGUAGES.values())
+SUFFIXES = tuple(language.suffix for language in LANGUAGES.values())
 
 
 def for_language(folder: str, language: str) -> str:

@@ -1,8 +1,11 @@
 """Lets pytest run an assignment's checks. It does nothing, and imports nothing, for other tests."""
 
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
+
+_PREPARED = pytest.StashKey[bool]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -13,31 +16,64 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    for argument in early_config.known_args_namespace.file_or_dir or ["."]:
+        path = Path(argument.partition("::")[0]).resolve()
+        for folder in (path, *path.parents):
+            _prepare_imports(early_config, folder)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collect_directory(path: Path, parent: pytest.Collector) -> None:
+    _prepare_imports(parent.config, path)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
-    homes = {
-        item.path.parent for item in items if hasattr(getattr(item, "function", None), "check_spec")
-    }
-    if homes:
+    folders = {item.path.parent for item in items if _is_check(item)}
+    if folders:
         from grader.errors import GraderError
 
         try:
-            _take_charge(config, items, homes)
+            _register_runner(config, items, folders)
         except (GraderError, OSError) as error:
             raise pytest.UsageError(str(error)) from None
 
 
-def _take_charge(config: pytest.Config, items: list[pytest.Item], homes: set[Path]) -> None:
-    from grader import catalog
-    from grader.judge.collecting import Comparisons
-    from grader.judge.plugin import ByHand
+def _is_check(item: pytest.Item) -> bool:
+    return any(hasattr(getattr(item, name, None), "check_spec") for name in ("function", "cls"))
 
-    assignment = catalog.holding(min(homes))
-    if not all(home.is_relative_to(assignment.checks) for home in homes):
+
+def _prepare_imports(config: pytest.Config, folder: Path) -> None:
+    """If the folder is an assignment's, let its checks import the student's modules."""
+    parts = folder / "rubric.yaml", folder / "checks" / "__init__.py"
+    if _PREPARED in config.stash or not all(map(Path.is_file, parts)):
+        return
+    from grader import catalog
+    from grader.errors import GraderError
+    from grader.judge.fixtures import SharedFolders
+    from grader.remote.modules import importable
+
+    # A mistake shows again, with its place, when the checks are collected.
+    with suppress(GraderError):
+        pytest.register_assert_rewrite("checks")
+        assignment, stack = catalog.read_folder(folder), ExitStack()
+        stack.enter_context(importable(assignment.modules, assignment.checks))
+        config.add_cleanup(stack.close)
+        config.pluginmanager.register(SharedFolders())
+        config.stash[_PREPARED] = True
+
+
+def _register_runner(config: pytest.Config, items: list[pytest.Item], folders: set[Path]) -> None:
+    from grader import catalog
+    from grader.judge.plugin import SolutionPlugin
+
+    assignment = catalog.holding(min(folders))
+    if not all(folder.is_relative_to(assignment.checks) for folder in folders):
         raise pytest.UsageError("Run the checks of one assignment at a time.")
     solution = Path(config.getoption("solution") or catalog.reference_of(assignment))
     own = [item for item in items if item.path.is_relative_to(assignment.checks)]
-    plugin = ByHand(assignment, catalog.rubric_in_force(assignment), solution, own)
+    plugin = SolutionPlugin(assignment, catalog.rubric_in_force(assignment), solution, own)
     items[:] = [*plugin.checks, *(item for item in items if item not in plugin.checks)]
     config.pluginmanager.register(plugin)
-    config.pluginmanager.register(Comparisons())

@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from grader import catalog
 from grader.batch.run_file import FORMAT, KnownFile, Record
@@ -43,7 +44,18 @@ class OutputFolder:
         self._record = path / "run.json"
         if path.exists() and not path.is_dir():
             raise GraderError(f"{path}: this is a file, and the results need a folder.")
+        self._lock = FileLock(path / ".lock", timeout=0)
         self.last_run = self._read_record()
+
+    def __enter__(self) -> "OutputFolder":
+        """Keep other runs out. A new folder is locked once it is made."""
+        if self.last_run:
+            self._acquire()
+            self.last_run = self._read_record()
+        return self
+
+    def __exit__(self, *_details: object) -> None:
+        self._lock.release(force=True)
 
     def resolve_stored_path(self, stored: str) -> Path:
         """Return the path of a file that the record stores relative to this folder."""
@@ -104,6 +116,9 @@ class OutputFolder:
         # Grades are private. A folder that somebody else owns keeps the mode that they gave it.
         with suppress(PermissionError):
             self.path.chmod(0o700)
+        self._acquire()
+        if self.last_run is None and self._read_record():
+            raise self._busy()
         self.store_record(record)
         for folder in (self.path, self.results, self.pages, self.sources, self.cache):
             folder.mkdir(exist_ok=True)
@@ -155,6 +170,15 @@ class OutputFolder:
             if grade.submission and grade.submission not in submissions:
                 (self.results / f"{grade.submission}.json").unlink(missing_ok=True)
                 shutil.rmtree(self.sources / grade.submission, ignore_errors=True)
+
+    def _acquire(self) -> None:
+        try:
+            self._lock.acquire()
+        except Timeout:
+            raise self._busy() from None
+
+    def _busy(self) -> GraderError:
+        return GraderError(f"{self.path}: another run is using this folder. Wait for it to end.")
 
     def _read_record(self) -> Record | None:
         if not self._record.is_file():

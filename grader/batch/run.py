@@ -20,8 +20,9 @@ from grader.course.teams import Team
 from grader.errors import NotGradable
 from grader.files.storage import write_whole
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment, stated_rules
+from grader.judge.assignment import Assignment
 from grader.judge.grading import Options, hashes_for
+from grader.judge.rules import stated_rules
 from grader.reports.gradebook import to_csv
 from grader.reports.html import class_page
 from grader.reports.mistakes import Mistakes

@@ -85,7 +85,8 @@ class SavedOptions:
             values["assignment"] = self._output.resolve_stored_path(self.settings.assignment)
         options = []
         for name, value in values.items():
-            if value in (None, False, ()) or getattr(self._given, name) is not None:
+            is_unset = value is None or value is False or value == ()
+            if is_unset or getattr(self._given, name) is not None:
                 continue
             is_flag = name in ("coverage", "unconfined")
             options.append(f"--{name}" if is_flag else f"--{name} {value}")

@@ -1,57 +1,69 @@
 """Ways of calling a submission, beyond the plain `thing.method(argument)`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
+from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
 from grader.checks.screen import Screen
+from grader.contract.messages import Setup
+from grader.contract.names import CONSTRUCTOR
 from grader.errors import CheckError
-from grader.judge.current import current_trial
-from grader.judge.declarations import Required, remote_of
-from grader.judge.failures import Failure
-from grader.languages.facts import Call
+from grader.languages.calls import Call, Handle
+from grader.remote.current import current_session
+from grader.remote.failures import Failure
+from grader.remote.modules import resolved
+from grader.remote.proxies import Lazy, RemoteMethod, call_on
+from grader.remote.required import Required, remote_of
 
-Handle = TypeVar("Handle", bound=Required)
+Declared = TypeVar("Declared", bound=Required)
 # A method of an object, a function of a module, or a `functools.partial` of either.
 Invocation = Callable[[], Any]
 
 
-def make_each(declared: type[Handle], arguments: Iterable[Sequence[Any]]) -> list[Handle]:
+def make_each(declared: type[Declared], arguments: Iterable[Sequence[Any]]) -> list[Declared]:
     """Construct many objects. That travels with the next call, which raises if it has failed."""
-    listed = [list(each) for each in arguments]
-    handles = [object.__new__(declared) for _ in listed]
-    current_trial().construct(declared.__name__, handles, listed, may_wait=True)
-    return handles
+    if not issubclass(declared, Required):
+        return [declared(*given) for given in arguments]
+    name = declared.__name__
+    made = [
+        (object.__new__(declared), Call(name, CONSTRUCTOR, None, list(given)))
+        for given in arguments
+    ]
+    current_session().construct(name, made, may_wait=True)
+    return [handle for handle, _ in made]
 
 
 def call_in_turn(calls: Iterable[Invocation | tuple[Invocation, int]]) -> list[Any]:
-    """Make many calls in one request, and give what each returned.
+    """Make many calls in one request, and return what each returned.
 
-    A pair such as `(puzzle.spin, 3)` makes its call so many times, and gives the last answer.
+    A pair such as `(puzzle.spin, 3)` makes its call so many times, and returns the last answer.
     """
-    listed = [as_call(*each) if isinstance(each, tuple) else as_call(each) for each in calls]
-    made = [each for each in listed if each.times > 0]
-    values = current_trial().call(made).values if made else []
+    listed = [as_call(*call) if isinstance(call, tuple) else as_call(call) for call in calls]
+    made = [call for call in listed if call.times > 0]
+    values = current_session().call(made).values if made else []
     if len(made) == len(listed):
         return values
     answers = iter(values)
-    return [next(answers) if each.times > 0 else None for each in listed]
+    return [next(answers) if call.times > 0 else None for call in listed]
 
 
 def output_of(method: Callable[..., object], *arguments: Any) -> Screen:
-    """Give what a call prints, on either stream."""
+    """Return what a call prints, on either stream."""
     call = as_call(partial(method, *arguments))
-    return Screen(current_trial().call([call], listen=True).printed)
+    return Screen(current_session().call([call], captures=True).printed)
 
 
 def tally(method: Callable[..., object], *arguments: Any, times: int) -> Counter[Any]:
     """Count the answers of many calls. Of a method with no answer, count the states of its list."""
-    call = as_call(partial(method, *arguments), times)._replace(is_tally=True)
+    call = as_call(partial(method, *arguments), times).replace(is_tally=True)
     if not (call.shows_result or (arguments and isinstance(arguments[0], list))):
         raise CheckError("tally needs a method that gives an answer, or that takes a list first")
-    pairs = current_trial().call([call], tally="result" if call.shows_result else "list").values[0]
+    (pairs,) = (
+        current_session().call([call], "tally" if call.shows_result else "tally of list").values
+    )
     counts: Counter[Any] = Counter()
     try:
         for outcome, count in pairs:
@@ -65,10 +77,10 @@ def tally(method: Callable[..., object], *arguments: Any, times: int) -> Counter
 
 def count_work(method: Callable[..., object], *arguments: Any) -> int:
     """Count the steps that one call takes. Use it after `restart(counting=True)`."""
-    trial = current_trial()
-    if not trial.is_counting:
+    session = current_session()
+    if not session.is_counting:
         raise CheckError("count_work needs restart(counting=True) before the objects are made")
-    steps = trial.call([as_call(partial(method, *arguments))], count=True).values[0]
+    (steps,) = session.call([as_call(partial(method, *arguments))], "work").values
     if not isinstance(steps, int):
         raise Failure("The work of this call could not be counted.")
     return steps
@@ -76,27 +88,37 @@ def count_work(method: Callable[..., object], *arguments: Any) -> int:
 
 def restart(*, counting: bool = False) -> None:
     """Load the submission afresh, with new random numbers. Earlier objects are gone."""
-    current_trial().restart(counted=counting)
+    current_session().restart(setup=Setup(counts_work=counting))
 
 
-@contextmanager
-def unrecorded() -> Iterator[None]:
+def unrecorded() -> AbstractContextManager[None]:
     """Leave the calls made inside out of the example, unless one of them fails."""
-    trial = current_trial()
-    before = trial.calls[:]
-    yield
-    trial.calls = before
+    return current_session().log.unrecorded()
 
 
 def as_call(method: Any, times: int = 1) -> Call:
-    arguments = []
+    """Describe the call that a function of no arguments would make."""
+    arguments, keywords = [], {}
     if type(method) is partial:
-        method, arguments = method.func, list(method.args)
+        method, arguments, keywords = method.func, list(method.args), method.keywords
+    is_bound = type(method) is MethodType
+    if not is_bound and type(method) is not FunctionType:
+        method = resolved(method)
+        if isinstance(method, RemoteMethod):
+            call = call_on(method.__self__, "method", method.__name__, arguments, keywords)
+            return call.replace(times=times)
+        if isinstance(method, Handle) and not isinstance(method, Required):
+            return call_on(method, "operator", "__call__", arguments, keywords).replace(times=times)
+        if isinstance(method, Lazy):
+            method._grader_resolve()
     owner, name, shows_result = remote_of(method)
-    return Call(owner, name, getattr(method, "__self__", None), arguments, times, shows_result)
+    subject = method.__self__._grader_link if is_bound else None
+    return Call(owner, name, subject, arguments, times, shows_result, keywords)
 
 
 def _frozen(value: Any) -> Any:
     if isinstance(value, dict):
-        return tuple(sorted(((key, _frozen(each)) for key, each in value.items()), key=repr))
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+        return tuple(sorted(((key, _frozen(item)) for key, item in value.items()), key=repr))
+    if not isinstance(value, list | tuple):
+        return value
+    return tuple(value) if set(map(type, value)) <= {int, str} else tuple(map(_frozen, value))

@@ -3,20 +3,23 @@
 import re
 import secrets
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from grader.checks.screen import Screen
+from grader.contract.descriptions import Event
+from grader.contract.kinds import TooLarge
+from grader.contract.messages import Abandon, Ended, Reply, RunProgram, Setup, Typed, Waiting
+from grader.contract.problems import Location, Problem
+from grader.contract.types import ANY
+from grader.contract.values import Garbled
 from grader.errors import CheckError
-from grader.judge.current import current_trial
-from grader.judge.declarations import Member, member_name
-from grader.judge.failures import Blocked, CallFailed, Failure
-from grader.judge.stand_ins import Models
-from grader.judge.trial import Trial
 from grader.languages.facts import Unavailable
-from grader.result.model import Location
-from grader.sandbox.messages import Event, Message, Problem
+from grader.remote.current import current_session
+from grader.remote.failures import Blocked, CallFailed, Failure
+from grader.remote.required import Member, member_name
+from grader.remote.session import Session
 
 # A task of so many steps may take twice the time of one call, and of so many, sleep twice as long.
 _STEPS_PER_TIME_LIMIT = 500
@@ -48,7 +51,7 @@ class RecordedCall:
 class Program:
     """A running program. Between the lines typed it is either waiting for input or has ended."""
 
-    def __init__(self, trial: Trial, file: str, arguments: tuple[str, ...]) -> None:
+    def __init__(self, session: Session, file: str, arguments: tuple[str, ...]) -> None:
         # What has been printed since the last line was typed.
         self.screen = Screen("")
         self.ended = False
@@ -59,16 +62,18 @@ class Program:
         # Why it ended, unless it ended cleanly.
         self.crash: CallFailed | None = None
         self.calls: list[RecordedCall] = []
-        self._trial = trial
-        self._worker = trial.worker
-        self._key = "program" + "".join(f" {name}" for name in sorted(trial.stand_ins))
+        self._session = session
+        self._connection = session.connection
+        self._worker = self._connection.worker
+        self._key = "program" + "".join(f" {name}" for name in sorted(session.stand_ins))
         self._output = bytearray()
         self._transcript: list[str] = []
         self._marker = f"\0{secrets.token_hex(8)}\0"
         seconds = self._time_limit()
-        self._transcript += [f"(with the arguments {shlex.join(arguments)})\n"] * bool(arguments)
-        content = {"file": file, "arguments": arguments, "marker": self._marker, "seconds": seconds}
-        self._ticket = self._worker.begin("run", content)
+        if arguments:
+            self._transcript.append(f"(with the arguments {shlex.join(arguments)})\n")
+        session.files.hand_over()
+        self._ticket = self._worker.begin(RunProgram(file, arguments, self._marker, seconds))
         self._advance(seconds)
 
     def type(self, line: str, steps: int = 0) -> "Program":
@@ -113,8 +118,8 @@ class Program:
         self.turn += 1
         self.place = self._asking
         self._transcript.append(shown)
-        self._trial.settle()
-        self._worker.resume({"line": line, "seconds": seconds, "allowance": allowance})
+        self._session.settle()
+        self._worker.answer(Typed(line, seconds, allowance))
         self._advance(seconds)
         return self
 
@@ -124,7 +129,7 @@ class Program:
         return len(self._output)
 
     def output(self, start: int = 0, end: int | None = None) -> Screen:
-        """Give what was printed between two points, such as a recorded call's start and end."""
+        """Return what was printed between two points, such as a recorded call's start and end."""
         return Screen(self._output[start:end].decode(errors="replace"))
 
     def transcript(self) -> str:
@@ -133,43 +138,45 @@ class Program:
     def abandon(self) -> None:
         if not self.ended:
             self.ended = True
-            self._worker.resume({})
-            reply = self._worker.wait(self._ticket, self._trial.exam.limits.cpu_seconds / 10)
-            if reply.kind != "reply" or reply.problem is None or reply.problem.kind != "abandoned":
+            self._worker.answer(Abandon())
+            seconds = self._session.settings.times.limits.cpu_seconds / 10
+            reply = self._worker.wait(self._ticket, seconds)
+            if isinstance(reply, Waiting) or not reply.problem or reply.problem.kind != "abandoned":
                 self._worker.stop(Problem("abandoned"))
             self._worker.read_screen(self._marker.encode())
 
     def _time_limit(self) -> float:
-        return self._trial.time_limit(self._key) + self._trial.exam.project.warm_up_seconds
+        seconds = self._session.time_limits.seconds_for(self._key)
+        return seconds + self._session.project.warm_up_seconds
 
     def _advance(self, seconds: float) -> None:
-        message = self._worker.wait(self._ticket, seconds, self._trial.listen)
+        message = self._worker.wait(self._ticket, seconds, self._connection.listen)
+        problem = message.problem if isinstance(message, Reply) else None
+        self._connection.catch_up(problem)
         printed = self._worker.read_screen(self._marker.encode())
         start = len(self._output)
         self._output += printed
         self.screen = self.output(start)
         self._transcript.append(self.screen[-_LONGEST_TRANSCRIPT_PART:])
-        self.calls += map(self._record, message.events)
-        if message.kind == "waiting" and message.file in self._trial.exam.project.sources:
-            self._asking = Location(message.file, message.index)
-        if not (message.problem and message.problem.spoils_worker):
-            self._trial.exam.stalls.returned.add(self._key)
-        if message.kind == "reply" or self._worker.end:
-            self._end(message)
+        if isinstance(message, Waiting | Ended):
+            self.calls += map(self._record, message.events)
+        asking = message.location if isinstance(message, Waiting) else None
+        if asking and asking.file in self._session.project.sources:
+            self._asking = asking
+        if not (problem and problem.needs_new_worker):
+            self._session.settings.times.record_returns([self._key])
+        if isinstance(message, Reply) or self._worker.end:
+            self._end(problem or self._worker.end)
 
     def _record(self, event: Event) -> RecordedCall:
-        objects = self._trial.objects
-        subject = objects.handle(event.subject, event.owner)
-        arguments, result = (
-            event.arguments and objects.decode(event.arguments),
-            objects.decode(event.result),
-        )
+        subject = self._connection.handles.by_number(event.subject, event.owner)
+        arguments = event.arguments and list(map(self._decode, event.arguments))
         return RecordedCall(
             event.owner,
             event.method,
             subject,
             arguments,
-            result,
+            self._decode(event.result),
             event.times,
             event.texts,
             event.start,
@@ -177,23 +184,35 @@ class Program:
             self.turn,
         )
 
-    def _end(self, message: Message) -> None:
+    def _decode(self, data: Any) -> Any:
+        """Return a recorded value, or None if it is past the limits."""
+        if type(data) is not dict and type(data) is not list:
+            return data
+        codec = self._connection.handles.new_codec(for_declared=True)
+        try:
+            return self._session.settings.converter(codec).convert(codec.decode(data), ANY)
+        except (TooLarge, Garbled):
+            return None
+
+    def _end(self, problem: Problem | None) -> None:
         self.ended = True
-        problem = message.problem or self._worker.end
         if problem and not (problem.kind == "exited" and problem.status == 0):
-            self.crash = self._trial.failure_for(self._key, "The program", problem)
+            summary = f"The program {problem.in_words(is_program=True)}"
+            self.crash = self._session.failure_for(self._key, summary, problem)
             if problem.kind == "exited":
                 self._transcript.append(problem.text)
-            if problem.spoils_worker:
+            if problem.needs_new_worker:
                 # How much it printed before it was stopped differs from run to run.
                 self._transcript[-1] = "\n".join(self.screen[:400].split("\n")[:5])
 
 
 def _as_whole_words(text: str) -> re.Pattern[str]:
-    """Keep 3 from being found in 13 or in 3.5, and "full" in "fully"."""
+    """Return a pattern that does not find 3 in 13 or in 3.5, or "full" in "fully"."""
     words = r"\s+".join(map(re.escape, text.split()))
-    before = r"(?<![\w-])(?<!\d\.)" if text[:1].isdigit() else r"(?<!\w)" * text[:1].isalnum()
-    after = r"(?!\w|\.\d|,\d{3})" * text[-1:].isalnum()
+    before = r"(?<!\w)" if text[:1].isalnum() else ""
+    if text[:1].isdigit():
+        before = r"(?<![\w-])(?<!\d\.)"
+    after = r"(?!\w|\.\d|,\d{3})" if text[-1:].isalnum() else ""
     return re.compile(before + words + after, re.IGNORECASE)
 
 
@@ -201,18 +220,20 @@ def run_program(
     *arguments: str,
     watch: Iterable[Member] = (),
     snapshots: bool = False,
-    stand_ins: Models | None = None,
+    stand_ins: Mapping[Any, Callable[..., object]] | None = None,
 ) -> Program:
     """Start the program afresh, recording its outermost calls to the classes and methods watched.
 
     `stand_ins` replace the assignment's usual ones, should any be in use.
     """
-    trial = current_trial()
-    if trial.exam.assignment.program is None:
+    session = current_session()
+    if session.project.requirements.program is None:
         raise CheckError("run_program needs the Assignment to name its program")
-    file = trial.exam.project.program
+    file = session.project.program
     if isinstance(file, Unavailable):
         raise Blocked.by(file)
-    trial.restart(stand_ins, watched=[member_name(each) for each in watch], snapshots=snapshots)
-    program = trial.program = Program(trial, file, tuple(map(str, arguments)))
+    models = {declared.__name__: model for declared, model in (stand_ins or {}).items()}
+    session.restart(models, Setup(watched=tuple(map(member_name, watch)), snapshots=snapshots))
+    program = Program(session, file, tuple(map(str, arguments)))
+    session.begin_program(program)
     return program

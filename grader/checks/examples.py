@@ -1,8 +1,10 @@
 """Draws a property's examples with Hypothesis, the same ones for a seed wherever it runs."""
 
+import os
 import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from hypothesis.internal.constants_ast import Constants
 from hypothesis.strategies import SearchStrategy
 
 from grader.files.storage import cache_folder, code_digest, write_whole
+from grader.judge.assignment import Assignment
 
 
 class _Counterexample(Exception):
@@ -26,31 +29,30 @@ class StopShrinking(BaseException):
     """Ends the search at once. Hypothesis would take an ordinary exception for a new failure."""
 
 
-class Drawing:
-    """Examples are kept pickled, so that no check can alter them for the next submission."""
+class Examples:
+    """A property's examples. They are pickled, so that no check can alter them for the next run."""
 
-    def __init__(self, strategy: SearchStrategy[Any], count: int, name: str, checks: Path) -> None:
+    def __init__(
+        self, strategy: SearchStrategy[Any], count: int, name: str, is_saved: bool
+    ) -> None:
         self._strategy = strategy
         self._count = count
         self._name = name
-        self._checks = checks
+        self._is_saved = is_saved
         self._drawn: dict[int, list[bytes]] = {}
 
-    def examples(self, seed: int) -> list[bytes]:
+    def for_seed(self, seed: int, node_id: str, assignment: Assignment) -> list[bytes]:
+        if seed not in self._drawn and not self._is_saved:
+            self._drawn[seed] = self.draw(seed)
         if seed not in self._drawn:
-            self._drawn[seed] = self._recall(seed)
+            test = node_id.partition("[")[0]
+            code = hypothesis.__version__, code_digest(), code_digest(assignment.checks)
+            files = assignment.folder and _listing(assignment.folder)
+            key = sha256(repr((test, self._name, seed, code, files)).encode()).hexdigest()
+            self._drawn[seed] = self._load_or_draw(seed, cache_folder() / "examples" / key)
         return self._drawn[seed]
 
-    def shrink(self, seed: int, fails: Callable[[bytes], bool]) -> None:
-        """Draw the same examples again, and let Hypothesis offer ever smaller failing ones."""
-        with suppress(_Counterexample, StopShrinking):
-            self._search(seed, fails)
-
-    def _recall(self, seed: int) -> list[bytes]:
-        key = self._name, seed, hypothesis.__version__, code_digest(), code_digest(self._checks)
-        path = cache_folder() / "examples" / sha256(repr(key).encode()).hexdigest()
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return list(pickle.loads(path.read_bytes()))
+    def draw(self, seed: int) -> list[bytes]:
         drawn: list[bytes] = []
 
         def keep(example: bytes) -> bool:
@@ -58,6 +60,17 @@ class Drawing:
             return False
 
         self._search(seed, keep)
+        return drawn
+
+    def shrink(self, seed: int, fails: Callable[[bytes], bool]) -> None:
+        """Draw the same examples again, and let Hypothesis offer ever smaller failing ones."""
+        with suppress(_Counterexample, StopShrinking):
+            self._search(seed, fails)
+
+    def _load_or_draw(self, seed: int, path: Path) -> list[bytes]:
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            return list(pickle.loads(path.read_bytes()))
+        drawn = self.draw(seed)
         # The cache only saves time, so a home that cannot be written is no obstacle.
         with suppress(OSError):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -84,6 +97,26 @@ class Drawing:
 
         with _fixed_context():
             search()
+
+
+@cache
+def _listing(folder: Path) -> str:
+    """Hash the name, size and date of every file of an assignment: a strategy may read any."""
+    listing = sha256()
+    for parent, folders, names in os.walk(folder):
+        # Output folders change in every run.
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not (
+                name.startswith((".", "__pycache__")) or Path(parent, name, "run.json").exists()
+            )
+        )
+        for path in (Path(parent, name) for name in sorted(names)):
+            with suppress(OSError):
+                status = path.stat()
+                listing.update(f"{path!r} {status.st_size} {status.st_mtime_ns}".encode())
+    return listing.hexdigest()
 
 
 @contextmanager

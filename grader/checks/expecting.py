@@ -8,10 +8,11 @@ from statistics import median_low
 from grader.checks.calling import Invocation, as_call, count_work, restart
 from grader.checks.inspection import is_written
 from grader.checks.screen import Screen
-from grader.judge.current import current_trial
-from grader.judge.declarations import Required
-from grader.judge.failures import CallFailed, Failure
-from grader.judge.wording import exception_names
+from grader.languages.wording import exception_names
+from grader.remote.current import current_session
+from grader.remote.failures import CallFailed, Failure, Uncatchable
+from grader.remote.modules import resolved
+from grader.remote.required import Required
 
 # Large numbers take memory, and a cheap path may be skipped at one size.
 _NOISE_STEPS = 100
@@ -28,11 +29,15 @@ class Ending:
 
 @contextmanager
 def raises(exception: type[Exception] | type[Required]) -> Iterator[Ending]:
-    """Expect a call in the block to raise a built-in exception, or a declared one."""
-    name = exception.__name__
+    """Expect a call in the block to raise a built-in exception, or one of the student's."""
+    name = resolved(exception).__name__
     # Under a stand-in for a missing class any error will do, since that loss is charged already.
-    is_missing = issubclass(exception, Required) and not is_written(exception)
-    accepted = "Exception" if is_missing and name in current_trial().stand_ins else name
+    is_missing = (
+        isinstance(exception, type)
+        and issubclass(exception, Required)
+        and not is_written(exception)
+    )
+    accepted = "Exception" if is_missing and name in current_session().stand_ins else name
 
     def is_expected(failure: CallFailed) -> bool:
         # A stub's error is a RuntimeError too, and doing nothing earns nothing.
@@ -51,22 +56,24 @@ def exits(status: int) -> Iterator[Ending]:
 
 @contextmanager
 def _refusal(expected: str, is_expected: Callable[[CallFailed], bool]) -> Iterator[Ending]:
-    trial, ending = current_trial(), Ending()
-    trial.settle()
+    # This imports pytest, which a program that only reads an assignment does without.
+    from grader.judge.blame import refusal_missed
+
+    session, ending = current_session(), Ending()
+    session.settle()
     try:
         yield ending
-        trial.settle()
-    except CallFailed as failure:
+        session.settle()
+    except (Exception, SystemExit, Uncatchable) as error:
+        failure = session.errors.failure_behind(error)
+        if not isinstance(failure, CallFailed):
+            raise
         if not is_expected(failure):
             failure.expected = expected
             raise
         ending.message, ending.printed = failure.problem.text, Screen(failure.printed)
-        trial.calls[-1:] = [each._replace(was_refused=True) for each in trial.calls[-1:]]
         return
-    last = trial.calls[-1] if trial.calls else None
-    subject = trial.spelt(last.member) if last else "The last call"
-    seen = f"the answer {trial.last_answer!r:.200}" if last and last.shows_result else "it went on"
-    raise Failure(f"{subject} should have refused this.", expected=expected, seen=seen)
+    raise refusal_missed(expected, session)
 
 
 def expect_steady_work(
@@ -74,7 +81,7 @@ def expect_steady_work(
 ) -> None:
     """Expect a call to take about as many steps at the large size as at the small one.
 
-    `prepare(size)` builds what is needed, and gives the call. That is made three times.
+    `prepare(size)` builds what is needed, and returns the call. That is made three times.
     """
     steps = []
     for size in sizes:
@@ -86,7 +93,7 @@ def expect_steady_work(
     restart()
     if steps[1] > 1.5 * steps[0] + _NOISE_STEPS:
         raise Failure(
-            f"The work of {current_trial().spelt(member)} grows with the size.",
+            f"The work of {current_session().student_name(member)} grows with the size.",
             expected=f"about as many steps at size {sizes[1]:,} as at size {sizes[0]:,}",
             seen=f"{steps[0]:,} steps at size {sizes[0]:,}, and {steps[1]:,} at size {sizes[1]:,}",
             at=member,

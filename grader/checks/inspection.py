@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.contract.names import plain
-from grader.judge.current import current_trial
-from grader.judge.declarations import Required
-from grader.judge.failures import Blocked
-from grader.languages.facts import ClassInfo, Reference, Unavailable
-from grader.sandbox.messages import Problem
-from grader.sandbox.problems import what_it_did
+from grader.contract.messages import AssignField, ReadGraph
+from grader.contract.names import normalize_name
+from grader.contract.problems import Problem
+from grader.languages.calls import Handle, link_of
+from grader.languages.facts import ClassInfo, Unavailable
+from grader.remote.current import current_session
+from grader.remote.failures import Blocked
+from grader.remote.required import Required
 
 _GRAPH_SECONDS = 5
 
@@ -28,45 +29,41 @@ class Stored:
     items: list[Any] = field(default_factory=list)
 
     def is_a(self, declared: type[Required]) -> bool:
-        return plain(declared.__name__) in map(plain, self.types)
+        return normalize_name(declared.__name__) in map(normalize_name, self.types)
 
     def assign(self, name: str, value: object) -> None:
         """Set one of the fields in the student's own object, to put it into a state."""
-        trial = current_trial()
-        trial.settle()
-        trial.is_replayable = False
-        content = {
-            "handle": self.handle.number,
-            "field": name,
-            "value": trial.objects.encode(value),
-        }
-        trial.worker.request("assign", content, _GRAPH_SECONDS)
+        session = current_session()
+        session.settle()
+        session.log.note_hidden_step()
+        encoded = session.connection.handles.new_codec(for_declared=True).encode(value)
+        request = AssignField(link_of(self.handle).number, name, encoded)
+        session.connection.worker.request(request, _GRAPH_SECONDS)
 
     def reachable(self) -> Iterator["Stored"]:
         """Visit this object and all that it leads to, nearest first."""
         queue, seen = [self], {self}
-        for each in queue:
-            yield each
-            for value in (*each.fields.values(), *each.items):
+        for found in queue:
+            yield found
+            for value in (*found.fields.values(), *found.items):
                 if isinstance(value, Stored) and value not in seen:
                     seen.add(value)
                     queue.append(value)
 
 
-def stored(handle: Reference) -> Stored:
+def stored(handle: Handle) -> Stored:
     """Read the objects behind a handle, without running any of the student's code."""
-    trial = current_trial()
-    trial.settle()
-    reply = trial.worker.request("graph", {"handle": handle.number}, _GRAPH_SECONDS)
+    session = current_session()
+    session.settle()
+    connection = session.connection
+    reply = connection.worker.request(ReadGraph(link_of(handle).number), _GRAPH_SECONDS)
     if not reply.objects:
         problem = reply.problem or Problem("garbled")
-        raise Blocked(
-            f"Its objects could not be read, because the submission {what_it_did(problem)}"
-        )
+        raise Blocked(f"Its objects could not be read, because the submission {problem.in_words()}")
     graph = {}
     for entry in reply.objects:
-        own = trial.objects.handle(entry.handle, entry.types[0] if entry.types else "")
-        graph[entry.handle] = Stored(entry.kind, entry.types, entry.public, own)
+        own = connection.handles.by_number(entry.number, entry.types[0] if entry.types else "")
+        graph[entry.number] = Stored(entry.kind, entry.types, entry.public, own)
 
     def link(value: Any) -> Any:
         if type(value) is list:
@@ -74,19 +71,19 @@ def stored(handle: Reference) -> Stored:
         return None if type(value) is dict else value
 
     for entry in reply.objects:
-        graph[entry.handle].fields = {name: link(value) for name, value in entry.fields.items()}
-        graph[entry.handle].items = [link(value) for value in entry.items]
-    return graph[reply.objects[0].handle]
+        graph[entry.number].fields = {name: link(value) for name, value in entry.fields.items()}
+        graph[entry.number].items = [link(value) for value in entry.items]
+    return graph[reply.objects[0].number]
 
 
 def is_written(declared: type[Required]) -> bool:
-    """Tell whether the submission has this class, loadable and more than stubs."""
-    return isinstance(current_trial().exam.class_named(declared.__name__), ClassInfo)
+    """Return whether the submission has this class, loadable and more than stubs."""
+    return isinstance(current_session().project.class_named(declared.__name__), ClassInfo)
 
 
 def describe(declared: type[Required]) -> ClassInfo:
-    """Give the class as the student wrote it. If there is none, the check is blocked."""
-    info = current_trial().exam.class_named(declared.__name__)
+    """Return the class as the student wrote it. If there is none, the check is blocked."""
+    info = current_session().project.class_named(declared.__name__)
     if isinstance(info, Unavailable):
         raise Blocked.by(info)
     return info

@@ -2,14 +2,21 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence, Set
+from contextlib import suppress
 from copy import deepcopy
+from decimal import Decimal
+from functools import partial
+from math import isclose, isnan
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
+from grader.checks.calling import as_call
 from grader.checks.expecting import raises
 from grader.errors import CheckError
-from grader.judge.current import current_trial
-from grader.judge.declarations import Required, member_name, remote_of
-from grader.judge.failures import Failure
+from grader.remote.conversion import Listed
+from grader.remote.current import current_session
+from grader.remote.display import show_value
+from grader.remote.failures import Failure
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -18,6 +25,7 @@ if TYPE_CHECKING:
 Step = tuple[Any, ...]
 
 _LONGEST_SEQUENCE = 40
+_COLLECTIONS = (list, tuple, set, frozenset, deque)
 _MISTAKES_IN_A_MODEL = (AttributeError, NameError, TypeError)
 
 
@@ -25,23 +33,28 @@ def call_sequences(**methods: "Sequence[SearchStrategy[Any]]") -> "SearchStrateg
     """Draw lists such as [("push", 3), ("pop",)], given each method's strategies for arguments."""
     from hypothesis import strategies as st
 
-    if not all(isinstance(each, list | tuple) for each in methods.values()):
+    if not all(isinstance(given, list | tuple) for given in methods.values()):
         raise CheckError("call_sequences takes a list for each method: push=[integers()], pop=[]")
-    steps = st.one_of(*(st.tuples(st.just(name), *each) for name, each in methods.items()))
+    steps = st.one_of(*(st.tuples(st.just(name), *given) for name, given in methods.items()))
     # Left to itself, Hypothesis draws some five calls: too few to fill anything, or to wrap round.
     lists = st.lists(steps, max_size=_LONGEST_SEQUENCE)
     return lists | st.lists(steps, min_size=_LONGEST_SEQUENCE // 2, max_size=_LONGEST_SEQUENCE)
 
 
 def expect_like_model(
-    subject: Required, model: object, steps: Iterable[Step], *, skip_refused: bool = False
+    subject: object,
+    model: object,
+    steps: Iterable[Step],
+    *,
+    skip_refused: bool = False,
+    tolerance: float = 0,
 ) -> None:
     """Make each call on both. They must give the same answers, and raise the same exceptions.
 
     `skip_refused` leaves out the calls at which the model raises, for another criterion to judge.
+    Numbers agree if they are within `tolerance` of each other, either absolutely or relatively.
     """
-    trial = current_trial()
-    declared = {each.__name__: each for each in trial.exam.assignment.classes}
+    session = current_session()
     for name, *arguments in steps:
         method, modelled = getattr(subject, name), getattr(model, name, None)
         if modelled is None:
@@ -52,23 +65,43 @@ def expect_like_model(
             raise
         except Exception as error:
             if not skip_refused:
-                with raises(declared.get(type(error).__name__, type(error))):
+                with raises(session.settings.classes.get(type(error).__name__, type(error))):
                     method(*arguments)
             continue
         seen = method(*arguments)
-        if remote_of(method).shows_result and not _agree(seen, expected):
-            summary = f"{trial.spelt(member_name(method))} gave the wrong answer."
-            raise Failure(summary, expected=repr(expected), seen=repr(seen))
+        call = as_call(method)
+        # With nothing declared, the model says whether the method has an answer.
+        has_answer = call.shows_result if call.action == "declared" else expected is not None
+        if has_answer and not _agree(seen, expected, tolerance):
+            session.log.show_last_result()
+            wanted = show_value(expected)
+            raise Failure(
+                f"{session.student_name(call.member)} gave the wrong answer.",
+                expected=f"{wanted}, to within {tolerance:g}" if tolerance else wanted,
+                seen=show_value(seen),
+            )
 
 
-def _agree(seen: Any, expected: Any) -> bool:
-    """Compare an answer with the model's. Every kind of collection has become a list on its way."""
+def _agree(seen: Any, expected: Any, tolerance: float) -> bool:
+    """Compare an answer with the model's. One kind of collection is as good as another."""
+    agree = partial(_agree, tolerance=tolerance)
     if isinstance(expected, dict) and isinstance(seen, dict):
-        return seen.keys() == expected.keys() and all(_agree(seen[k], expected[k]) for k in seen)
-    if not (isinstance(seen, list) and isinstance(expected, Sequence | Set | deque)):
+        return seen.keys() == expected.keys() and all(
+            agree(seen[key], expected[key]) for key in seen
+        )
+    if isinstance(seen, float) and isinstance(expected, float) and isnan(seen):
+        return isnan(expected)
+    if tolerance and _is_number(seen) and _is_number(expected):
+        with suppress(OverflowError):
+            return isclose(seen, expected, rel_tol=tolerance, abs_tol=tolerance)
+    if not (isinstance(seen, _COLLECTIONS) and isinstance(expected, Sequence | Set | deque)):
         return bool(seen == expected)
     if isinstance(expected, str) or len(seen) != len(expected):
         return False
     if isinstance(expected, Set):
-        return all(any(_agree(one, each) for one in seen) for each in expected)
-    return all(map(_agree, seen, expected))
+        return all(any(agree(item, wanted) for item in seen) for wanted in expected)
+    return all(map(agree, seen.in_order() if isinstance(seen, Listed) else seen, expected))
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)

@@ -10,19 +10,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import CheckError
-from grader.judge.current import current_trial
-from grader.judge.failures import Blocked, CallFailed, Failure, Inconclusive, NeedsReview
-from grader.judge.trial import Trial
+from grader.judge.outcomes import ExplainedFailure
+from grader.judge.runs import CheckRun, current_run
+from grader.remote.current import has_session
+from grader.remote.failures import CallFailed, Failure, Inconclusive
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-    from grader.checks.examples import Drawing
+    from grader.checks.examples import Examples
 
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
 
-CheckFunction = Callable[..., None]
+CheckFunction = Callable[..., Any]
 
 
 def for_all(
@@ -39,7 +40,7 @@ def for_all(
     """
     from hypothesis.strategies import tuples
 
-    from grader.checks.examples import Drawing
+    from grader.checks.examples import Examples
 
     def decorate(check: CheckFunction) -> CheckFunction:
         signature = inspect.signature(check)
@@ -48,29 +49,32 @@ def for_all(
         if not 0 < len(strategies) <= len(parameters):
             raise CheckError("for_all needs one strategy for each of the check's last parameters")
         if not all(
-            isinstance(each, tuple | list) and len(each) == len(strategies) for each in cases
+            isinstance(case, tuple | list) and len(case) == len(strategies) for case in cases
         ):
             raise CheckError(f"each case of `always` needs {len(strategies)} values, in a tuple")
         fixtures, drawn = parameters[: -len(strategies)], parameters[-len(strategies) :]
         listed = list(map(pickle.dumps, cases))
-        file = Path(inspect.getfile(check))
-        drawing = Drawing(
-            tuples(*strategies), examples, f"{file.stem}.{check.__qualname__}", file.parent
-        )
+        name = f"{Path(inspect.getfile(inspect.unwrap(check))).stem}.{check.__qualname__}"
+        # One that a running check makes has no name of its own to be saved under.
+        drawing = Examples(tuples(*strategies), examples, name, is_saved=not has_session())
 
         @wraps(check)
-        def run(**given: Any) -> None:
-            def on(example: bytes) -> None:
+        def run(*instance: Any, **given: Any) -> None:
+            from grader.judge.pytest_adapter import refuse_answer
+
+            def run_on(example: bytes) -> None:
                 values = zip(drawn, pickle.loads(example), strict=True)
-                check(**given, **{parameter.name: value for parameter, value in values})
+                named = {parameter.name: value for parameter, value in values}
+                refuse_answer(check(*instance, **given, **named))
 
             def rehearse(examples: list[bytes]) -> list[bool]:
-                values = [each if drawn[1:] else each[0] for each in map(pickle.loads, examples)]
-                return (
-                    rehearsal(*(given[each.name] for each in fixtures), values) if rehearsal else []
-                )
+                cases = [
+                    case if len(drawn) > 1 else case[0] for case in map(pickle.loads, examples)
+                ]
+                taken = [given[fixture.name] for fixture in fixtures if fixture.name in given]
+                return rehearsal(*taken, cases) if rehearsal else []
 
-            _Replay(current_trial(), on, rehearse if rehearsal else None).run(listed, drawing)
+            _Replay(current_run(), run_on, rehearse if rehearsal else None).run(listed, drawing)
 
         vars(run)["__signature__"] = signature.replace(parameters=fixtures)
         return run
@@ -79,109 +83,117 @@ def for_all(
 
 
 class _Replay:
+    """Runs one check on each of its examples."""
+
     def __init__(
         self,
-        trial: Trial,
+        run: CheckRun,
         check: Callable[[bytes], None],
         rehearse: Callable[[list[bytes]], list[bool]] | None,
     ) -> None:
-        self._rehearse = rehearse
-        self._trial = trial
+        self._run = run
+        self._seed = run.submission.settings.seed
         self._check = check
-        self._judged = False
+        self._rehearse = rehearse
+        self._has_judged = False
         self._rehearsed: set[bytes] = set()
-        self._found: dict[bytes, Failure | None] = {}
+        self._found: dict[bytes, ExplainedFailure | None] = {}
 
-    def run(self, listed: list[bytes], drawing: "Drawing") -> None:
-        drawn = drawing.examples(self._trial.exam.seed)
+    def run(self, listed: list[bytes], drawing: "Examples") -> None:
+        drawn = drawing.for_seed(self._seed, self._run.node_id, self._run.submission.assignment)
         if self._rehearse:
             examples = list(dict.fromkeys(listed + drawn))
             with suppress(Failure):
                 self._found = dict.fromkeys(compress(examples, self._rehearse(examples)))
-            self._judged = bool(self._found)
+            self._has_judged = bool(self._found)
             # If none passed, one exception may have ended them all, so each gets its own chance.
             self._rehearsed = set(examples) if self._found else set()
         failures = []
         for failure in filter(None, map(self._attempt, listed + drawn)):
             failures.append(failure)
             # After part credit or a doubt, a later example may still fail outright.
-            if not (failure.credit or isinstance(failure, NeedsReview)):
+            if failure.outcome.status in ("failed", "blocked"):
                 break
         if failures:
-            worst = min(failures, key=lambda each: (isinstance(each, NeedsReview), each.credit))
+            worst = min(
+                failures, key=lambda found: (found.outcome.status == "review", found.credit)
+            )
             raise self._smallest(worst, drawn, drawing)
-        if not self._judged:
-            raise Inconclusive(self._trial.passed_over)
+        if not self._has_judged:
+            raise Inconclusive(self._run.passed_over)
 
-    def _attempt(self, example: bytes) -> Failure | None:
+    def _attempt(self, example: bytes) -> ExplainedFailure | None:
         if example not in self._found:
-            self._found[example] = self._run(example)
+            self._found[example] = self._run_once(example)
         return self._found[example]
 
-    def _run(self, example: bytes) -> Failure | None:
-        from grader.judge.evidence import FAILURES, belongs_elsewhere, explain
+    def _run_once(self, example: bytes) -> ExplainedFailure | None:
+        from grader.judge.evidence import belongs_elsewhere, explain
 
-        trial = self._trial
-        trial.next_example()
+        run, session = self._run, self._run.session
+        session.next_example()
         try:
-            is_new = self._rehearse and example not in self._rehearsed
+            is_new = example not in self._rehearsed
             if not (is_new and self._rehearse and self._rehearse([example])[0]):
-                trial.next_example()
+                session.next_example()
                 self._check(example)
-            trial.settle()
-            self._judged = True
+            session.complete()
+            self._has_judged = True
         except Inconclusive as reason:
-            trial.passed_over = trial.passed_over or str(reason)
-        except FAILURES as error:
-            failure = explain(error, trial).with_traceback(error.__traceback__)
-            if not belongs_elsewhere(failure, trial):
+            run.pass_over(str(reason))
+        except BaseException as error:
+            failure = explain(error, run)
+            if failure is None:
+                raise
+            if not belongs_elsewhere(failure, run):
                 return failure
-            trial.passed_over = trial.passed_over or failure.summary
+            run.pass_over(failure.summary)
         return None
 
-    def _smallest(self, first: Failure, drawn: list[bytes], drawing: "Drawing") -> Failure:
+    def _smallest(
+        self, first: ExplainedFailure, drawn: list[bytes], drawing: "Examples"
+    ) -> ExplainedFailure:
         """Look for a shorter example. Nothing found here changes the score."""
-        trial = self._trial
-        if not trial.may_shrink or isinstance(first, Blocked) or _is_slow(first):
-            return first
-        before = trial.charges[:], trial.notes[:], set(trial.exam.stalls.stalled)
-        fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
         from grader.checks.examples import StopShrinking
 
-        try:
+        if not self._run.may_shrink or first.outcome.status == "blocked" or _is_slow(first):
+            return first
+        fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
+        with self._run.without_lasting_effect(), suppress(StopShrinking):
             if any(map(fails, drawn)):
-                drawing.shrink(trial.exam.seed, fails)
-        except StopShrinking:
-            pass
-        trial.charges, trial.notes, trial.exam.stalls.stalled = before
-        alike = [each for each in self._found.values() if each and _is_alike(each, first)]
+                drawing.shrink(self._seed, fails)
+        alike = [found for found in self._found.values() if found and _is_alike(found, first)]
         return min(alike, key=_length)
 
-    def _fails_likewise(self, first: Failure, budget: int, example: bytes) -> bool:
+    def _fails_likewise(self, first: ExplainedFailure, budget: int, example: bytes) -> bool:
         from grader.checks.examples import StopShrinking
 
         if example not in self._found:
             if len(self._found) >= budget:
                 raise StopShrinking
             # An example must fail on its own, or the student could not repeat it.
-            self._trial.reload()
-        failure = self._attempt(example)
+            self._run.session.reload()
+        try:
+            failure = self._attempt(example)
+        except CheckError:
+            # The check has an object from a fixture, and that went with the reload.
+            raise StopShrinking from None
         if failure and _is_slow(failure):
             raise StopShrinking
         return failure is not None and _is_alike(failure, first)
 
 
-def _is_slow(failure: Failure) -> bool:
-    return isinstance(failure, CallFailed) and failure.problem.spoils_worker
+def _is_slow(explained: ExplainedFailure) -> bool:
+    return isinstance(explained.failure, CallFailed) and explained.failure.problem.needs_new_worker
 
 
-def _is_alike(failure: Failure, first: Failure) -> bool:
-    def verdict(each: Failure) -> object:
-        return each.outcome and (each.outcome.status, each.credit, each.culprit)
+def _is_alike(failure: ExplainedFailure, first: ExplainedFailure) -> bool:
+    def verdict(found: ExplainedFailure) -> object:
+        return found.outcome.status, found.credit, found.culprit
 
     return verdict(failure) == verdict(first)
 
 
-def _length(failure: Failure) -> int:
-    evidence = failure.outcome and failure.outcome.evidence
+def _length(failure: ExplainedFailure) -> int:
+    evidence = failure.outcome.evidence
     return len(f"{evidence.example or evidence.steps}{evidence.summary}") if evidence else 0

@@ -73,12 +73,12 @@ def batch(
     accepted = tuple(missing_protection(available_layers())) if unconfined else None
     rubric_file = str(rubric) if rubric else None
     given = Settings(rubric_file, roster, seed, due, attempt, coverage or None, accepted)
-    output = OutputFolder(out)
-    saved = SavedOptions(output, given, reset)
-    with opened(source) as top:
-        work = start_batch(top, source, assignment, output, saved)
-        with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
-            overview = work.run(jobs or default_jobs(), advance)
+    with OutputFolder(out) as output:
+        saved = SavedOptions(output, given, reset)
+        with opened(source) as top:
+            work = start_batch(top, source, assignment, output, saved)
+            with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
+                overview = work.run(jobs or default_jobs(), advance)
 
     show(render_summary(overview))
     lines = list(saved.remarks)

@@ -21,6 +21,7 @@ def doctor() -> int:
     for name, effect in LAYERS.items():
         click.echo(f"  {'yes' if name in layers else 'no':3}  {name:10}  {effect}")
     click.echo(f"  yes  {'watch':10}  time, memory, output, threads and disk are watched")
+    click.echo(_about_pytest())
     click.echo(_about_java())
     if missing := missing_protection(layers):
         click.echo(f"\nWithout {' and '.join(missing)}, student code is not fully confined here.")
@@ -30,15 +31,27 @@ def doctor() -> int:
     return 0
 
 
+def _about_pytest() -> str:
+    import pytest
+
+    from grader.judge.pytest_adapter import missing_features
+
+    if missing := missing_features():
+        lacks = " or ".join(missing)
+        return f"  no   {'pytest':10}  with pytest {pytest.__version__}, the grader cannot {lacks}"
+    return f"  yes  {'pytest':10}  version {pytest.__version__} can run the checks"
+
+
 def _about_java() -> str:
     from grader.errors import NotGradable
-    from grader.languages.java.compiler import Compiler
+    from grader.languages.java.compiler import try_out
     from grader.languages.java.jdk import find_jdk
     from grader.sandbox.sandbox import Sandbox
 
     try:
         with Sandbox(seed=0) as sandbox:
-            sandbox.resident(Compiler).survey({"Empty.java": ""})
+            warnings = try_out(sandbox)
     except NotGradable as error:
         return f"  no   {'java':10}  only Java submissions need it. {error}"
-    return f"  yes  {'java':10}  JDK {find_jdk().version}, in {find_jdk().home}"
+    found = f"JDK {find_jdk().version}, in {find_jdk().home}"
+    return f"  yes  {'java':10}  {'. '.join([found, *warnings])}"

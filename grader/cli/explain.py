@@ -21,8 +21,9 @@ def explain(
     Part of a name, such as array.spin or game, shows every criterion that matches.
     """
     from grader import catalog
-    from grader.judge.assignment import Rule, stated_rules
-    from grader.judge.wording import speaking
+    from grader.judge.assignment import Rule
+    from grader.judge.rules import stated_rules
+    from grader.languages.wording import speaking
     from grader.packaging.starter import read_starter
     from grader.result.scoring import total
 

@@ -9,7 +9,7 @@ TEXT_SPELLINGS = (TEXT, "to_string", "toString", "__repr__")
 
 
 @lru_cache(maxsize=4096)
-def plain(name: str) -> str:
+def normalize_name(name: str) -> str:
     """Reduce a name to what all its spellings share: shiftLeft and shift_left give shiftleft."""
     return re.sub(r"[\W_]", "", name).lower()
 
@@ -28,7 +28,9 @@ def is_private(name: str) -> bool:
 
 def as_written(attribute: str, owner: type) -> str:
     """Undo Python's mangling of a name that starts with two underscores."""
-    for ancestor in owner.__mro__ if "__" in attribute[1:-2] else ():
+    if "__" not in attribute[1:-2]:
+        return attribute
+    for ancestor in owner.__mro__:
         prefix = "_" + ancestor.__name__.lstrip("_")
         if attribute.startswith(prefix + "__"):
             return attribute[len(prefix) :]
@@ -36,7 +38,7 @@ def as_written(attribute: str, owner: type) -> str:
 
 
 def says_something(documentation: str) -> bool:
-    """Tell documentation of two words or more."""
+    """Return whether documentation has two words or more."""
     words = documentation.split()
     # Some scripts, Chinese among them, put no blanks between words.
     unspaced = any(re.search("[\u0e00-\u0eff\u3040-\u9fff]{3}", word) for word in words)

@@ -1,18 +1,22 @@
-"""Puts a check's plain `assert` into words that a student can act on."""
+"""Puts a failed `assert`, or one of unittest's, into words that a student can act on."""
 
 import ast
+import linecache
 import re
-from pathlib import Path
-from traceback import FrameSummary
-from typing import TYPE_CHECKING, Any
+from contextlib import suppress
+from functools import cache
+from itertools import pairwise
+from traceback import walk_tb
+from types import FrameType
+from typing import Any, NamedTuple
 
-from grader.contract.names import CONSTRUCTOR
-from grader.judge.authoring import tree_of
-from grader.judge.failures import Failure
-from grader.languages.examples import changes_a_list
-
-if TYPE_CHECKING:
-    from grader.judge.trial import Trial
+from grader.contract.names import CONSTRUCTOR, normalize_name
+from grader.judge.runs import CheckRun, Comparison
+from grader.languages.examples import changed_argument
+from grader.remote.display import show_value
+from grader.remote.failures import Failure
+from grader.remote.log import CallLog
+from grader.remote.session import Session
 
 _WANTED = {
     "==": "{}",
@@ -25,66 +29,224 @@ _WANTED = {
     ">=": "at least {}",
     "in": "one of {}",
     "not in": "none of {}",
+    "about": "about {}",
+    "like": "{}, in any order",
 }
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_SIGNS: dict[type, str] = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
+_UNITTEST_SIGNS = {
+    **{
+        f"assert{kind}Equal": "=="
+        for kind in ("", "List", "Tuple", "Dict", "Set", "Sequence", "MultiLine")
+    },
+    "assertNotEqual": "!=",
+    "assertAlmostEqual": "about",
+    "assertCountEqual": "like",
+    "assertLess": "<",
+    "assertLessEqual": "<=",
+    "assertGreater": ">",
+    "assertGreaterEqual": ">=",
+    "assertIs": "is",
+    "assertIsNot": "is not",
+    "assertIn": "in",
+    "assertNotIn": "not in",
+}
+_UNITTEST_CONSTANTS = {
+    "assertTrue": ("==", True),
+    "assertFalse": ("==", False),
+    "assertIsNone": ("is", None),
+    "assertIsNotNone": ("is not", None),
+}
+_NAMES_AN_EXPECTED_VALUE = re.compile(r"expect|want|correct|approx", re.IGNORECASE)
 
 
-def failure_from_assert(error: AssertionError, frame: FrameSummary, trial: "Trial") -> Failure:
-    node = _assert_at(frame)
-    comparison, trial.comparison = trial.comparison, None
-    if node is None:
+class _Assertion(NamedTuple):
+    """What a failed assert stated."""
+
+    source: str
+    # The author's own words.
+    message: str
+    comparison: Comparison | None = None
+    # The source of the values that were compared.
+    operands: tuple[ast.expr, ...] = ()
+
+
+def failure_from_assert(error: AssertionError, run: CheckRun) -> Failure:
+    session, log = run.session, run.session.log
+    frames = list(walk_tb(error.__traceback__))
+    stated = _plain_assert(error, *frames[-1], run) or _unittest_assert(error, frames)
+    if stated is None:
         return Failure(str(error) or "A check failed.")
-    message = re.split(r"\nassert ", str(error))[0].replace("\n  ", "\n") if node.msg else ""
-    test, is_negated = node.test, False
-    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
-        test, is_negated = test.operand, True
-    last = trial.calls[-1] if trial.calls else None
-    answers = last and last.shows_result and last.method.strip("_") in ast.unparse(test)
-    summary = f"This does not hold: {ast.unparse(node.test)}"
-    if trial.program:
+    sides, seen = _sides(stated, log)
+    last = log.last
+    is_named = last and normalize_name(last.method) in normalize_name(stated.source)
+    is_last_answer = bool(sides and log.answers) and seen is log.last_answer
+    if last and last.action != "declared" and (is_named or is_last_answer) and not last.was_refused:
+        log.show_last_result()
+    has_answered = log.last and (log.last.shows_result or log.last.ended_iteration)
+    summary = f"This does not hold: {stated.source}"
+    if session.program:
         summary = "The program did not answer as it should."
-    elif last and answers:
-        summary = _wrong_answer(trial)
+    elif has_answered and (is_named or is_last_answer):
+        summary = _wrong_answer(session)
+    elif last and log.follows_printing and isinstance(seen, str):
+        summary = f"{session.student_name(last.member)} did not print what it should."
+    elif sides and last:
+        summary = f"After {session.student_name(last.member)}, this does not hold: {stated.source}"
+    can_be_seen = last is not None and (
+        last.action != "declared" or last.shows_result or changed_argument(last) is not None
+    )
+    return Failure(stated.message or summary, shows_itself=can_be_seen, **sides)
 
-    details: dict[str, Any] = {}
-    if comparison and isinstance(test, ast.Compare) and not is_negated:
-        details = _sides(*comparison, is_literal_first=_is_literal(test.left))
-    elif answers and isinstance(test, ast.Call) and isinstance(test.func, ast.Attribute):
-        details = {"expected": not is_negated, "seen": repr(trial.last_answer)}
-    can_be_seen = bool(last and (last.shows_result or changes_a_list(last)))
-    return Failure(message or summary, shows_itself=can_be_seen, **details)
 
-
-def _wrong_answer(trial: "Trial") -> str:
-    """An answer about the state may be wrong because of the call that changed it."""
-    summary = f"{trial.spelt(trial.calls[-1].member)} gave the wrong answer"
-    for each in reversed(trial.calls):
-        if not each.shows_result and each.method != CONSTRUCTOR:
-            return f"{summary}, after {trial.spelt(each.member)}."
+def _wrong_answer(session: Session) -> str:
+    """Name the last call that changed the state too, since the fault may well be there."""
+    calls = session.log.calls
+    summary = f"{session.student_name(calls[-1].member)} gave the wrong answer"
+    for call in reversed(calls):
+        is_change = not (call.shows_result or call.was_refused) and call.method != CONSTRUCTOR
+        if is_change and (call.action == "declared" or call.subject is calls[-1].subject):
+            return f"{summary}, after {session.student_name(call.member)}."
     return f"{summary}."
 
 
-def _sides(operator: str, left: Any, right: Any, is_literal_first: bool) -> dict[str, Any]:
-    if operator in ("in", "not in") and (isinstance(right, str) or is_literal_first):
-        wanted = "something with" if operator == "in" else "something without"
-        return {"expected": f"{wanted} {left!r}", "seen": _as_text(right)}
-    if operator == "==" and is_literal_first:
-        left, right = right, left
-    return {"expected": _WANTED[operator].format(_as_text(right)), "seen": _as_text(left)}
+def _sides(stated: _Assertion, log: CallLog) -> tuple[dict[str, Any], Any]:
+    """Return the texts of what was expected and what was seen, and the value that was seen."""
+    if stated.comparison is None:
+        return {}, None
+    operator, seen, wanted = stated.comparison
+    is_mirrored = _is_answer_on_the_right(stated.comparison, stated.operands, log)
+    if operator in ("in", "not in") and (is_mirrored or isinstance(wanted, str)):
+        kind = "something with" if operator == "in" else "something without"
+        return {"expected": f"{kind} {show_value(seen)}", "seen": _as_text(wanted)}, wanted
+    if is_mirrored:
+        operator, seen, wanted = _MIRRORED.get(operator, operator), wanted, seen
+    expected = _WANTED[operator].format(_as_text(wanted))
+    if operator == "is" and expected == _as_text(seen):
+        return {"expected": f"the very same object, {expected}", "seen": "an equal copy"}, seen
+    return {"expected": expected, "seen": _as_text(seen)}, seen
+
+
+def _is_answer_on_the_right(
+    sides: Comparison, operands: tuple[ast.expr, ...], log: CallLog
+) -> bool:
+    literals = list(map(_is_literal, operands))
+    if literals in ([True, False], [False, True]):
+        return literals[0]
+    for answer in reversed(log.answers):
+        if (answer is sides.left) != (answer is sides.right):
+            return answer is sides.right
+    if len(operands) > 2:
+        # As in 5 <= len(items) <= 9.
+        return literals[0] and ast.unparse(operands[0]) == show_value(sides.left)
+    return bool(operands and _NAMES_AN_EXPECTED_VALUE.search(ast.unparse(operands[0])))
+
+
+def _plain_assert(
+    error: AssertionError, frame: FrameType, line: int, run: CheckRun
+) -> _Assertion | None:
+    comparison = run.take_comparison()
+    node = _node_at(frame, line, ast.Assert)
+    if node is None:
+        return None
+    # pytest adds its own account below the author's message.
+    message = re.split(r"\nassert ", str(error))[0].replace("\n  ", "\n") if node.msg else ""
+    test, source, log = node.test, ast.unparse(node.test), run.session.log
+    if isinstance(test, ast.Compare):
+        operands = (test.left, *test.comparators)
+        return _Assertion(source, message, comparison or _read_sides(test, frame), operands)
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And):
+        are_comparisons = all(isinstance(part, ast.Compare) for part in test.values)
+        return _Assertion(source, message, comparison if are_comparisons else None)
+    is_negated = isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
+    call = test.operand if isinstance(test, ast.UnaryOp) else test
+    if isinstance(call, ast.Call) and log.last:
+        called = ast.unparse(call.func).rpartition(".")[2]
+        if normalize_name(called) == normalize_name(log.last.method):
+            truth = Comparison("==", log.last_answer, not is_negated)
+            return _Assertion(source, message, truth, (call, ast.Constant(not is_negated)))
+    return _Assertion(source, message)
+
+
+def _read_sides(test: ast.Compare, frame: FrameType) -> Comparison | None:
+    """Read the sides from variables, in a file that was imported before pytest could rewrite it."""
+    names = {**frame.f_globals, **frame.f_locals}
+    with suppress(KeyError, ValueError):
+        left, right = (
+            names[side.id] if isinstance(side, ast.Name) else ast.literal_eval(side)
+            for side in (test.left, *test.comparators)
+        )
+        return Comparison(_SIGNS[type(test.ops[0])], left, right)
+    return None
+
+
+def _unittest_assert(
+    error: AssertionError, frames: list[tuple[FrameType, int]]
+) -> _Assertion | None:
+    calls = [
+        (caller, frame)
+        for caller, (frame, _) in pairwise(frames)
+        if frame.f_globals.get("__name__") == "unittest.case"
+    ]
+    if not calls:
+        return None
+    caller, frame = calls[0]
+    method = frame.f_code.co_name
+    given = [frame.f_locals.get(name) for name in frame.f_code.co_varnames[1:3]]
+    if method in _UNITTEST_SIGNS:
+        comparison = Comparison(_UNITTEST_SIGNS[method], *given)
+    elif method in _UNITTEST_CONSTANTS:
+        operator, constant = _UNITTEST_CONSTANTS[method]
+        comparison = Comparison(operator, given[0], constant)
+    else:
+        return None
+    message = str(frame.f_locals.get("msg") or "")
+    if message == str(error) and method != "assertEqual":
+        # The author's words come after unittest's.
+        message = message.partition(" : ")[2]
+    statement = _node_at(*caller, ast.Expr)
+    if statement is None or not isinstance(statement.value, ast.Call):
+        return _Assertion(method, message, comparison)
+    operands = tuple(statement.value.args[:2])
+    if method in _UNITTEST_CONSTANTS:
+        operands = (*operands[:1], ast.Constant(comparison.right))
+    source = f" {comparison.operator} ".join(map(ast.unparse, operands))
+    return _Assertion(source, message, comparison, operands)
 
 
 def _as_text(value: object) -> str:
-    return value if isinstance(value, str) and "\n" in value else repr(value)
+    return value if type(value) is str and "\n" in value else show_value(value)
 
 
 def _is_literal(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant | ast.List | ast.JoinedStr)
+    if isinstance(node, ast.JoinedStr):
+        return True
+    try:
+        ast.literal_eval(node)
+    except (ValueError, TypeError):
+        return False
+    return True
 
 
-def _assert_at(frame: FrameSummary) -> ast.Assert | None:
-    for node in ast.walk(tree_of(Path(frame.filename))):
-        lines = (
-            range(node.lineno, (node.end_lineno or 0) + 1) if isinstance(node, ast.Assert) else ()
-        )
-        if isinstance(node, ast.Assert) and frame.lineno in lines:
+def _node_at(frame: FrameType, line: int, kind: Any) -> Any:
+    """Return the statement of a kind that covers a line, or None."""
+    for node in ast.walk(_tree_of(frame.f_code.co_filename)):
+        if isinstance(node, kind) and node.lineno <= line <= node.end_lineno:
             return node
     return None
+
+
+@cache
+def _tree_of(file: str) -> ast.Module:
+    return ast.parse("".join(linecache.getlines(file)))

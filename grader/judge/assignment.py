@@ -1,17 +1,16 @@
 """An assignment, as its author declares it."""
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from dataclasses import dataclass, field
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from grader.files.storage import code_digest
-from grader.judge.authoring import rules_in_docstrings
-from grader.judge.declarations import Required
-from grader.result.scoring import MANUAL_RULE
-from grader.rubric.model import AssignmentRubric
+from grader.files.storage import code_digest, digest, files_under
+from grader.known_languages import SUFFIXES
+from grader.languages.facts import Requirements
+from grader.remote.required import Required, declaration_of
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,8 @@ class Assignment:
     """What students write, and how it is judged. `checks/__init__.py` calls it ASSIGNMENT."""
 
     classes: tuple[type[Required], ...] = ()
+    # The student's Python modules, which checks may import.
+    modules: tuple[str, ...] = ()
     # What the file, or the class, that is run as the program is named after.
     program: str | None = None
     # For each class that others lean on, a plain class with the same methods.
@@ -48,30 +49,26 @@ class Assignment:
     subtotals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     # The catalog fills these in. A built-in assignment has no folder.
-    name: str = field(init=False, default="")
-    checks: Path = field(init=False, default=Path())
-    folder: Path | None = field(init=False, default=None)
+    name: str = ""
+    checks: Path = Path()
+    folder: Path | None = None
+    templates: tuple[Path, ...] = ()
 
 
-def located(declared: Assignment, name: str, checks: Path, folder: Path | None) -> Assignment:
-    found = copy(declared)
-    archive = declared.archive or f"{name}_{{name}}"
-    vars(found).update(name=name, checks=checks, folder=folder, archive=archive)
-    return found
+def requirements_of(assignment: Assignment) -> Requirements:
+    declarations = tuple(map(declaration_of, assignment.classes))
+    template = _sources_under(assignment.templates)
+    return Requirements(declarations, tuple(assignment.modules), assignment.program, template)
 
 
 def judging_code_digest(assignment: Assignment) -> str:
     """Hash all the code that a verdict depends on."""
-    return sha256(f"{code_digest()} {code_digest(assignment.checks)}".encode()).hexdigest()
+    template = digest(_sources_under(assignment.templates))
+    parts = code_digest(), code_digest(assignment.checks), template
+    return sha256(" ".join(parts).encode()).hexdigest()
 
 
-def stated_rules(assignment: Assignment, rubric: AssignmentRubric) -> dict[str, Rule]:
-    """Give each criterion's rule under a rubric, with those that a person marks."""
-    rules = dict(assignment.rules(rubric.policies))
-    for name in rubric.checked:
-        if name not in rules:
-            rules[name] = Rule(rules_in_docstrings(assignment.checks, name))
-    for name, text in rubric.manual.items():
-        usual = rules[name].text if name in rules else MANUAL_RULE
-        rules[name] = Rule(text or usual, MANUAL_RULE)
-    return rules
+@cache
+def _sources_under(folders: tuple[Path, ...]) -> dict[str, bytes]:
+    files = [files_under(folder).items() for folder in folders]
+    return {name: data for found in files for name, data in found if name.endswith(SUFFIXES)}

@@ -1,13 +1,19 @@
-"""Which criterion each check judges, and whether that fits what the assignment declares."""
+"""Which criterion each check judges, and whether the check is fit to judge it."""
 
+import inspect
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import pytest
 
 from grader.errors import CheckError, suggest
-from grader.files.storage import shown
 from grader.judge.assignment import Assignment
-from grader.judge.declarations import CheckSpec, declaration_of
+from grader.judge.mistakes import NO_SKIPPING, place_of
+from grader.judge.specs import CheckSpec, marked_in, spec_of
+from grader.remote.required import declaration_of
 from grader.rubric.model import AssignmentRubric
 
 
@@ -16,12 +22,15 @@ class Check:
     item: pytest.Function
     criterion: str
     spec: CheckSpec
+    docstring: str
+    # Its file and line, for a message.
+    place: str
 
 
 def checks_among(
     items: list[pytest.Item], assignment: Assignment, rubric: AssignmentRubric
 ) -> list[Check]:
-    """Give the checks in the order of their criteria."""
+    """Return the checks in the order of their criteria."""
     checks = [_check_for(item, assignment, rubric.checked) for item in items]
     return sorted(checks, key=lambda check: rubric.checked.index(check.criterion))
 
@@ -35,11 +44,42 @@ def refuse_unchecked(checks: list[Check], rubric: AssignmentRubric) -> None:
             )
 
 
+def refuse_uncollected(items: Iterable[pytest.Item], folder: Path) -> None:
+    """Refuse a function or a class that names a criterion, and that pytest would never run."""
+    functions = [item for item in items if isinstance(item, pytest.Function)]
+    collected = {inspect.unwrap(item.function) for item in functions}
+    collected |= {base for item in functions if item.cls for base in item.cls.__mro__}
+    for names in namespaces_under(folder):
+        for check in map(inspect.unwrap, marked_in(names)):
+            if check not in collected:
+                place = place_of(inspect.getfile(check), inspect.getsourcelines(check)[1])
+                raise CheckError(f"{place}: {_why_uncollected(check, collected)}")
+
+
+def namespaces_under(folder: Path) -> list[dict[str, Any]]:
+    """Return the globals of each imported module whose file is in a folder."""
+    start = str(folder / "_")[:-1]
+    everything = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
+    return [names for names in everything if str(names.get("__file__")).startswith(start)]
+
+
+def _why_uncollected(check: Any, collected: set[Any]) -> str:
+    name = check.__name__
+    if any(other.__qualname__ == check.__qualname__ for other in collected):
+        return f"{name} is hidden by a later check of that name."
+    return (
+        f"{name} would never run. A check's name starts with test, "
+        "its class's with Test, and its file's with test_."
+    )
+
+
 def _check_for(item: pytest.Item, assignment: Assignment, criteria: tuple[str, ...]) -> Check:
-    place = f"{shown(item.path)}, line {(item.location[1] or 0) + 1}"
-    spec = getattr(getattr(item, "function", None), "check_spec", None)
+    place = place_of(item.path, (item.location[1] or 0) + 1)
+    spec = spec_of(item.function, item.cls) if isinstance(item, pytest.Function) else None
     if spec is None or not isinstance(item, pytest.Function):
         raise CheckError(f'{place}: {item.name} names no criterion. Put @criterion("...") on it.')
+    if mistake := _mistake_in_item(item) or _mistake_in_spec(spec, assignment):
+        raise CheckError(f"{place}: {mistake}")
     try:
         fields = item.callspec.params if hasattr(item, "callspec") else {}
         name = spec.criterion.format(**fields).lower()
@@ -47,27 +87,47 @@ def _check_for(item: pytest.Item, assignment: Assignment, criteria: tuple[str, .
         raise CheckError(f"{place}: {spec.criterion!r} names no parameter of the check.") from None
     if name not in criteria:
         raise CheckError(f"{place}: no criterion is called {name!r}. {suggest(name, criteria)}")
-    if mistake := _mistake_in(spec, assignment):
-        raise CheckError(f"{place}: {mistake}")
-    return Check(item, name, spec)
+    # A class that names the criterion states its rule too.
+    docstring = item.function.__doc__
+    if spec_of(item.function) is None:
+        docstring = item.cls.__doc__ or docstring
+    return Check(item, name, spec, inspect.cleandoc(docstring or ""), place)
 
 
-def _mistake_in(spec: CheckSpec, assignment: Assignment) -> str | None:
-    declared = {each.__name__: declaration_of(each) for each in assignment.classes}
-    modelled = {each.__name__ for each in assignment.stand_ins}
-    for owner in sorted(each.partition(".")[0] for each in spec.leans_on):
-        if owner not in declared:
-            return f"{owner} is not among the classes of the Assignment."
-        if owner not in modelled and declared[owner]["kind"] != "exception":
-            return f"it leans on {owner}, which is not among the stand_ins of the Assignment."
-    for each, model in assignment.stand_ins.items():
-        for name in (method["name"] for method in declaration_of(each)["methods"]):
-            is_needed = not spec.leans_on.isdisjoint([each.__name__, f"{each.__name__}.{name}"])
+def _mistake_in_item(item: pytest.Function) -> str | None:
+    """Return why a check would judge wrongly, or differently from run to run."""
+    for mark in item.iter_markers():
+        if "empty parameter set" in str(mark.kwargs.get("reason")):
+            return f"{item.originalname} is parametrized over no values, so it would never run."
+        if mark.name in ("skip", "skipif", "xfail"):
+            return f"{NO_SKIPPING}."
+    function = item.function
+    for flag in ("__unittest_skip__", "__unittest_expecting_failure__"):
+        if getattr(function, flag, False) or getattr(item.cls, flag, False):
+            return f"{NO_SKIPPING}."
+    if getattr(function, "is_hypothesis_test", False):
+        return "every student must get the same examples. Use grader.api.for_all, and not given."
+    if inspect.iscoroutinefunction(function) or inspect.isgeneratorfunction(function):
+        return f"{item.originalname} is async or has a yield, so its body would never run."
+    return None
+
+
+def _mistake_in_spec(spec: CheckSpec, assignment: Assignment) -> str | None:
+    declared = {owner.__name__: declaration_of(owner) for owner in assignment.classes}
+    modelled = {owner.__name__ for owner in assignment.stand_ins}
+    for name in sorted(member.partition(".")[0] for member in spec.leans_on):
+        if name not in declared:
+            return f"{name} is not among the classes of the Assignment."
+        if name not in modelled and declared[name].kind != "exception":
+            return f"it leans on {name}, which is not among the stand_ins of the Assignment."
+    for owner, model in assignment.stand_ins.items():
+        for name in (method.name for method in declaration_of(owner).methods):
+            is_needed = not spec.leans_on.isdisjoint([owner.__name__, f"{owner.__name__}.{name}"])
             is_public = not name.startswith("_") or name.endswith("__")
             if is_needed and is_public and isinstance(model, type) and not hasattr(model, name):
-                return f"it leans on {each.__name__}, whose stand-in has no method {name}."
-    methods = {method["name"] for each in declared.values() for method in each["methods"]}
+                return f"it leans on {owner.__name__}, whose stand-in has no method {name}."
+    methods = {method.name for declaration in declared.values() for method in declaration.methods}
     for name in spec.about:
-        if name not in methods:
+        if name not in methods and not assignment.modules:
             return f"no method is declared as {name!r}. {suggest(name, sorted(methods))}"
     return None

@@ -11,17 +11,18 @@ import pytest
 from grader.errors import CheckError
 from grader.files.storage import shown
 from grader.judge.assignment import Assignment
-from grader.judge.authoring import authors_error, refuse_unfit_checks
-from grader.judge.checks import Check, checks_among, refuse_unchecked
-from grader.judge.current import CURRENT
+from grader.judge.checks import Check, checks_among, refuse_unchecked, refuse_uncollected
+from grader.judge.fixtures import SharedFolders
+from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
+from grader.remote.modules import importable
 from grader.rubric.model import AssignmentRubric
 
 Value = TypeVar("Value")
 
 _NEEDLESS_PLUGINS = (
-    *("cacheprovider", "capture", "debugging", "doctest", "faulthandler", "junitxml", "legacypath"),
-    *("logging", "pastebin", "stepwise", "subtests", "threadexception", "unittest"),
-    *("unraisableexception", "warnings", "skipping", "setuponly", "setupplan"),
+    *("cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "legacypath", "logging"),
+    *("pastebin", "stepwise", "subtests", "threadexception", "tmpdir", "unraisableexception"),
+    *("warnings", "skipping", "setuponly", "setupplan"),
 )
 _ISOLATION = {
     "HYPOTHESIS_NO_PLUGINS": "1",
@@ -35,37 +36,36 @@ def with_checks(
     assignment: Assignment, rubric: AssignmentRubric, work: Callable[[list[Check]], Value]
 ) -> Value:
     """Do the work inside a pytest session, which nothing in the current folder can configure."""
-    if assignment.folder:
-        refuse_unfit_checks(assignment.checks)
     folder = str(assignment.checks)
-    session = _Session(assignment, rubric, work)
+    plugin = _Collector(assignment, rubric, work)
     arguments = [folder, "-c", os.devnull, "--rootdir", folder, "--confcutdir", folder]
-    arguments += ["--import-mode=importlib", "-q", *(f"-pno:{name}" for name in _NEEDLESS_PLUGINS)]
-    # The built-in checks hold no plain assert, and load faster as they are.
-    arguments += [] if assignment.folder else ["--assert=plain"]
+    arguments += ["--import-mode=importlib", "--capture=no", "-q"]
+    arguments += [f"-pno:{name}" for name in _NEEDLESS_PLUGINS]
+    if not any(b"assert" in path.read_bytes() for path in assignment.checks.rglob("*.py")):
+        # Such checks load faster as they are.
+        arguments.append("--assert=plain")
     report = io.StringIO()
-    with pytest.MonkeyPatch.context() as patch, redirect_stdout(report), redirect_stderr(report):
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        redirect_stdout(report),
+        redirect_stderr(report),
+        importable(assignment.modules, assignment.checks),
+    ):
         for name, value in _ISOLATION.items():
             patch.setenv(name, value)
-        status = pytest.main(arguments, [session, Comparisons()])
-    if session.error:
-        raise session.error
-    if not session.values:
+        status = pytest.main(arguments, [plugin, SharedFolders()])
+    if plugin.error:
+        raise plugin.error
+    if not plugin.values:
         if status == pytest.ExitCode.INTERRUPTED:
             raise KeyboardInterrupt
         raise CheckError(f"{shown(folder)}: the checks did not load.\n{report.getvalue().strip()}")
-    return cast(Value, session.values[0])
+    return cast(Value, plugin.values[0])
 
 
-class Comparisons:
-    """Keeps the two sides of a failed assert, to show as what was expected and what was seen."""
+class _Collector:
+    """A pytest plugin that does the work in place of running the tests."""
 
-    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
-        if trial := CURRENT.get(None):
-            trial.comparison = op, left, right
-
-
-class _Session:
     def __init__(
         self, assignment: Assignment, rubric: AssignmentRubric, work: Callable[[list[Check]], Any]
     ) -> None:
@@ -75,23 +75,28 @@ class _Session:
         self.values: list[Any] = []
         self.error: BaseException | None = None
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_load_initial_conftests(self) -> None:
+        # So that an assert in a helper module shows its values too.
+        pytest.register_assert_rewrite(self._assignment.checks.name)
+
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo and not self.error:
-            unplaced = CheckError(f"{shown(node.path)}: {call.excinfo.value}")
-            self.error = authors_error(call.excinfo.value, self._assignment.checks) or unplaced
+            place = str(shown(node.path))
+            self.error = authors_error(call.excinfo.value, self._assignment.checks, place)
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.skipped and isinstance(report.longrepr, tuple) and not self.error:
+            file, line, reason = report.longrepr
+            self.error = CheckError(f"{place_of(file, line)}: {NO_SKIPPING} ({reason}).")
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         try:
             if not self.error:
-                self._checks = checks_among(session.items, self._assignment, self._rubric)
-                refuse_unchecked(self._checks, self._rubric)
-                # pytest explains asserts only inside this hook, so all the work is done in one.
-                first = session.items[0]
-                first.ihook.pytest_runtest_protocol(item=first, nextitem=None)
+                checks = checks_among(session.items, self._assignment, self._rubric)
+                refuse_uncollected(session.items, self._assignment.checks)
+                refuse_unchecked(checks, self._rubric)
+                self.values.append(self._work(checks))
         except BaseException as error:
             self.error = error
-        return True
-
-    def pytest_runtest_protocol(self) -> bool:
-        self.values.append(self._work(self._checks))
         return True

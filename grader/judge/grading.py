@@ -12,12 +12,12 @@ from grader import __version__
 from grader.errors import NotGradable
 from grader.files.text import printable
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment, judging_code_digest, stated_rules
-from grader.judge.declarations import declaration_of
-from grader.judge.examination import Examination
-from grader.judge.wording import speaking
+from grader.judge.assignment import Assignment, judging_code_digest, requirements_of
+from grader.judge.outcomes import Outcomes
+from grader.judge.rules import stated_rules
 from grader.languages.detection import project_type
 from grader.languages.project import Project
+from grader.languages.wording import speaking
 from grader.result.findings import Findings, ungraded
 from grader.result.model import Hashes, Result, Unreached
 from grader.result.scoring import scored
@@ -60,7 +60,7 @@ class Judge:
         return scored(self.examine(submission), self.rubric)
 
     def examine(self, submission: Submission) -> Findings:
-        """Give findings whatever happens. If the grader fails, that is no student's zero."""
+        """Return findings whatever happens. If the grader fails, that is no student's zero."""
         log = None
         try:
             return self._findings(submission)
@@ -79,17 +79,16 @@ class Judge:
         own = self.rubric.assignments[self.assignment.name]
         project = opened_project(self.assignment, submission, self.sandbox, self.rubric)
         with closing(project), speaking(project.language):
-            exam = self._run_checks(project, self.rubric, self.options.shrinks)
-            rules = stated_rules(self.assignment, replace(own, manual={}))
-        ledger = exam.ledger
-        notes = [*project.notes, *ledger.notes]
+            outcomes = self._run_checks(project, self.rubric, self.options.shrinks)
+            rules = stated_rules(self.assignment, replace(own, manual={}), self.checks)
+        notes = [*project.notes, *outcomes.notes]
         unreached = None
         try:
             unreached = self._unreached(project, submission) if self.options.coverage else None
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
-        files = dict(project.homes)
+        files = {**project.class_files, **project.module_files()}
         if self.assignment.program and isinstance(project.program, str):
             files["program"] = project.program
         unscored = Result(
@@ -99,7 +98,9 @@ class Judge:
             seed=self.rubric.seed,
             status="graded",
             notes=_distinct(notes),
-            flags=_distinct([*submission.skipped, *project.flags]),
+            flags=_distinct(
+                [*submission.skipped, *project.flags, *sorted(project.workers.warnings)]
+            ),
             files={name: printable(path) for name, path in files.items()},
             unreached=unreached,
             grader_version=__version__,
@@ -108,18 +109,21 @@ class Judge:
         )
         return Findings(
             unscored,
-            outcomes={name: ledger.outcome(name) for name in own.checked},
+            outcomes={name: outcomes.outcome(name) for name in own.checked},
             rules={name: rules[name].text for name in own.checked},
-            judged_in_part=tuple(ledger.judged_in_part()),
+            judged_in_part=tuple(outcomes.judged_in_part()),
             with_coverage=self.options.coverage,
         )
 
-    def _run_checks(self, project: Project, rubric: Rubric, shrinks: bool) -> Examination:
+    def _run_checks(self, project: Project, rubric: Rubric, shrinks: bool) -> Outcomes:
+        from grader.judge.checks import namespaces_under
         from grader.judge.runner import run_checks
+        from grader.judge.runs import SubmissionRun
 
-        exam = Examination(self.assignment, project, rubric, shrinks)
-        run_checks(self.checks, exam)
-        return exam
+        names = namespaces_under(self.assignment.checks) if self.assignment.modules else []
+        run = SubmissionRun(self.assignment, project, rubric, names, shrinks)
+        run_checks(self.checks, run)
+        return run.outcomes
 
     def _unreached(self, graded: Project, submission: Submission) -> tuple[Unreached, ...]:
         if not graded.measures_coverage:
@@ -139,11 +143,10 @@ def opened_project(
     assignment: Assignment, submission: Submission, sandbox: Sandbox, rubric: Rubric
 ) -> Project:
     """Get a submission ready to be checked. The caller closes it."""
-    names = [assignment.program or "", *(each.__name__ for each in assignment.classes)]
-    declarations = list(map(declaration_of, assignment.classes))
-    project = project_type(submission, names)(submission, declarations, sandbox, rubric)
+    required = requirements_of(assignment)
+    project = project_type(submission, required.names)(submission, required, sandbox, rubric)
     try:
-        project.prepare(assignment.program)
+        project.prepare()
     except BaseException:
         project.close()
         raise

@@ -9,31 +9,28 @@ from typing import Any
 import pytest
 
 from grader.intake.submission import read_submission
+from grader.judge import pytest_adapter
 from grader.judge.assignment import Assignment
-from grader.judge.authoring import refuse_unfit_checks
-from grader.judge.checks import Check, checks_among
-from grader.judge.current import CURRENT
+from grader.judge.checks import Check, checks_among, namespaces_under
 from grader.judge.evidence import belongs_elsewhere, explain
-from grader.judge.examination import Examination
-from grader.judge.failures import Inconclusive
 from grader.judge.grading import opened_project
-from grader.judge.trial import Trial
-from grader.judge.wording import speaking
+from grader.judge.runs import CheckRun, SubmissionRun, current_run, record_comparison
+from grader.languages.wording import speaking
+from grader.remote.failures import Inconclusive
 from grader.result.scoring import message_of
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
 
 
-class ByHand:
+class SolutionPlugin:
     """A pytest plugin. Only a missing class gets a stand-in here, so every failure shows."""
 
     def __init__(
         self, assignment: Assignment, rubric: Rubric, solution: Path, items: list[pytest.Item]
     ) -> None:
-        refuse_unfit_checks(assignment.checks)
         own = rubric.assignments[assignment.name]
         self.checks: dict[pytest.Item, Check] = {
-            each.item: each for each in checks_among(items, assignment, own)
+            check.item: check for check in checks_among(items, assignment, own)
         }
         with ExitStack() as stack:
             sandbox = stack.enter_context(Sandbox(rubric.seed))
@@ -41,49 +38,56 @@ class ByHand:
             stack.enter_context(closing(project))
             stack.enter_context(speaking(project.language))
             self._opened = stack.pop_all()
-        self._exam = Examination(assignment, project, rubric, shrinks=True)
+        names = namespaces_under(assignment.checks)
+        self._submission = SubmissionRun(assignment, project, rubric, names, shrinks=True)
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        record_comparison(op, left, right)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
         """Keep the objects alive to the end, so that they can be called from the debugger."""
         if item not in self.checks:
             return (yield)
-        spec = self.checks[item].spec
-        self._exam.restart_clock()
-        trial = Trial(
-            self._exam, item.name, spec.leans_on & self._exam.unavailable_classes(), spec.about
-        )
-        trial.may_shrink = True
-        token = CURRENT.set(trial)
-        try:
+        check, submission = self.checks[item], self._submission
+        submission.settings.times.restart_clock()
+        absent = check.spec.leans_on & submission.project.unavailable_classes()
+        vars(item)["runtest"] = pytest_adapter.call_strictly(check.item)
+        with CheckRun(submission, item.nodeid, check.spec, absent, may_shrink=True).entered():
             return (yield)
-        finally:
-            trial.finish()
-            CURRENT.reset(token)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, Any, Any]:
+        """End the wider fixtures too, as grading does: the next check loads the code afresh."""
+        yield
+        if item in self.checks:
+            lasting = None if self._submission.assignment.modules else item.session
+            pytest_adapter.tear_down_to(item, lasting)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, Any]:
         if item not in self.checks:
             return (yield)
-        criterion, trial, ledger = self.checks[item].criterion, CURRENT.get(), self._exam.ledger
+        criterion, run = self.checks[item].criterion, current_run()
+        outcomes = self._submission.outcomes
         try:
             yield
-            trial.settle()
+            run.session.complete()
         except Inconclusive as reason:
-            ledger.record_passing_over(criterion, str(reason))
+            outcomes.record_passing_over(criterion, str(reason))
             pytest.skip(str(reason))
-        except AssertionError as error:
-            failure = explain(error, trial)
-            if belongs_elsewhere(failure, trial):
+        except BaseException as error:
+            failure = explain(error, run)
+            if failure is None or failure.outcome.evidence is None:
+                raise
+            if belongs_elsewhere(failure, run):
                 pytest.skip(failure.summary)
-            ledger.record_failure(criterion, failure)
-            assert failure.outcome
-            assert failure.outcome.evidence
+            outcomes.record_failure(criterion, failure)
             # pytest then shows what the student would be told.
-            failure.args = (message_of(failure.outcome.evidence),)
-            checks = self._exam.assignment.checks
-            raise failure.with_traceback(_ending_in(checks, error.__traceback__)) from None
-        ledger.record_pass(criterion, set())
+            shown = AssertionError(message_of(failure.outcome.evidence))
+            trace = _ending_in(self._submission.assignment.checks, error.__traceback__)
+            raise shown.with_traceback(trace) from None
+        outcomes.record_pass(criterion, set())
         return None
 
     def pytest_sessionfinish(self) -> None:

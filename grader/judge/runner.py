@@ -2,80 +2,108 @@
 
 import pytest
 
-from grader.errors import CheckError
-from grader.files.storage import shown
+from grader.errors import CheckError, GraderFault, NotGradable
+from grader.judge import pytest_adapter
+from grader.judge.blame import is_raised_in_grader
 from grader.judge.checks import Check
-from grader.judge.current import CURRENT
-from grader.judge.evidence import FAILURES, belongs_elsewhere, explain
-from grader.judge.examination import Examination
-from grader.judge.failures import Failure, Inconclusive, NeedsReview
-from grader.judge.trial import Trial
+from grader.judge.evidence import belongs_elsewhere, explain
+from grader.judge.mistakes import authors_error
+from grader.judge.outcomes import ExplainedFailure
+from grader.judge.runs import CheckRun, SubmissionRun, record_comparison
+from grader.remote.failures import Inconclusive
+
+# None is a pass.
+Ending = ExplainedFailure | Inconclusive | None
 
 
-def run_checks(checks: list[Check], exam: Examination) -> None:
+def run_checks(checks: list[Check], submission: SubmissionRun) -> None:
     try:
-        for check in checks:
-            _judge(check, exam)
+        with pytest_adapter.comparisons_sent_to(record_comparison):
+            for check in checks:
+                _judge(check, submission)
     finally:
         # Session fixtures last for one submission.
         last = checks[-1].item
         last.ihook.pytest_runtest_teardown(item=last, nextitem=None)
 
 
-def _judge(check: Check, exam: Examination) -> None:
+def _judge(check: Check, submission: SubmissionRun) -> None:
     """Try the student's own code, then stand-ins for what is known to be broken, then for all."""
-    ledger, leans_on = exam.ledger, check.spec.leans_on
-    absent = leans_on & exam.unavailable_classes()
-    suspects = absent | (leans_on & ledger.at_fault)
-    runs: dict[frozenset[str], tuple[Trial, Failure | Inconclusive | None]] = {}
+    outcomes, leans_on = submission.outcomes, check.spec.leans_on
+    absent = leans_on & submission.project.unavailable_classes()
+    suspects = absent | (leans_on & outcomes.at_fault)
+    needs_example = submission.shrinks and not outcomes.has_example(check.criterion)
+    runs: dict[frozenset[str], tuple[CheckRun, Ending]] = {}
     for stand_ins in dict.fromkeys([absent, suspects, leans_on]):
-        trial = Trial(exam, check.item.name, stand_ins, check.spec.about)
-        trial.may_shrink = (
-            exam.shrinks and stand_ins == suspects and not ledger.has_example(check.criterion)
-        )
-        runs[stand_ins] = trial, ending = trial, _run(check.item, trial)
+        may_shrink = needs_example and stand_ins == suspects
+        run = CheckRun(submission, check.item.nodeid, check.spec, stand_ins, may_shrink)
+        ending = _run(check, run)
+        runs[stand_ins] = run, ending
         if ending is None:
             break
     else:
         # The fault shows best in the student's own code, less what is known to be broken.
-        trial, ending = runs[suspects]
-        if isinstance(ending, Inconclusive | NeedsReview) and _is_verdict(runs[leans_on][1]):
-            trial, ending = runs[leans_on]
+        run, ending = runs[suspects]
+        if not _is_verdict(ending) and _is_verdict(runs[leans_on][1]):
+            run, ending = runs[leans_on]
 
-    ledger.notes += trial.notes
-    for other, failure in trial.charges:
-        ledger.record_failure(other, failure, by_own_check=False)
-    if isinstance(ending, Failure):
-        ledger.record_failure(check.criterion, ending)
+    outcomes.add_notes(run.notes)
+    for other, failure in run.charges:
+        outcomes.record_failure(other, failure, by_own_check=False)
+    if isinstance(ending, ExplainedFailure):
+        outcomes.record_failure(check.criterion, ending)
         return
     if ending is None:
-        ledger.record_pass(check.criterion, trial.used_stand_ins)
-    if ending or trial.passed_over:
-        ledger.record_passing_over(check.criterion, str(ending or trial.passed_over))
+        outcomes.record_pass(check.criterion, run.session.used_stand_ins)
+    if ending or run.passed_over:
+        outcomes.record_passing_over(check.criterion, str(ending or run.passed_over))
 
 
-def _is_verdict(ending: Failure | Inconclusive | None) -> bool:
-    return isinstance(ending, Failure) and not isinstance(ending, NeedsReview)
+def _is_verdict(ending: Ending) -> bool:
+    return isinstance(ending, ExplainedFailure) and ending.outcome.status != "review"
 
 
-def _run(item: pytest.Function, trial: Trial) -> Failure | Inconclusive | None:
-    token = CURRENT.set(trial)
-    # pytest has no public way to run an item twice. pytest-rerunfailures resets it likewise.
-    item._initrequest()
+def _run(check: Check, run: CheckRun) -> Ending:
+    """Run a check. Whatever is not the student's fault is raised, with its place if it has one."""
+    try:
+        with run.entered():
+            return _set_up_call_and_tear_down(check.item, run)
+    except pytest.FixtureLookupError as error:
+        raise CheckError(f"{check.place}: no fixture is called {error.argname!r}.") from None
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        checks = run.submission.assignment.checks
+        is_ours = isinstance(error, GraderFault | NotGradable) or is_raised_in_grader(error, checks)
+        if is_ours and not isinstance(error, CheckError):
+            raise
+        raise authors_error(error, checks, check.place) from None
+
+
+def _set_up_call_and_tear_down(item: pytest.Function, run: CheckRun) -> Ending:
+    pytest_adapter.reset(item)
+    vars(item)["runtest"] = pytest_adapter.call_strictly(item)
+    # Each check loads the student's modules afresh, so no fixture can keep what it got from them.
+    lasting = None if run.submission.assignment.modules else item.session
+    ending = None
     try:
         item.ihook.pytest_runtest_setup(item=item)
-        item.runtest()
-        trial.settle()
-    except Inconclusive as reason:
-        return reason
-    except pytest.FixtureLookupError as error:
-        place = f"{shown(item.path)}, line {(item.location[1] or 0) + 1}"
-        raise CheckError(f"{place}: no fixture is called {error.argname!r}.") from None
-    except FAILURES as error:
-        failure = explain(error, trial)
-        return Inconclusive(failure.summary) if belongs_elsewhere(failure, trial) else failure
+        item.ihook.pytest_runtest_call(item=item)
+        run.session.complete()
+    except BaseException as error:
+        ending = _ending_for(error, run)
     finally:
-        item.ihook.pytest_runtest_teardown(item=item, nextitem=item.session)
-        trial.finish()
-        CURRENT.reset(token)
-    return None
+        try:
+            item.ihook.pytest_runtest_teardown(item=item, nextitem=lasting)
+        except BaseException as error:
+            ending = ending or _ending_for(error, run)
+    return ending
+
+
+def _ending_for(error: BaseException, run: CheckRun) -> Ending:
+    if isinstance(error, Inconclusive):
+        return error
+    failure = explain(error, run)
+    if failure is None:
+        raise error
+    return Inconclusive(failure.summary) if belongs_elsewhere(failure, run) else failure

@@ -1,11 +1,11 @@
-"""Tells which language a submission is in."""
+"""Works out which language a submission is in."""
 
 import re
 from collections.abc import Collection
 from importlib import import_module
 from pathlib import PurePosixPath
 
-from grader.contract.names import plain
+from grader.contract.names import normalize_name
 from grader.errors import NotGradable
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES, SUFFIXES
@@ -14,28 +14,25 @@ from grader.languages.project import Project
 
 def require_source(submission: Submission) -> None:
     if not any(name.endswith(SUFFIXES) for name in submission.files):
-        wanted = " or ".join(each.title() for each in LANGUAGES)
+        wanted = " or ".join(language.title() for language in LANGUAGES)
         reason = f"{submission.name} holds no {wanted} file."
         raise NotGradable(" ".join([reason, *submission.skipped[:1]]))
 
 
 def names_in(path: str, data: bytes) -> set[str]:
-    """Give the file's name, and those of the classes that it defines."""
+    """Return the file's name, and those of the classes that it defines."""
     defined = re.findall(rb"\b(?:class|interface|record)\s+(\w+)", data.replace(b"\0", b""))
-    return {plain(PurePosixPath(path).stem), *(plain(each.decode()) for each in defined)}
+    return set(map(normalize_name, [PurePosixPath(path).stem, *map(bytes.decode, defined)]))
 
 
 def project_type(submission: Submission, required: Collection[str]) -> type[Project]:
     """Choose the language in which more of the required classes is written."""
     require_source(submission)
-    wanted = set(map(plain, required))
+    wanted = set(map(normalize_name, required))
 
     def weight(language: str) -> tuple[int, int]:
-        own = [
-            each
-            for each in submission.files.items()
-            if each[0].endswith(LANGUAGES[language].suffix)
-        ]
+        suffix = LANGUAGES[language].suffix
+        own = [(path, data) for path, data in submission.files.items() if path.endswith(suffix)]
         return sum(len(data) for path, data in own if names_in(path, data) & wanted), len(own)
 
     module = import_module(f"grader.languages.{max(LANGUAGES, key=weight)}.project")

@@ -2,31 +2,31 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
+from grader.contract.declarations import Method
 from grader.contract.names import CONSTRUCTOR
-from grader.languages.facts import Call, Reference
+from grader.languages.calls import Call, Handle, Link
+from grader.languages.project import Project
 
-if TYPE_CHECKING:
-    from grader.languages.project import Project
-
-_LOOK = re.compile(r"__(str|len)__|(is|has|get)_\w+")
+# By name, since a method that takes nothing and answers may still be a pop.
+_QUERY = re.compile(r"__(str|repr|len|bool)__|(is|has|get)_\w+")
 
 
 class ExampleWriter(ABC):
-    def __init__(self, project: "Project") -> None:
+    def __init__(self, project: Project) -> None:
         self._project = project
-        self._methods = {
-            each["name"]: {method["name"]: method for method in each["methods"]}
-            for each in project.declarations
-        }
-        self._names: dict[Reference, str] = {}
+        self._declarations = {declared.name: declared for declared in project.declarations}
+        self._names: dict[Link, str] = {}
         self._lines: list[str] = []
+        # False once a value has come up that code cannot make, such as a mock.
+        self.is_complete = True
 
-    def write(self, calls: list[Call]) -> str:
+    def write(self, calls: Sequence[Call]) -> str:
         kept = _essential(calls)
-        for call in kept:
-            is_last = call is kept[-1]
+        for index, call in enumerate(kept):
+            is_last = index == len(kept) - 1
             self._write_call(call, is_last)
             if call.was_refused and not is_last:
                 self._lines[-1] = self._caught(self._lines[-1])
@@ -37,35 +37,52 @@ class ExampleWriter(ABC):
 
     @abstractmethod
     def _caught(self, line: str) -> str:
-        """Let the example go on after a line that is meant to raise."""
+        """Return a line that is meant to raise, wrapped so that the example goes on."""
 
-    def _new_name(self, reference: Reference) -> str:
+    def _declared(self, owner: str, method: str) -> Method | None:
+        declaration = self._declarations.get(owner)
+        return declaration.method(method) if declaration else None
+
+    def _new_name(self, link: Link) -> str:
         """Name an object after its class, in snake case."""
-        base = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", reference.class_name)
-        twins = sum(each.class_name == reference.class_name for each in self._names)
-        return base.lower() + (f"_{twins + 1}" if twins else "")
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", link.class_name).lower()
+        twins = sum(named.class_name == link.class_name for named in self._names)
+        return f"{name}_{twins + 1}" if twins else name
 
     def _listed_objects(self, call: Call) -> tuple[int, str, list[str]] | None:
-        """For a list, or rows, of a declared class's objects: the depth, the class, its getters."""
-        returns = self._methods[call.owner][call.method]["returns"]
-        inner = returns.replace("list[", "").rstrip("]")
-        if inner == returns or inner not in self._methods:
+        """For a list or rows of declared objects, return the depth, the class and its getters."""
+        declared = self._declared(call.owner, call.method)
+        if declared is None or call.action != "declared":
+            return None
+        depth, inner = declared.returns.innermost()
+        if depth == 0 or inner.name not in self._declarations:
             return None
         getters = [
-            self._project.spelling(inner, name)
-            for name, each in self._methods[inner].items()
-            if each["returns"] in ("int", "long") and not each["parameters"]
+            self._project.spelling(inner.name, method.name)
+            for method in self._declarations[inner.name].methods
+            if method.returns.name in ("int", "long") and not method.parameters
         ]
-        return returns.count("["), inner, getters
+        return depth, inner.name, getters
 
 
-def changes_a_list(call: Call) -> bool:
-    takes_list = [type(each) for each in call.arguments] == [list]
-    return takes_list and not (call.shows_result or holds_objects(call.arguments[0]))
+def changed_argument(call: Call) -> int | None:
+    """Return the place of the container that a call changes, or is there to change."""
+    places = [
+        place
+        for place, argument in enumerate(call.arguments)
+        if isinstance(argument, list | dict | set) and not isinstance(argument, Handle)
+    ]
+    if not places:
+        return None
+    argument = call.arguments[places[0]]
+    if isinstance(argument, list) and any(isinstance(item, Handle) for item in _flat(argument)):
+        return None
+    is_there_to_change = not call.shows_result and len(call.arguments) == 1
+    return places[0] if call.changes_argument or is_there_to_change else None
 
 
-def holds_objects(items: list[Any]) -> bool:
-    return any(isinstance(item, Reference | list) for item in items)
+def holds_objects(items: Sequence[Any]) -> bool:
+    return any(isinstance(item, Handle | list) for item in items)
 
 
 def one_to_a_line(opening: str, items: list[str], closing: str) -> str:
@@ -73,24 +90,34 @@ def one_to_a_line(opening: str, items: list[str], closing: str) -> str:
     return f"{opening}\n{''.join(lines)}{closing}"
 
 
-def _essential(calls: list[Call]) -> list[Call]:
-    """Drop the looks taken along the way, and join each run of one call into a loop."""
-    last_change = max((i for i, call in enumerate(calls) if not _is_look(call)), default=0)
-    subjects = {call.subject for call in calls if call.method != CONSTRUCTOR}
+def _flat(rows: list[Any]) -> list[Any]:
+    return [item for row in rows for item in (row if type(row) is list else [row])]
+
+
+def _essential(calls: Sequence[Call]) -> list[Call]:
+    """Drop the queries made along the way, and join each run of one call into a loop."""
+    last_change = max((index for index, call in enumerate(calls) if not _is_query(call)), default=0)
+    used = {call.subject for call in calls if call.method != CONSTRUCTOR}
     kept: list[Call] = []
     for index, call in enumerate(calls):
-        is_last = index == len(calls) - 1
-        if _is_look(call) and index < last_change:
+        if _is_query(call) and index < last_change:
             continue
-        if call.method == CONSTRUCTOR and call.subject not in subjects and not is_last:
+        if index == len(calls) - 1:
+            # Nothing follows it, so nothing needs to catch its exception.
+            call = call.replace(was_refused=False)
+        is_construction = call.action == "declared" and call.method == CONSTRUCTOR
+        if is_construction and call.subject not in used and index < len(calls) - 1:
             continue
-        is_plain = not (call.shows_result or call.arguments or call.was_refused)
-        if kept and is_plain and kept[-1]._replace(times=0) == call._replace(times=0):
-            call = call._replace(times=kept.pop().times + call.times)
+        is_shown = call.shows_result and call.method != "__next__"
+        is_plain = not (is_shown or call.arguments or call.keywords or call.was_refused)
+        follows_plain = kept and not (kept[-1].arguments or kept[-1].keywords)
+        if is_plain and follows_plain and kept[-1].replace(times=0) == call.replace(times=0):
+            call = call.replace(times=kept.pop().times + call.times)
         kept.append(call)
     return kept
 
 
-def _is_look(call: Call) -> bool:
-    """Go by the name, since a method that takes nothing and answers may still be a pop."""
-    return call.shows_result and not call.arguments and bool(_LOOK.fullmatch(call.method))
+def _is_query(call: Call) -> bool:
+    if not call.shows_result or call.arguments or call.result or call.name == "__next__":
+        return False
+    return call.action == "get" or bool(_QUERY.fullmatch(call.method))

@@ -1,25 +1,48 @@
 """What is known of a submission once it is ready, in terms that fit any language."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
 
-from msgspec import structs
-
-from grader.result.model import Location
-from grader.sandbox.messages import Description, MethodInfo
-
-Kind = Literal["class", "interface", "exception", "helper", "module"]
+from grader.contract.declarations import Declaration
+from grader.contract.descriptions import Description, MethodInfo
+from grader.contract.problems import Location
 
 
-class ClassInfo(Description, frozen=True):
-    """A class as the student wrote it."""
+@dataclass(frozen=True)
+class Requirements:
+    """What an assignment asks students to write."""
+
+    declarations: tuple[Declaration, ...]
+    modules: tuple[str, ...]
+    program: str | None
+    # The files that students start from, in every language.
+    template: Mapping[str, bytes]
+
+    @property
+    def names(self) -> list[str]:
+        """Return the names that their files and classes are likely to have."""
+        modules = [name.rpartition(".")[2] for name in self.modules]
+        classes = [declaration.class_name for declaration in self.declarations]
+        return [*filter(None, [self.program]), *classes, *modules]
+
+
+@dataclass(frozen=True)
+class Example:
+    steps: str
+    # The steps as a whole program. None if one of them cannot be written as code.
+    program: str | None
+
+
+@dataclass(frozen=True)
+class ClassInfo(Description):
+    """A class as the student wrote it, and where."""
 
     location: Location
     has_empty_body: bool
 
     @classmethod
     def of(cls, described: Description, location: Location, has_empty_body: bool) -> "ClassInfo":
-        return cls(**structs.asdict(described), location=location, has_empty_body=has_empty_body)
+        return cls(**vars(described), location=location, has_empty_body=has_empty_body)
 
     def method(self, declared: str) -> MethodInfo | None:
         """Find the student's spelling of a declared method."""
@@ -49,35 +72,3 @@ class LayoutFault:
     kind: str
     text: str
     location: Location
-
-
-@dataclass(eq=False)
-class Reference:
-    """An object in a worker, with the arguments that it was made from if the judge made it."""
-
-    number: int
-    class_name: str
-    made_from: list[Any] | None = None
-
-    def __bool__(self) -> bool:
-        """Spare a declared __len__ the question, which would be a call to the worker."""
-        return True
-
-
-class Call(NamedTuple):
-    """One step of an example. Objects among the arguments appear as references."""
-
-    owner: str
-    method: str
-    subject: Reference | None
-    arguments: list[Any]
-    times: int = 1
-    shows_result: bool = False
-    # Made on a new copy of any list each time, to count the outcomes.
-    is_tally: bool = False
-    # It raised or exited, as the check expected.
-    was_refused: bool = False
-
-    @property
-    def member(self) -> str:
-        return f"{self.owner}.{self.method}"

@@ -1,26 +1,31 @@
 """What the judge needs of a submission, in whichever language it is written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import Any, ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
+from grader.contract.descriptions import Trap
+from grader.contract.messages import Setup, WorkerLimits
+from grader.contract.problems import Location, Problem
+from grader.errors import CheckError
+from grader.files.storage import MB
 from grader.files.text import decode
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES
-from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
+from grader.languages.calls import Call
+from grader.languages.facts import (
+    ClassInfo,
+    Definition,
+    Example,
+    LayoutFault,
+    Requirements,
+    Unavailable,
+)
 from grader.languages.workers import Workers
 from grader.result.model import Unreached
 from grader.rubric.model import Rubric
-from grader.sandbox.messages import Problem, Trap
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
-
-BLANK_SETUP = {
-    "seed": 0,
-    "counted": False,
-    "snapshots": False,
-    **dict.fromkeys(("stand_ins", "stalled", "watched"), ()),
-}
 
 
 class Project(ABC):
@@ -28,23 +33,25 @@ class Project(ABC):
     # What a program's turn may take beyond its limit, to load the parts of the library it uses.
     warm_up_seconds: ClassVar[float] = 0
     measures_coverage: ClassVar[bool] = False
+    # Without them, a list answers for a declared tuple.
+    has_tuples: ClassVar[bool] = False
 
     def __init__(
-        self,
-        submission: Submission,
-        declarations: list[dict[str, Any]],
-        sandbox: Sandbox,
-        rubric: Rubric,
+        self, submission: Submission, requirements: Requirements, sandbox: Sandbox, rubric: Rubric
     ) -> None:
-        suffix = LANGUAGES[self.language].suffix
-        self.sources = {
-            path: decode(data) for path, data in submission.files.items() if path.endswith(suffix)
-        }
-        self.declarations = declarations
+        self.sources = self._own_sources(submission.files)
+        self.template = self._own_sources(requirements.template)
+        self.requirements = requirements
+        self.declarations = list(requirements.declarations)
         self.classes: dict[str, ClassInfo | Unavailable] = {}
-        # The file to run, and the file that each class was taken from.
+        # The file that each declared class was taken from.
+        self.class_files: dict[str, str] = {}
+        # The file of each module that checks import, and the file to run.
+        self.modules: dict[str, str | Unavailable] = {
+            name: Unavailable(f"No Python file holds the module {name}.", unwritten=True)
+            for name in requirements.modules
+        }
         self.program: str | Unavailable = Unavailable("The assignment has no program.")
-        self.homes: dict[str, str] = {}
         self.notes: list[str] = []
         self.flags: list[str] = []
         self.workers = Workers(submission.files, sandbox, rubric.limits)
@@ -52,24 +59,49 @@ class Project(ABC):
         self._rubric = rubric
 
     @abstractmethod
-    def prepare(self, program_name: str | None) -> None:
-        """Find the classes and the program, and learn which of them can be judged."""
+    def prepare(self) -> None:
+        """Find the classes, the modules and the program, and learn which can be judged."""
 
     @abstractmethod
-    def fresh_worker(self, setup: dict[str, Any], for_program: bool = False) -> Worker:
-        """Give a worker that remembers nothing of what the student's code has done."""
+    def fresh_worker(self, setup: Setup) -> Worker:
+        """Return a worker that remembers nothing of what the student's code has done."""
 
     @abstractmethod
-    def write_example(self, calls: list[Call], runnable: bool) -> str:
-        """Write calls as code: a whole program to paste, or else just the steps."""
+    def write_example(self, calls: Sequence[Call], typed: Sequence[str]) -> Example:
+        """Write calls as code. `typed` are the lines that they read as input."""
 
     @abstractmethod
     def definitions(self) -> Iterator[Definition]:
-        """List the classes and methods in the files that hold the required classes."""
+        """List the classes and methods in the files that are graded."""
 
     @abstractmethod
     def layout_faults(self) -> Iterator[LayoutFault]:
         """List the layout faults in those files."""
+
+    def class_named(self, name: str) -> ClassInfo | Unavailable:
+        if name not in self.classes:
+            raise CheckError(f"{name} is not among the classes of the Assignment")
+        return self.classes[name]
+
+    def unavailable_classes(self) -> set[str]:
+        return {name for name, info in self.classes.items() if isinstance(info, Unavailable)}
+
+    def module_files(self) -> dict[str, str]:
+        return {name: file for name, file in self.modules.items() if isinstance(file, str)}
+
+    def locate(self, member: str) -> Location | None:
+        """Return where a class, one of its methods or a module is written."""
+        owner, _, name = member.partition(".")
+        info = self.classes.get(owner)
+        found = (info.method(name) if isinstance(info, ClassInfo) else None) or info
+        if found:
+            return found.location
+        file = self.module_files().get(member.rpartition(".")[0])
+        return Location(file, 1) if file else None
+
+    def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
+        """Return the cause, if a call failed only because its file did not load to the end."""
+        return None
 
     def usual_spelling(self, method: str) -> str:
         return method
@@ -84,17 +116,25 @@ class Project(ABC):
         return text
 
     def hint_for(self, trap: Trap, problem: Problem | None) -> str | None:
-        """Explain a trap of the language that sprang on the way to a failure, if it is to blame."""
+        """Return a hint about a trap of the language, if it is to blame for a failure."""
         return None
 
     def unreached(self) -> tuple[Unreached, ...]:
-        """Give the lines that never ran, in a sandbox that traces."""
+        """Return the lines that never ran. The sandbox must be one that traces."""
         raise NotImplementedError
 
     def close(self) -> None:
         self.workers.close()
 
+    def _own_sources(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        suffix = LANGUAGES[self.language].suffix
+        return {path: decode(data) for path, data in files.items() if path.endswith(suffix)}
+
+    def _worker_limits(self) -> WorkerLimits:
+        limits = self._rubric.limits
+        return WorkerLimits(limits.cpu_seconds, limits.sleep_seconds, int(limits.output_mb * MB))
+
     def _note_choice(self, name: str, paths: list[str]) -> None:
-        if paths[1:]:
+        if len(paths) > 1:
             others = ", ".join(paths[1:4])
             self.notes.append(f"{name} was taken from {paths[0]}, and not from {others}.")

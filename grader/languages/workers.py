@@ -1,12 +1,11 @@
 """Keeps one submission supplied with a worker, replacing each that dies."""
 
 from collections import defaultdict
-from typing import Any
 
+from grader.contract.messages import InstallJava, InstallPython, Reset
+from grader.contract.problems import Problem
 from grader.errors import NotGradable
 from grader.rubric.model import Limits
-from grader.sandbox.messages import Problem
-from grader.sandbox.problems import what_it_did
 from grader.sandbox.process import Runtime
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
@@ -18,42 +17,50 @@ DONE = Problem("abandoned")
 
 class Workers:
     def __init__(self, files: dict[str, bytes], sandbox: Sandbox, limits: Limits) -> None:
+        self.scratch = sandbox.make_scratch(files, limits)
+        self.folder = f"{self.scratch.path}/"
         # What coverage.py has seen, in a sandbox that traces.
         self.arcs: dict[str, set[tuple[int, int]]] = defaultdict(set)
+        # What the workers could not do on this machine.
+        self.warnings: set[str] = set()
         self._sandbox = sandbox
         self._limits = limits
-        self._scratch = sandbox.make_scratch(files, limits)
         self._worker: Worker | None = None
-        # What to start in place of the Python worker.
-        self.runtime: Runtime | None = None
-        self._installed: dict[str, Any] = {}
-        self.folder = f"{self._scratch.path}/"
+        self._runtime: Runtime | None = None
+        self._installed: InstallPython | InstallJava | None = None
+
+    def use_runtime(self, runtime: Runtime) -> None:
+        """Start this in place of the Python worker."""
+        self._runtime = runtime
 
     def live(self) -> Worker:
         if self._worker is None or self._worker.end:
-            self._worker = self._sandbox.start_worker(self._scratch, self._limits, self.runtime)
+            self._worker = self._sandbox.start_worker(self.scratch, self._limits, self._runtime)
             if self._installed:
-                self._worker.request("install", self._installed, OWN_WORK_SECONDS)
+                self._worker.request(self._installed, OWN_WORK_SECONDS)
         return self._worker
 
-    def install(self, project: dict[str, Any]) -> None:
-        """Give the compiled submission to this worker, and to every later one."""
-        worker, self._installed = self.live(), project
-        worker.request("install", project, OWN_WORK_SECONDS)
+    def install(self, request: InstallPython | InstallJava) -> None:
+        """Send the compiled submission to this worker, and to every later one."""
+        self.live().request(request, OWN_WORK_SECONDS)
+        self._installed = request
 
-    def reset(self, setup: dict[str, Any]) -> Worker:
-        """Give a worker that has none of the student's modules loaded."""
+    def reset(self, request: Reset) -> Worker:
+        """Return a worker that has none of the student's code loaded."""
+        problem = DONE
         for _ in range(2):
             worker = self.live()
-            reply = worker.request("reset", setup, OWN_WORK_SECONDS)
-            for path, arcs in (reply.arcs or {}).items():
+            reply = worker.request(request, OWN_WORK_SECONDS)
+            self.warnings.update(reply.warnings)
+            for path, arcs in reply.arcs.items():
                 self.arcs[path].update(arcs)
             if reply.problem is None:
                 return worker
-            worker.stop(reply.problem)
-        raise NotGradable(f"A new worker {what_it_did(reply.problem or DONE)}")
+            problem = reply.problem
+            worker.stop(problem)
+        raise NotGradable(f"A new worker {problem.in_words()}")
 
     def close(self) -> None:
         if self._worker:
             self._worker.stop(DONE)
-        self._scratch.remove()
+        self.scratch.remove()

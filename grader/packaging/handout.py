@@ -3,8 +3,9 @@
 import re
 
 from grader.files.text import decode
-from grader.judge.assignment import Assignment, stated_rules
-from grader.judge.wording import speaking
+from grader.judge.assignment import Assignment
+from grader.judge.rules import stated_rules
+from grader.languages.wording import speaking
 from grader.result.scoring import total
 from grader.rubric.model import Rubric
 

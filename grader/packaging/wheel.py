@@ -47,6 +47,9 @@ def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
         files[f"{carried}/{catalog.RUBRIC}"] = files["grader/data/rubric.yaml"]
         for name, data in files_under(assignment.checks).items():
             files[f"{carried}/{catalog.CHECKS}/{name}"] = data
+        for folder in assignment.templates:
+            for name, data in files_under(folder).items():
+                files[f"{carried}/{folder.name}/{name}"] = data
     files[f"{info}/METADATA"] = _metadata(_version(assignment)).encode()
     files[f"{info}/WHEEL"] = (
         b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

@@ -5,14 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
+from grader.contract.problems import Location as Location
+
 FORMAT = 1
 
 CriterionStatus = Literal["passed", "partial", "failed", "blocked", "review"]
-
-
-class Location(Struct, frozen=True):
-    file: str
-    line: int
 
 
 class Evidence(Struct, frozen=True):

@@ -65,7 +65,7 @@ class Sandbox:
             remove_tree(self._temporary)
 
     def resident(self, kind: "Callable[[Sandbox], Resident]") -> Resident:
-        """Give the one of its kind that lasts as long as the sandbox, such as a warm compiler."""
+        """Return an object that lasts as long as the sandbox, such as a warm compiler."""
         if kind not in self._residents:
             self._residents[kind] = kind(self)
         return cast(Resident, self._residents[kind])

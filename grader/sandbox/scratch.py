@@ -9,6 +9,8 @@ from grader.workers.cleaning import remove_tree
 
 # Even an empty file takes a block, so many small ones fill a disk too.
 _BLOCK_BYTES = 4096
+# Files start with this old date, so that even a write straight afterwards shows.
+_FIRST_WRITTEN = 10**9
 
 
 class Scratch:
@@ -16,6 +18,8 @@ class Scratch:
         self, parent: Path, files: dict[str, bytes], limit: int, owner: int | None
     ) -> None:
         self.path = parent / secrets.token_hex(8)
+        # For a check's temporary files.
+        self.temporary = self.path / ".tmp"
         self._files = files
         self._owner = owner
         self.limit = limit
@@ -27,24 +31,51 @@ class Scratch:
         return self._bytes_used(most) > most
 
     def tidy(self) -> None:
-        """Start afresh if much has been written, so that one call's files burden no other."""
+        """Restore the files if much has been written, so that one call burdens no other."""
         half = self._own_bytes + self.limit // 2
         if self._bytes_used(half) > half:
-            remove_tree(self.path, keep_top=True)
-            self._fill()
+            self._restore()
+
+    def has_changed(self) -> bool:
+        try:
+            return self._dates() != self._first_dates
+        except OSError:
+            return True
+
+    def renew(self) -> None:
+        """Restore the files if anything has changed."""
+        if self.has_changed():
+            self._restore()
+
+    def hand_over(self) -> None:
+        """Let the user who runs student code write to the files that the judge has made."""
+        if self._owner is not None:
+            for path in (self.path, *self.path.rglob("*")):
+                os.lchown(path, self._owner, self._owner)
 
     def remove(self) -> None:
         remove_tree(self.path)
 
+    def _restore(self) -> None:
+        remove_tree(self.path, keep_top=True)
+        self._fill()
+
     def _fill(self) -> None:
         self.path.mkdir(mode=0o700, exist_ok=True)
+        self.temporary.mkdir(exist_ok=True)
         for name, data in self._files.items():
             # Code is loaded from memory, so a name that this system refuses loses nothing.
             with suppress(ValueError, FileExistsError, NotADirectoryError, IsADirectoryError):
                 self._write(self.path / name, data)
-        if self._owner is not None:
-            for path in (self.path, *self.path.rglob("*")):
-                os.chown(path, self._owner, self._owner)
+        self._paths = [str(path) for path in (self.path, *self.path.rglob("*"))]
+        for path in self._paths:
+            os.utime(path, (_FIRST_WRITTEN, _FIRST_WRITTEN))
+        self.hand_over()
+        self._first_dates = self._dates()
+
+    def _dates(self) -> list[int]:
+        """Return when each original file and folder last changed. A new file dates its folder."""
+        return [os.lstat(path).st_mtime_ns for path in self._paths]
 
     def _write(self, path: Path, data: bytes) -> None:
         if all(len(os.fsencode(part)) < 250 and ":" not in part for part in path.parts[1:]):

@@ -4,12 +4,13 @@ Time is the worker's processor time, or time spent asleep. Waiting for a process
 loaded machine changes no verdict.
 """
 
+import builtins
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 
-from grader.sandbox.messages import ProblemKind
+from grader.contract.problems import ProblemKind
 from grader.sandbox.scratch import Scratch
 
 INTERVAL_SECONDS = 0.05
@@ -20,6 +21,7 @@ _STALL_FACTOR = 2
 # Longer than the worker itself waits for a student's thread to end.
 _SHORTEST_STALL_SECONDS = 0.3
 _MOST_THREADS = 64
+_OPEN = builtins.open
 
 
 class Watch:
@@ -28,17 +30,25 @@ class Watch:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
         self._scratch = scratch
-        self._looked_at = time.monotonic()
+        self._looked_at = monotonic()
         self._first_cpu: float | None = None
         self._last_cpu = 0.0
         self._asleep = 0.0
 
     def breach(self, was_silent: bool) -> ProblemKind | None:
         """Return the limit that the worker has broken, or "crashed", or None if all is well."""
-        now = time.monotonic()
+        now = monotonic()
         if now - self._looked_at < INTERVAL_SECONDS * 0.9:
             return None
         self._looked_at = now
+        # psutil reads files, and the check may have patched `open`.
+        patched, builtins.open = builtins.open, _OPEN
+        try:
+            return self._look(was_silent)
+        finally:
+            builtins.open = patched
+
+    def _look(self, was_silent: bool) -> ProblemKind | None:
         # Nearly every call is over before the first look, so most runs never import this.
         import psutil
 

@@ -5,45 +5,68 @@ import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import msgspec
 
+from grader.contract.messages import Answer, Bug, Notice, Reply, Request, SomeReply, Typed, Waiting
+from grader.contract.problems import Problem, ProblemKind
 from grader.errors import GraderFault
 from grader.files.storage import MB
 from grader.rubric.model import Limits
-from grader.sandbox.messages import Message, Problem, ProblemKind
 from grader.sandbox.process import Process
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.watch import INTERVAL_SECONDS, Watch
 
-_LONGEST_MESSAGE = 8 * MB
+_LONGEST_MESSAGE = 16 * MB
 # The worker's own streams allow a long task five times the limit. This is for writes past them.
 _SCREEN_FACTOR = 6
 _KEPT_OF_A_FLOOD = 4096
+# Reading a large request is the grader's work, so it adds to the time allowed.
+_BYTES_PER_SECOND = 2 * MB
+_NOTICES = {notice.__name__.encode(): notice for notice in Notice.__subclasses__()}
 
 _encode_in_ascii = json.JSONEncoder(separators=(",", ":")).encode
 _encode_quickly = msgspec.json.Encoder().encode
-_decode_quickly = msgspec.json.Decoder(Message).decode
 
-Listener = Callable[[Message], None]
+Listener = Callable[[Notice], None]
 
 
-def parse_message(line: bytes | bytearray) -> Message | None:
+class Ticket(NamedTuple):
+    """Marks the answers to one request, which tells them from whatever student code writes."""
+
+    prefix: bytes
+    reply_type: type[Reply]
+    extra_seconds: float
+
+
+def parse_message(line: bytes, reply_type: type[Reply]) -> Reply | Notice | None:
+    """Read a message's name and its JSON. Return None if they do not fit the protocol."""
+    name, _, body = line.partition(b" ")
+    kind: Any = reply_type if name == b"Reply" else _NOTICES.get(name)
+    if kind is None:
+        return None
+    message: Reply | Notice | None = None
     try:
-        return _decode_quickly(line)
+        message = _decoder(kind).decode(body)
     except (ValueError, RecursionError):
         # The quick way refuses half a surrogate pair, which a student's text may hold.
         with suppress(ValueError, RecursionError):
-            return msgspec.convert(json.loads(line), Message)
-    return None
+            message = msgspec.convert(json.loads(body), kind)
+    return message
 
 
-def _encode(message: dict[str, Any]) -> bytes:
+@cache
+def _decoder(kind: type) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(kind)
+
+
+def _encode(message: object) -> bytes:
     with suppress(UnicodeError):
         if (line := _encode_quickly(message)).isascii():
             return line
-    return _encode_in_ascii(message).encode()
+    return _encode_in_ascii(msgspec.to_builtins(message)).encode()
 
 
 class Worker:
@@ -59,48 +82,53 @@ class Worker:
         self._tidied_at = time.monotonic()
         self._key = secrets.token_hex(8)
         self._requests = 0
+        self.bytes_received = 0
         # Why the worker is gone, once it is.
         self.end: Problem | None = None
 
     def request(
-        self, op: str, content: dict[str, Any], seconds: float, listener: Listener | None = None
-    ) -> Message:
-        return self.wait(self.begin(op, content), seconds, listener)
+        self, request: Request[SomeReply], seconds: float, listener: Listener | None = None
+    ) -> SomeReply:
+        """Send a request and return its reply. The listener gets each notice before that."""
+        reply = self.wait(self.begin(request), seconds, listener)
+        if not isinstance(reply, request.reply_type()):
+            self._give_up("garbled")
+            return request.reply_type()(problem=self.end)
+        return reply
 
-    def begin(self, op: str, content: dict[str, Any]) -> bytes:
-        """Send a request, and give the ticket that its answers will carry."""
+    def begin(self, request: Request[Any]) -> Ticket:
+        """Send a request, and return the ticket to wait with."""
         if time.monotonic() - self._tidied_at > INTERVAL_SECONDS:
             self._scratch.tidy()
             self._tidied_at = time.monotonic()
         self._requests += 1
         ticket = f"{self._key}-{self._requests}"
         self._screen.clear()
-        self._send({"op": op, "ticket": ticket, **content})
-        return f"{ticket} ".encode()
+        size = self._send(ticket, request)
+        return Ticket(f"\n{ticket} ".encode(), request.reply_type(), size / _BYTES_PER_SECOND)
 
-    def resume(self, content: dict[str, Any]) -> None:
-        """Answer a callback, or give a waiting program its line."""
-        if content.get("line") is not None and self.end is None:
-            self._process.type(content["line"])
-        self._send({"op": "resume", **content})
+    def answer(self, answer: Answer) -> None:
+        """Answer the worker's latest question."""
+        if isinstance(answer, Typed) and answer.line is not None and self.end is None:
+            self._process.type(answer.line)
+        self._send("-", answer)
 
-    def wait(self, ticket: bytes, seconds: float, listener: Listener | None = None) -> Message:
-        """Give the reply or the next wait for input. The listener hears every message."""
-        watch = self._watch(seconds)
-        while self.end is None:
-            message = self._next_message(ticket, watch)
-            if message is None:
-                break
-            if message.kind == "bug":
+    def wait(
+        self, ticket: Ticket, seconds: float, listener: Listener | None = None
+    ) -> Reply | Waiting:
+        """Return the reply, or a program's next wait for input."""
+        watch = self._watch(seconds + ticket.extra_seconds)
+        while (message := self._next_message(ticket, watch)) is not None:
+            if isinstance(message, Bug):
                 raise GraderFault(f"the worker failed:\n{message.text}")
+            if isinstance(message, Reply | Waiting):
+                return message
             if listener:
                 listener(message)
-            if message.kind in ("reply", "waiting"):
-                return message
-        return Message("reply", problem=self.end)
+        return ticket.reply_type(problem=self.end)
 
     def read_screen(self, marker: bytes) -> bytes:
-        """Give what the terminal shows up to the marker, which follows all earlier output."""
+        """Return what the terminal shows up to the marker, which follows all earlier output."""
         watch = self._watch(self._limits.cpu_seconds)
         while self.end is None and marker not in self._screen:
             self._pump(watch)
@@ -118,23 +146,27 @@ class Worker:
     def _watch(self, seconds: float) -> Watch:
         return Watch(self._process.pid, seconds, self._memory_bytes, self._scratch)
 
-    def _send(self, message: dict[str, Any]) -> None:
-        if self.end is None:
-            try:
-                self._process.send(_encode(message) + b"\n")
-            except OSError:
-                self._give_up("crashed")
+    def _send(self, ticket: str, message: Request[Any] | Answer) -> int:
+        if self.end:
+            return 0
+        line = f"{ticket} {type(message).__name__} ".encode() + _encode(message) + b"\n"
+        try:
+            self._process.send(line)
+        except OSError:
+            self._give_up("crashed")
+        return len(line)
 
-    def _next_message(self, ticket: bytes, watch: Watch) -> Message | None:
+    def _next_message(self, ticket: Ticket, watch: Watch) -> Reply | Notice | None:
         while self.end is None:
-            # Only a line that starts with the ticket counts. Anything else is a student's scribble.
-            start = self._received.find(b"\n" + ticket)
+            start = self._received.find(ticket.prefix)
             end = self._received.find(b"\n", start + 1) if start >= 0 else -1
             if end < 0:
                 self._pump(watch)
                 continue
-            message = parse_message(self._received[start + 1 + len(ticket) : end])
+            line = bytes(self._received[start + len(ticket.prefix) : end])
             del self._received[: end + 1]
+            self.bytes_received += len(line)
+            message = parse_message(line, ticket.reply_type)
             if message is None:
                 self._give_up("garbled")
             return message

@@ -10,6 +10,8 @@ def remove_tree(top: Path, keep_top: bool = False) -> None:
 
     Unlike shutil.rmtree, this copes with locked folders and with nesting of any depth.
     """
+    with suppress(OSError):
+        top.chmod(0o700)
     pending = [top]
     while pending:
         folder = pending.pop()

@@ -15,6 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
+from grader.contract.messages import Bug
+
 from .cleaning import remove_tree
 from .confinement import Confinement
 from .python.channel import Channel
@@ -33,6 +35,8 @@ def main(control_descriptor: str, temporary_folder: str, disabled: str, coverage
     hide_the_grader()
     # Untouched objects stay shared with the workers, which makes a fork cheaper.
     gc.freeze()
+    # A large request makes many objects at once, none of them garbage.
+    gc.set_threshold(10_000)
     workers: set[int] = set()
     try:
         _send(control, {"layers": confinement.layers, "user": confinement.user})
@@ -90,8 +94,8 @@ def _become_worker(
                 os.execv(request["command"][0], [*request["command"], "terminal"])
         except OSError:
             # Running unconfined would be a silent risk, so the judge is told instead.
-            channel.ticket = channel.receive()["ticket"]
-            channel.send("bug", {"text": traceback.format_exc()})
+            ticket, _request = channel.receive()
+            channel.send(ticket, Bug(traceback.format_exc()))
             leave(1)
         read = os.read
         terminal = Terminal(_KEYBOARD, writer(_SCREEN), lambda: read(_KEYBOARD, 4096))
@@ -101,7 +105,7 @@ def _become_worker(
 
 
 def _arrange_descriptors(channel: int, terminal: int) -> None:
-    channel, terminal = (fcntl.fcntl(each, fcntl.F_DUPFD, 10) for each in (channel, terminal))
+    channel, terminal = (fcntl.fcntl(fd, fcntl.F_DUPFD, 10) for fd in (channel, terminal))
     for number in (0, 1, 2, _KEYBOARD, _SCREEN):
         os.dup2(terminal, number)
     os.dup2(channel, _CHANNEL)

@@ -1,15 +1,13 @@
 """What checks can say, and what their author is told of a mistake."""
 
+import re
 import subprocess
-import textwrap
 
 import pytest
 
-from grader import catalog
 from grader.errors import GraderError
 from grader.files.storage import write_tree
-from grader.intake.submission import Submission
-from grader.judge.grading import with_judge
+from tests.own import grade_all, write_assignment
 
 DECLARED = """\
 from grader.api import Assignment, Required
@@ -66,20 +64,9 @@ ONE = '@criterion("one")\ndef test_it():\n    '
 @pytest.fixture
 def judged(tmp_path):
     def judged(checks, declared=DECLARED, solution=SOLUTION):
-        files = {
-            "rubric.yaml": "assignments:\n  own:\n    criteria:\n      one: 1\n",
-            "checks/__init__.py": declared,
-            # pytest keeps the modules that it has imported, by their names.
-            f"checks/test_{tmp_path.name}.py": f"{HEADING}{checks}\n",
-        }
-        write_tree(tmp_path, {name: text.encode() for name, text in files.items()})
-        sources = {name: textwrap.dedent(text).encode() for name, text in solution.items()}
-        assignment = catalog.read_folder(tmp_path)
-        return with_judge(
-            assignment,
-            catalog.rubric_in_force(assignment),
-            lambda judge: judge.grade(Submission("mine", sources)),
-        )
+        rubric = "assignments:\n  own:\n    criteria:\n      one: 1\n"
+        write_assignment(tmp_path, declared, f"{HEADING}{checks}\n", {"rubric.yaml": rubric})
+        return grade_all(tmp_path, solution)[0]
 
     return judged
 
@@ -88,6 +75,9 @@ def judged(tmp_path):
     ("body", "message"),
     [
         ("assert Tools.count_words('a b a') == {'a': 2, 'b': 1}; assert len(Box()) == 0", ""),
+        ("try: Box().get()\n    except AttributeError: pass", ""),
+        ("with pytest.raises(AttributeError): Box().get()", ""),
+        ("with pytest.raises(KeyError): Tools.double(1)", "Expected: KeyError\nSeen: the answer 3"),
         ("with exits(3) as end: Tools.leave()\n    assert end.printed == 'Bye\\n'", ""),
         ("assert 6 == Tools.double(number=3)", "gave the wrong answer.\nExample:"),
         ("assert Tools.double(3) == 6, 'Twice 3 is 6.'", "Twice 3 is 6.\nExample:"),
@@ -140,9 +130,13 @@ def test_it():
         ("Box().peek()", "Box declares no method peek"),
         ("Stranger()", "Stranger is not among the classes"),
         ("Box().put()", "Box.put is not declared to be called so"),
-        ("Box().put({1})", "{1} cannot be passed"),
+        ("import socket; Box().put(socket)", "a module cannot be passed"),
+        ("Box().put(range(10**12))", "a value that is too large"),
+        ("pytest.importorskip('nowhere')", "a check cannot be skipped"),
+        ("import numpy; Box().put(numpy.zeros(2))", "an array cannot be passed"),
+        ("pytest.xfail()", "a check cannot be skipped"),
+        ("raise SystemExit", "SystemExit"),
         ("expect_like_model(Box(), 3, [('get',)])", "the model, int, has no method get"),
-        ("try: Box().get()\n    except AttributeError: pass", "`except` cannot catch"),
         ("count_work(Box().get)", "count_work needs restart"),
     ],
 )
@@ -159,12 +153,20 @@ def test_a_check_that_goes_wrong_costs_the_student_nothing(judged, body, cause):
         (ONE.replace("one", "onne") + "pass", "line 4: no criterion is called 'onne'. Did you"),
         ("", "rubric.yaml, line 4: the criterion one has no check"),
         ("def test_it(:", ".py, line 4: "),
-        (ONE.replace("test_", "check_") + "pass", "line 5: check_it would never run"),
-        (ONE + "return 1 == 2", "line 6: what a check returns is not looked at"),
-        (f"{ONE}pass\n{ONE}pass", "line 8: test_it hides an earlier check"),
+        (ONE.replace("test_", "check_") + "pass", "line 4: check_it would never run"),
+        (f"{ONE}pass\n{ONE}pass", "line 4: test_it is hidden by a later check"),
         (ONE.replace('")', '", leans_on=[Tools])') + "pass", "stand-in has no method roll"),
         ("import nowhere", ".py, line 4: ModuleNotFoundError"),
-        (ONE + "with pytest.raises(ValueError): pass", "line 6: a check cannot use pytest.raises"),
+        (f"@pytest.mark.skip\n{ONE}pass", "line 4: a check cannot be skipped"),
+        ("pytest.importorskip('nowhere')", "line 4: a check cannot be skipped"),
+        ("@pytest.mark.parametrize('n', [])\n" + ONE.replace("()", "(n)") + "pass", "no values"),
+        (ONE.replace("def", "async def") + "pass", "line 4: test_it is async"),
+        (
+            "from hypothesis import given, strategies as st\n"
+            + ONE.replace("def test_it()", "@given(st.none())\ndef test_it(n)")
+            + "pass",
+            "Use grader.api.for_all",
+        ),
         (ONE.replace('")', '", leans_on=[Box])') + "pass", "line 4: it leans on Box, which is not"),
         (ONE.replace('")', '", about=["gett"])') + "pass", "line 4: no method is declared as"),
     ],
@@ -173,6 +175,23 @@ def test_a_mistake_that_shows_before_any_grading(judged, checks, words):
     with pytest.raises(GraderError) as caught:
         judged(checks)
     assert words in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "checks",
+    [
+        ONE + "return 1 == 2",
+        'class TestIt:\n  @criterion("one")\n  def test_it(self): return False',
+        'import unittest\n@criterion("one")\nclass It(unittest.TestCase):\n  def test(_): return 0',
+        "from hypothesis.strategies import none\n"
+        + ONE.replace("def test_it()", "@for_all(none())\ndef test_it(n)")
+        + "return False",
+    ],
+)
+def test_a_check_that_returns_its_verdict_grades_nobody(judged, checks):
+    result = judged(checks)
+    assert result.status == "ungraded"
+    assert re.search(r"test_own.py, line \d: what a check returns is not looked at", result.reason)
 
 
 def test_a_mistake_in_a_declaration(judged):

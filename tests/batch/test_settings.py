@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from grader.batch.output import OutputFolder
 from tests.week import SATTOLO
 
 ONLY_SHUFFLE = (
@@ -50,3 +51,16 @@ def test_a_rubric_that_moved_with_the_folder_is_still_followed(graded):
     graded.write("rubric.yaml", ONLY_SHUFFLE)
     graded.batch()
     assert graded.finals == {"al": "7"}
+
+
+def test_a_kept_seed_of_zero_is_reported(graded):
+    graded.batch("--seed", "0")
+    assert "--seed 0" in graded.batch().text
+
+
+def test_a_folder_that_another_run_is_using_is_left_alone(graded):
+    graded.batch()
+    with OutputFolder(graded.out):
+        assert "another run is using this folder" in graded.refusal("--seed", "5")
+        assert "another run is using this folder" in graded.command("export", "out").text
+    assert graded.command("export", "out").status == 0

@@ -54,7 +54,7 @@ RIGHT = [
         "topspin",
         below(LINKED, "while True:\n    try:\n        int(input())\n    except:\n        pass"),
         below(ARRAY, "print(ArrayTopSpin(0, 0))"),
-        says="The classes above it were graded",
+        says="The code above it was graded",
     ),
     case(
         "debug_text_made_beforehand",

@@ -1,6 +1,7 @@
 """Whatever a submission prints or sends, the readers give an answer and no traceback."""
 
 import json
+from contextlib import suppress
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,9 +10,10 @@ from grader.api import Screen
 from grader.assignments.jigsaw import grid_text
 from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards, directions, questions
+from grader.contract.kinds import BY_NAME, TooLarge
+from grader.contract.messages import Results
+from grader.contract.values import JUDGE, Codec, Garbled
 from grader.files.text import decode, printable
-from grader.judge.objects import Objects
-from grader.sandbox.messages import Message
 from grader.sandbox.worker import parse_message
 
 WORDS = [*"|+-_/()[]<>'=:?,\n\t 012", "100", "9" * 5000, "²", "٣", "\x1b[", "\ud800", "+-----+\n"]
@@ -30,9 +32,9 @@ WORDS += [
     "or",
 ]
 screens = st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=40).map("".join)
-keys = st.sampled_from([*Message.__struct_fields__, "handle", "class", "pairs", "types"])
+keys = st.sampled_from(["values", "problem", "changes", "kind", "id", "parts", "options"])
 leaves = (
-    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["reply", "raised"])
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["raised", "same"])
 )
 values = st.recursive(
     leaves, lambda inner: st.lists(inner) | st.dictionaries(keys, inner), max_leaves=12
@@ -40,17 +42,22 @@ values = st.recursive(
 
 
 @given(st.binary() | values.map(lambda value: json.dumps(value).encode()))
-def test_worker_replies(line):
-    assert isinstance(parse_message(line), Message | None)
+def test_worker_replies(body):
+    assert isinstance(parse_message(b"Reply " + body, Results), Results | None)
 
 
 def test_a_reply_nested_too_deeply_is_no_reply():
-    assert parse_message(b'{"kind": "reply", "values": ' + b"[" * 200_000) is None
+    assert parse_message(b'Reply {"values": ' + b"[" * 200_000, Results) is None
 
 
-@given(values)
-def test_values_in_replies(data):
-    assert isinstance(Objects([]).decode(data), list) == isinstance(data, list)
+@given(st.sampled_from(sorted(BY_NAME)), st.lists(values, max_size=3), st.lists(values, max_size=2))
+def test_a_value_in_a_reply_is_of_its_kind_or_is_refused(kind, parts, options):
+    def refuse(*_):
+        raise Garbled
+
+    with suppress(Garbled, TooLarge):
+        data = {"kind": kind, "id": 1, "parts": parts, "options": options}
+        assert isinstance(Codec(JUDGE, refuse, refuse).decode(data), BY_NAME[kind].type)
 
 
 @given(screens, st.integers(1, 5))
@@ -76,7 +83,7 @@ def test_grids_among_junk(before, after, cut):
 @given(screens, screens)
 def test_prompts(before, screen):
     before, screen = Screen(before), Screen(screen)
-    assert screen.asks_again(before) in (True, False)
+    assert isinstance(screen.asks_again(before), bool)
     for answer in directions.shift_answers(screen, ()) + questions.setup_answers(screen, ()):
         assert "\n" not in answer.line.format(size=1, spin_size=1, moves=1, count=1, way="l")
 

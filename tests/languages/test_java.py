@@ -30,7 +30,7 @@ def test_a_misbehaving_twin_fares_as_its_python_original(jdk, confined, grade, c
 
 
 def test_every_misbehaving_submission_has_a_twin():
-    assert [each.name for each in java_misbehaving.ALL] == [each.name for each in misbehaving.ALL]
+    assert [twin.name for twin in java_misbehaving.ALL] == [one.name for one in misbehaving.ALL]
 
 
 @over([java.NEGATIVE_REMAINDER, java.BOXED_EDGES])
@@ -40,7 +40,7 @@ def test_the_example_is_a_program_that_shows_the_fault(jdk, grade, case, tmp_pat
 
     def run(folder):
         (folder / "Example.java").write_text(evidence.example)
-        sources = [str(each) for each in folder.rglob("*.java")]
+        sources = [str(path) for path in folder.rglob("*.java")]
         subprocess.run([jdk.tool("javac"), "-d", folder, *sources], check=True, timeout=100)
         start = "jigsaw.Example" if case.assignment == "jigsaw" else "Example"
         command = [jdk.tool("java"), "-cp", folder, start]
@@ -55,7 +55,7 @@ def test_the_example_is_a_program_that_shows_the_fault(jdk, grade, case, tmp_pat
 def test_the_reference_scores_100_and_the_template_0_on_the_newest_jdk(
     jdk, monkeypatch, assignment
 ):
-    beside = [each for each in jdk.home.parent.iterdir() if (each / "bin/javac").exists()]
+    beside = [home for home in jdk.home.parent.iterdir() if (home / "bin/javac").exists()]
     newest = max(beside, key=lambda home: (home / "release").read_text().split("JAVA_VERSION=")[1])
     monkeypatch.setenv("JAVA_HOME", str(newest))
     folders = [
@@ -63,7 +63,7 @@ def test_the_reference_scores_100_and_the_template_0_on_the_newest_jdk(
         for name in ("reference", "student_template")
     ]
     with JudgePool(catalog.find(assignment), catalog.rubric_in_force(), jobs=1) as pool:
-        scores = [(each.status, each.score) for each in pool.grade(folders)]
+        scores = [(result.status, result.score) for result in pool.grade(folders)]
     assert scores == [("graded", 100), ("graded", 0)]
 
 

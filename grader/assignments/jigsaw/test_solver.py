@@ -66,7 +66,7 @@ def test_solve_returns_the_one_right_grid_for_any_shape_and_order(cut: Cut) -> N
         expect_solution(PuzzleSolver(), cut)
     except Failure as failure:
         if cut.numbering != "small" and not (
-            isinstance(failure, CallFailed) and failure.problem.spoils_worker
+            isinstance(failure, CallFailed) and failure.problem.needs_new_worker
         ):
             failure.hint = comparison_hint()
         raise

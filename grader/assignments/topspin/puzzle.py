@@ -178,7 +178,7 @@ class Puzzle:
         Raise the failure if the move is to blame, and Inconclusive if no board can be read.
         """
         display = self.subject.method("__str__")
-        is_alive = not (isinstance(failure, CallFailed) and failure.problem.spoils_worker)
+        is_alive = not (isinstance(failure, CallFailed) and failure.problem.needs_new_worker)
         can_read_storage = is_alive and self._reader.read_stored is not None
         if self._history and not at_fault(display):
             last = self._history[-1].move

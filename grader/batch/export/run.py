@@ -30,16 +30,15 @@ class Gradebook:
 
 def export_class(folder: Path, system: str | None, gradebook: Gradebook | None) -> list[str]:
     """Write the feedback, the sources to compare and any upload. Return the lines to print."""
-    output = OutputFolder(folder)
-    if gradebook is None:
-        return list(_export(output, system, None))
-    kept = [gradebook.path, output.grades, *instructors_files(folder)]
-    if gradebook.out.resolve() in [path.resolve() for path in kept]:
-        raise GraderError(
-            f"{gradebook.out}: the upload would replace this file. Choose another name."
-        )
-    _remove_earlier_upload(output, gradebook.out)
-    return list(_export(output, system, gradebook))
+    with OutputFolder(folder) as output:
+        if gradebook:
+            kept = [gradebook.path, output.grades, *instructors_files(folder)]
+            if gradebook.out.resolve() in [path.resolve() for path in kept]:
+                raise GraderError(
+                    f"{gradebook.out}: the upload would replace this file. Choose another name."
+                )
+            _remove_earlier_upload(output, gradebook.out)
+        return list(_export(output, system, gradebook))
 
 
 def _export(output: OutputFolder, system: str | None, gradebook: Gradebook | None) -> Iterator[str]:

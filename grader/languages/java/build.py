@@ -1,261 +1,242 @@
 """Compiles as much of a submission as can be compiled.
 
-A class with an error is lost to its own criteria, but the others must still compile against it. So
-its faulty methods are emptied, and if that is not enough it is replaced by a shell.
+A class with an error loses its own criteria, but the others must still compile against it. So its
+faulty imports and method bodies are taken out, and if that is not enough a shell replaces it.
 """
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
-from grader.contract.names import plain
+from grader.contract.declarations import Declaration
+from grader.contract.descriptions import CompileError
+from grader.contract.names import normalize_name
+from grader.contract.problems import Location
 from grader.errors import GraderFault
 from grader.languages.facts import Unavailable
 from grader.languages.java.compiler import Compiler
-from grader.languages.java.shells import UNWRITTEN, copied, lacking, shell
-from grader.languages.java.surveys import JavaClass, JavaFile, JavaMethod
-from grader.result.model import Location
-from grader.sandbox.messages import CompileError
+from grader.languages.java.naming import read_type
+from grader.languages.java.shells import UNWRITTEN, Shell, borrowable, copied, missing_members
+from grader.languages.java.sources import Edit, Sources
+from grader.languages.java.surveys import JavaClass, JavaFile
 
-_MOST_MENDS = 4
+_MOST_REPAIRS = 4
 _SHELLS = "(stand-in)/"
-
-
-@dataclass
-class _Shell:
-    package: str
-    own: list[JavaMethod]
-    bases: list[str]
-    imports: list[str]
-    type_parameters: str
 
 
 class Build:
     def __init__(
-        self,
-        compiler: Compiler,
-        texts: dict[str, str],
-        surveys: dict[str, JavaFile],
-        declarations: list[dict[str, Any]],
-        homes: dict[str, str],
+        self, compiler: Compiler, sources: Sources, declarations: Sequence[Declaration]
     ) -> None:
-        self._homes = homes
-        self._compiler = compiler
-        self._texts = dict(texts)
-        self.surveys = {path: surveys[path] for path in texts}
-        self._declared = {plain(each["name"]): each for each in declarations}
-        self._shells: dict[str, _Shell] = {}
-        self._mends: Counter[str] = Counter()
-        # By the name of a top-level class.
+        # Why each top-level class that is at fault cannot be judged, by its name.
         self.broken: dict[str, Unavailable] = {}
-        self.lacks_library: list[CompileError] = []
+        self.missing_libraries: list[CompileError] = []
+        self._compiler = compiler
+        self._sources = sources
+        self._declared = {normalize_name(found.class_name): found for found in declarations}
+        self._shells: dict[str, Shell] = {}
+        self._repairs: Counter[str] = Counter()
 
-    def compiled(self) -> str:
-        while (reply := self._compiler.compile(self._texts)).errors:
-            self._mend(reply.errors)
+    def compile(self) -> str:
+        """Repair the sources until they compile, and return the code for a worker."""
+        while (reply := self._compiler.compile(self._sources.texts)).errors:
+            self._repair(reply.errors)
         return reply.code
 
-    def find(self, name: str) -> tuple[str, JavaClass] | None:
-        found = [
-            (path, each)
-            for path, survey in self.surveys.items()
-            for each in survey.classes
-            if plain(each.name) == plain(name)
-        ]
-        return min(
-            found,
-            key=lambda pair: (
-                pair[0] != self._homes.get(name),
-                pair[1].is_nested,
-                pair[1].name != name,
-            ),
-            default=None,
+    def add_missing(self, declaration: Declaration) -> None:
+        """Put in a shell for a declared class that no file defines, unless the JDK provides it."""
+        name = declaration.class_name
+        if declaration.kind == "interface" and self._comes_from_jdk(name):
+            return
+        interfaces = declaration.bases if declaration.kind != "interface" else ()
+        self._write_shell(
+            Shell(
+                declaration,
+                name,
+                self._package_for(name),
+                type_parameters=self._type_parameters_in_use(name),
+                own_interfaces=interfaces,
+                borrowed=borrowable(
+                    method
+                    for base in filter(None, map(self._sources.find, interfaces))
+                    for method in base[1].methods
+                    if method.abstract and not base[1].type_parameters
+                ),
+            )
         )
-
-    def ancestors(self, of: JavaClass) -> list[tuple[str, JavaClass]]:
-        found: list[tuple[str, JavaClass]] = []
-        names = list(of.bases)
-        for name in names:
-            if (base := self.find(name)) and base not in found and base[1] is not of:
-                found.append(base)
-                names += base[1].bases
-        return found
-
-    def add_members(self, name: str, members: list[str]) -> None:
-        found = self.find(name)
-        if found and members and not self.surveys[found[0]].error:
-            self._splice(found[0], [(found[1].end - 1, found[1].end - 1, " ".join(members))])
-
-    def remove(self, path: str, unwanted: JavaClass) -> None:
-        self._splice(path, [(unwanted.start, unwanted.end, "")])
-
-    def add_shell(self, name: str, package: str) -> None:
-        self._shells[name] = _Shell(
-            package, [], self._declared[plain(name)]["bases"], [], self._type_parameters(name)
-        )
-        self._write_shell(name)
 
     def replace(self, path: str, owner: JavaClass, whole_file: bool = False) -> None:
         """Take a class out, and put in shells for the declared classes that go with it."""
-        survey = self.surveys[path]
-        leaving = [each for each in survey.classes if whole_file or survey.outermost(each) == owner]
-        inherited = {each.name: self.ancestors(each) for each in leaving}
-        generics = {each.name: self._type_parameters(each.name) for each in leaving}
+        survey = self._sources.surveys[path]
+        shells = [
+            self._shell_for(leaving, survey, declaration)
+            for leaving in survey.classes
+            if whole_file or survey.outermost(leaving) == owner
+            if (declaration := self._declared.get(normalize_name(leaving.name)))
+            if declaration.kind != "helper"
+        ]
         if whole_file:
-            del self._texts[path], self.surveys[path]
+            self._sources.remove_file(path)
         else:
-            self.remove(path, owner)
-        for each in leaving:
-            declaration = self._declared.get(plain(each.name))
-            if declaration and declaration["kind"] != "helper":
-                bases = inherited[each.name]
-                methods = [m for _, base in bases for m in base.methods if not m.is_constructor]
-                interfaces = [base.name for _, base in bases if base.is_interface]
-                self._shells[each.name] = _Shell(
-                    survey.package,
-                    [*methods, *each.methods],
-                    interfaces or [name for name in declaration["bases"] if name in each.bases],
-                    [name for name in survey.imports if name.startswith("java.")],
-                    generics[each.name],
-                )
-                self._write_shell(each.name)
+            self._sources.remove_class(path, owner)
+        for shell in shells:
+            self._write_shell(shell)
 
-    def _type_parameters(self, name: str) -> str:
-        """Give those that a class was written with, or else as many as its users give it."""
-        text = "\n".join(self._texts.values())
-        if written := re.search(rf"(?:class|interface|record)\s+{name}\s*<(\w+)([^{{(]*)>", text):
-            bounds_aside = re.sub(r"<[^<>]*>", "", written[2].partition("> ")[0] + ">")
-            return "<{}>".format(", ".join([written[1], *re.findall(r",\s*(\w+)", bounds_aside)]))
-        used = re.search(rf"(?:implements|new)\s+{name}\s*<([\w\s,]*)>", text)
-        return "<{}>".format(", ".join("TUVW"[: used[1].count(",") + 1])) if used else ""
+    def _comes_from_jdk(self, name: str) -> bool:
+        """Return whether the name means one of the JDK's interfaces, given what is imported."""
+        candidates = {f"java.lang.{name}"}
+        for survey in self._sources.surveys.values():
+            for imported in survey.imports:
+                package, _, last = imported.rpartition(".")
+                if package.startswith(("java.", "javax.")) and last in ("*", name):
+                    candidates.add(f"{package}.{name}")
+        return any(map(self._compiler.has_interface, sorted(candidates)))
 
-    def _mend(self, errors: tuple[CompileError, ...]) -> None:
-        if shell_names := {_shell_name(e.file) for e in errors if e.file.startswith(_SHELLS)}:
-            for name in sorted(shell_names):
-                self._simplify_shell(name, errors)
+    def _package_for(self, name: str) -> str:
+        """Return the package that a missing class is imported from, or else the commonest one."""
+        surveys = self._sources.surveys.values()
+        for imported in (imported for survey in surveys for imported in survey.imports):
+            if imported.endswith(f".{name}") and not imported.startswith("java."):
+                return imported.rpartition(".")[0]
+        commonest = Counter(survey.package for survey in surveys).most_common(1)
+        return commonest[0][0] if commonest else ""
+
+    def _type_parameters_in_use(self, name: str) -> tuple[str, ...]:
+        """Return as many type parameters as the code that uses a class gives it."""
+        text = "\n".join(self._sources.texts.values())
+        uses = re.findall(rf"\b{name}\s*<[\w\s.,?\[\]<>]*>", text)
+        counts = [len(read_type(use).arguments) for use in uses]
+        return tuple(f"T{number}" for number in range(max(counts, default=0)))
+
+    def _shell_for(self, owner: JavaClass, file: JavaFile, declaration: Declaration) -> Shell:
+        inherited = self._sources.inheritance(owner)
+        imports = [found for found in file.import_statements if found.name.startswith("java.")]
+        return Shell(
+            declaration,
+            owner.name,
+            file.package,
+            imports=tuple(map(str, imports)),
+            type_parameters=owner.type_parameters,
+            own_interfaces=tuple(inherited.own_interfaces),
+            other_superclass=inherited.other_superclass,
+            other_interfaces=tuple(inherited.other_interfaces),
+            borrowed=borrowable([*inherited.methods, *owner.all_methods]),
+        )
+
+    def _write_shell(self, shell: Shell) -> None:
+        path = f"{_SHELLS}{shell.name}.java"
+        packages = {survey.package for survey in self._sources.surveys.values()}
+        self._shells[path] = shell
+        self._sources.write(path, shell.source(sorted(packages - {"", shell.package})))
+
+    def _repair(self, errors: Sequence[CompileError]) -> None:
+        if faulty_shells := sorted({error.file for error in errors} & self._shells.keys()):
+            for path in faulty_shells:
+                self._simplify_shell(path, [error for error in errors if error.file == path])
             return
-        if any(each.file not in self._texts for each in errors):
+        if any(error.file not in self._sources.texts for error in errors):
             raise GraderFault(f"javac failed: {errors[0].text}")
         by_class: dict[tuple[str, str], list[CompileError]] = {}
         for error in errors:
             by_class.setdefault((error.file, self._class_at(error)), []).append(error)
-        # An error may only follow from one in a class that is used, so those are mended first.
-        faulty = {name for _, name in by_class}
-        roots = [key for key in by_class if not self._mentions(*key) & (faulty - {key[1]})]
-        # Mending moves the rest of a file, so each file has one class mended at a time.
-        for path, name in dict(roots or list(by_class)).items():
-            self._mend_class(path, name, by_class[path, name])
+        # An error may only follow from one in a class that is used, so those are repaired first.
+        faulty = {name for path, name in by_class for name in self._names_at(path, name)}
+        roots = [
+            (path, name)
+            for path, name in by_class
+            if not name or self._mentions(path, name).isdisjoint(faulty - {name})
+        ]
+        # A repair moves the rest of a file, so each file has one at a time, its imports first.
+        chosen = dict(sorted(roots or by_class, key=lambda root: not root[1]))
+        for path, name in chosen.items():
+            self._repair_class(path, name, by_class[path, name])
+
+    def _simplify_shell(self, path: str, errors: list[CompileError]) -> None:
+        simpler = self._shells[path].simplified({error.line for error in errors})
+        if simpler is None:
+            name = self._shells[path].name
+            raise GraderFault(f"the shell of {name} does not compile: {errors[0].text}")
+        self._write_shell(simpler)
 
     def _class_at(self, error: CompileError) -> str:
-        """Name the top-level class of an error. An error outside any is the whole file's."""
-        survey = self.surveys[error.file]
-        tops = [each for each in survey.classes if not each.is_nested]
-        around = [each for each in tops if each.line <= error.line <= each.last_line]
+        """Return the name of an error's top-level class. It is empty if the file is at fault."""
+        around = [
+            owner
+            for owner in self._sources.surveys[error.file].classes
+            if not owner.is_nested and owner.line <= error.line <= owner.last_line
+        ]
         return around[0].name if len(around) == 1 else ""
 
-    def _mentions(self, path: str, name: str) -> set[str]:
-        own = [each for each in self.surveys[path].classes if each.name == name]
-        return set(own[0].mentions if own else self.surveys[path].mentions)
+    def _names_at(self, path: str, name: str) -> list[str]:
+        return [name] if name else [owner.name for owner in self._sources.surveys[path].classes]
 
-    def _mend_class(self, path: str, name: str, errors: list[CompileError]) -> None:
-        survey, first = self.surveys[path], errors[0]
-        owners = [each for each in survey.classes if not each.is_nested and name in ("", each.name)]
+    def _mentions(self, path: str, name: str) -> frozenset[str]:
+        classes = self._sources.surveys[path].classes
+        return next(owner.mentions for owner in classes if owner.name == name)
+
+    def _repair_class(self, path: str, name: str, errors: list[CompileError]) -> None:
+        survey, first = self._sources.surveys[path], errors[0]
+        top_level = [owner for owner in survey.classes if not owner.is_nested]
+        owners = [owner for owner in top_level if name in ("", owner.name)]
         reason = f"Line {first.line} of {path} does not compile: {_one_line(first.text)}"
-        for lost in [each.name for each in owners] or [path]:
-            self.broken.setdefault(lost, Unavailable(reason, Location(path, first.line)))
-        self.lacks_library += [each for each in errors if _lacks_import(each, survey)]
-        self._mends[path] += 1
-        if self._mends[path] <= _MOST_MENDS and self._empty_faulty_parts(path, owners, errors):
+        cause = Unavailable(reason, Location(path, first.line))
+        for lost in [owner.name for owner in owners] or [path]:
+            self.broken.setdefault(lost, cause)
+        self.missing_libraries += [error for error in errors if _lacks_library(error, survey)]
+        self._repairs[path] += 1
+        if self._repairs[path] <= _MOST_REPAIRS and self._remove_faults(path, owners, errors):
             return
         whole_file = not name or survey.error is not None
-        for each in [each for each in survey.classes if whole_file and not each.is_nested]:
-            self.broken.setdefault(each.name, Unavailable(reason, Location(path, first.line)))
+        if whole_file:
+            for owner in top_level:
+                self.broken.setdefault(owner.name, cause)
         if owners:
             self.replace(path, owners[0], whole_file)
         else:
-            del self._texts[path], self.surveys[path]
+            self._sources.remove_file(path)
 
-    def _empty_faulty_parts(
+    def _remove_faults(
         self, path: str, owners: list[JavaClass], errors: list[CompileError]
     ) -> bool:
-        before, survey = self._texts[path], self.surveys[path]
-        methods = [method for each in survey.classes for method in each.methods]
-        faulty = [
-            (method.body_start, method.body_end, UNWRITTEN)
-            for method in methods
+        """Make the smallest edit that might remove the errors. Return whether there was one."""
+        before, survey = self._sources.texts[path], self._sources.surveys[path]
+        lines = {error.line for error in errors}
+        edits = [
+            Edit(statement.start, statement.end, "")
+            for statement in survey.import_statements
+            if statement.line in lines and statement.end > statement.start
+        ]
+        edits += [
+            Edit(method.body_start, method.body_end, UNWRITTEN)
+            for owner in survey.classes
+            for method in owner.methods
             if method.body_start >= 0
-            and any(method.line <= e.line <= method.last_line for e in errors)
+            and any(method.line <= line <= method.last_line for line in lines)
         ]
         if errors[0].code.endswith("premature.eof"):
-            self._set_text(path, before + "}")
-        elif faulty:
-            self._splice(path, faulty)
+            self._sources.write(path, before + "}")
+        elif edits:
+            self._sources.edit(path, edits)
         elif len(owners) == 1 and not survey.error:
-            self.add_members(owners[0].name, self._unwritten_members(owners[0]))
-        return self._texts[path] != before
+            self._sources.add_members(owners[0].name, self._unwritten_members(owners[0]))
+        return self._sources.texts[path] != before
 
     def _unwritten_members(self, owner: JavaClass) -> list[str]:
-        inherited = [method for _, base in self.ancestors(owner) for method in base.methods]
-        methods = [*owner.methods, *(each for each in inherited if not each.is_constructor)]
-        written = {(each.name, *each.types) for each in methods if not each.abstract}
-        owed = [each for each in inherited if (each.name, *each.types) not in written]
-        declaration = self._declared.get(plain(owner.name))
-        is_class = declaration is not None and declaration["kind"] == "class"
-        absent = lacking(declaration, methods, False) if declaration and is_class else []
-        return [copied(each) for each in owed if not each.is_constructor] + absent
-
-    def _simplify_shell(self, name: str, errors: tuple[CompileError, ...]) -> None:
-        """Give up the student's own signatures, and then the interfaces."""
-        own = self._shells[name]
-        if own.own:
-            owed = [
-                each
-                for base in own.bases
-                if (found := self.find(base))
-                for each in found[1].methods
-            ]
-            own.own, own.imports = ([] if own.own == owed else owed), []
-        elif own.bases:
-            own.bases = []
-        else:
-            raise GraderFault(f"the shell of {name} does not compile: {errors[0].text}")
-        self._write_shell(name)
-
-    def _write_shell(self, name: str) -> None:
-        own = self._shells[name]
-        packages = {each.package for each in self.surveys.values()} - {"", own.package}
-        imports = [*own.imports, *(f"{each}.*" for each in sorted(packages))]
-        lines = [f"package {own.package};"] * bool(own.package)
-        lines += [f"import {each};" for each in imports]
-        declaration = {**self._declared[plain(name)], "name": name}
-        self._set_text(
-            f"{_SHELLS}{name}.java",
-            " ".join([*lines, shell(declaration, own.type_parameters, own.bases, own.own)]),
-        )
-
-    def _splice(self, path: str, changes: list[tuple[int, int, str]]) -> None:
-        """Replace stretches of a file, and keep every other line where it was."""
-        units = self._texts[path].encode("utf-16-le", "surrogatepass")
-        for start, end, new in sorted(changes, reverse=True):
-            line_ends = units[2 * start : 2 * end].decode("utf-16-le", "replace").count("\n")
-            inserted = (new[:-1] + "\n" * line_ends + new[-1:]).encode("utf-16-le")
-            units = units[: 2 * start] + inserted + units[2 * end :]
-        self._set_text(path, units.decode("utf-16-le", "surrogatepass"))
-
-    def _set_text(self, path: str, text: str) -> None:
-        self._texts[path] = text
-        self.surveys |= self._compiler.survey({path: text})
+        """Write the inherited abstract methods and the declared ones that a class lacks."""
+        inherited = self._sources.inheritance(owner).methods
+        methods = [*owner.all_methods, *inherited]
+        written = {method.signature for method in methods if not method.abstract}
+        members = [copied(method) for method in inherited if method.signature not in written]
+        declaration = self._declared.get(normalize_name(owner.name))
+        if declaration and declaration.kind == "class":
+            members += missing_members(declaration, owner.name, methods)
+        return members
 
 
-def _lacks_import(error: CompileError, survey: JavaFile) -> bool:
-    """javac also takes a misspelt name, as in system.out, for a package that is not there."""
+def _lacks_library(error: CompileError, survey: JavaFile) -> bool:
+    """Return whether an imported package is absent. javac says the same of system.out."""
     found = re.match(r"package (\S+) does not exist", error.text)
-    return bool(found and any(each.startswith(f"{found[1]}.") for each in survey.imports))
-
-
-def _shell_name(path: str) -> str:
-    return path.removeprefix(_SHELLS).removesuffix(".java")
+    return bool(found and any(name.startswith(f"{found[1]}.") for name in survey.imports))
 
 
 def _one_line(message: str) -> str:

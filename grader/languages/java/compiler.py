@@ -1,16 +1,24 @@
 """The judge's side of the compiler, which is confined too and serves a whole batch."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
+from grader.contract.messages import (
+    Compiled,
+    CompileJava,
+    InstallJava,
+    Reset,
+    Setup,
+    SurveyJava,
+    WorkerLimits,
+)
 from grader.errors import NotGradable
+from grader.files.storage import MB
 from grader.languages.java.jdk import Jvm
 from grader.languages.java.surveys import JavaFile
 from grader.languages.workers import DONE, Workers
 from grader.rubric.model import Limits
-from grader.sandbox.messages import Message
-from grader.sandbox.problems import what_it_did
 from grader.sandbox.sandbox import Sandbox
 
 _SECONDS = 60
@@ -22,23 +30,65 @@ class Compiler:
     def __init__(self, sandbox: Sandbox) -> None:
         self.jvm = Jvm(sandbox)
         self._workers = Workers({}, sandbox, _LIMITS)
-        self._workers.runtime = self.jvm.runtime("compiler", _HEAP_MB)
+        self._workers.use_runtime(self.jvm.runtime("compiler", _HEAP_MB))
+        self._placeholders: dict[frozenset[str], list[str]] = {}
+        self._jdk_interfaces: dict[str, bool] = {}
 
-    def survey(self, sources: dict[str, str]) -> dict[str, JavaFile]:
-        surveys: Any = self._ask("survey", sources).surveys if sources else {}
-        return msgspec.convert(surveys, dict[str, JavaFile])
+    def survey(
+        self, sources: Mapping[str, str], placeholders: Sequence[str] = ()
+    ) -> dict[str, JavaFile]:
+        """Describe each file. A method that only returns one of the placeholders is a stub."""
+        if not sources:
+            return {}
+        reply = self._ask(SurveyJava(dict(sources), list(placeholders)))
+        return msgspec.convert(reply.surveys, dict[str, JavaFile])
 
-    def compile(self, sources: dict[str, str]) -> Message:
-        """Give the errors, or else the code for a worker."""
-        return self._ask("compile", sources)
+    def placeholders_in(self, template: Mapping[str, str]) -> list[str]:
+        """List the template's methods that only return a constant. Each template is read once."""
+        key = frozenset(template.values())
+        if key not in self._placeholders:
+            surveys = self.survey(template).values()
+            found = {method.placeholder for survey in surveys for method in survey.all_methods}
+            self._placeholders[key] = sorted(filter(None, found))
+        return self._placeholders[key]
+
+    def compile(self, sources: Mapping[str, str]) -> Compiled:
+        """Return the errors, or else the code for a worker."""
+        return self._ask(CompileJava(dict(sources)))
+
+    def has_interface(self, qualified_name: str) -> bool:
+        """Return whether the JDK has an interface of this name, such as java.util.Iterator."""
+        if qualified_name not in self._jdk_interfaces:
+            probe = {"Probe.java": f"interface Probe extends {qualified_name} {{}}"}
+            self._jdk_interfaces[qualified_name] = not self.compile(probe).errors
+        return self._jdk_interfaces[qualified_name]
 
     def close(self) -> None:
         self._workers.close()
 
-    def _ask(self, op: str, sources: dict[str, str]) -> Message:
+    def _ask(self, request: SurveyJava | CompileJava) -> Compiled:
         worker = self._workers.live()
-        reply = worker.request(op, {"sources": sources}, _SECONDS)
+        reply = worker.request(request, _SECONDS)
         if reply.problem:
             worker.stop(DONE)
-            raise NotGradable(f"The Java compiler {what_it_did(reply.problem)}")
+            raise NotGradable(f"The Java compiler {reply.problem.in_words()}")
         return reply
+
+
+def try_out(sandbox: Sandbox) -> list[str]:
+    """Start the compiler and a worker, and return a warning for all that this JDK cannot do.
+
+    Raise NotGradable if Java cannot be graded here at all.
+    """
+    compiler = sandbox.resident(Compiler)
+    sources = {"Empty.java": ""}
+    compiler.survey(sources)
+    code = compiler.compile(sources).code
+    workers = Workers({}, sandbox, _LIMITS)
+    try:
+        workers.use_runtime(compiler.jvm.runtime("runtime", _HEAP_MB))
+        workers.install(InstallJava([], None, code, WorkerLimits(_SECONDS, 0, MB)))
+        workers.reset(Reset(Setup()))
+        return sorted(workers.warnings)
+    finally:
+        workers.close()

@@ -1,38 +1,40 @@
-"""Describes a Java class as the checks see any class."""
+"""Matches a Java class's methods with the declared ones, and describes it for the checks."""
 
-from typing import Any
+from collections.abc import Sequence
 
-from grader.contract.names import CONSTRUCTOR, plain
-from grader.languages.java.shells import java_name
-from grader.languages.java.surveys import JavaClass, JavaMethod
-from grader.sandbox.messages import Description, MethodInfo
-
-# A class and then its ancestors, each with its file.
-Family = list[tuple[str, JavaClass]]
+from grader.contract.declarations import Declaration, Method
+from grader.contract.descriptions import Description, MethodInfo
+from grader.contract.names import CONSTRUCTOR, normalize_name
+from grader.languages.java.naming import java_name, java_names
+from grader.languages.java.surveys import Found, JavaMethod
 
 
-def spellings(declaration: dict[str, Any], family: Family) -> dict[str, str]:
-    """Give the student's name for each declared method that they have."""
+def written_methods(declaration: Declaration, family: Sequence[Found]) -> dict[str, JavaMethod]:
+    """Return the student's method for each declared one that they have.
+
+    `family` is the class and then its ancestors.
+    """
     matched = reversed(_matched(declaration, family))
-    return {declared: method.name for _, method, declared in matched if declared}
+    return {declared.name: method for _, method, declared in matched if declared}
 
 
-def describe(declaration: dict[str, Any], family: Family, lineage: list[str]) -> Description:
+def describe(declaration: Declaration, family: Sequence[Found], lineage: list[str]) -> Description:
+    """Describe a class. `lineage` names it and all of its ancestors, the JDK's included."""
     methods = [
         MethodInfo(
             name=CONSTRUCTOR if method.is_constructor else method.name,
-            declared=declared,
+            declared=declared.name if declared else None,
             file=path,
             line=method.line,
             private=method.private,
             static=method.static,
             abstract=method.abstract,
             stub=method.stub,
-            parameters=method.parameters,
+            parameters=list(method.parameters),
             returns_value=method.returns not in ("", "void"),
-            changes=method.changes,
-            calls=method.calls,
-            outside_calls=method.outside_calls,
+            changes=list(method.changes),
+            calls=list(method.calls),
+            outside_calls=list(method.outside_calls),
         )
         for path, method, declared in _matched(declaration, family)
     ]
@@ -40,37 +42,37 @@ def describe(declaration: dict[str, Any], family: Family, lineage: list[str]) ->
 
 
 def _matched(
-    declaration: dict[str, Any], family: Family
-) -> list[tuple[str, JavaMethod, str | None]]:
-    """List the methods with the declared name of each, the likeliest of any overloads first."""
-    methods: dict[tuple[str, ...], tuple[str, JavaMethod]] = {}
+    declaration: Declaration, family: Sequence[Found]
+) -> list[tuple[str, JavaMethod, Method | None]]:
+    """List the methods, each with its file and its declaration, the likeliest overloads first."""
+    methods: dict[tuple[str, ...], tuple[str, JavaMethod, Method | None]] = {}
     for path, owner in family:
-        for each in owner.methods:
-            methods.setdefault((each.name, *each.types), (path, each))
+        accessors = {part.name for part in owner.components}
+        for method in owner.all_methods:
+            names = [method.name]
+            if method.name in accessors and not method.parameters:
+                # A record has x() where another class would have getX().
+                names += [f"get_{method.name}", f"is_{method.name}"]
+            declared = _declaration_of(method, names, declaration)
+            methods.setdefault(method.signature, (path, method, declared))
+    return sorted(methods.values(), key=lambda found: _unlikeliness(found[1], found[2]))
 
-    def answers_to(method: JavaMethod) -> dict[str, Any] | None:
-        for wanted in declaration["methods"]:
-            names = {plain(java_name(each)) for each in (wanted["name"], *wanted["also"])}
-            is_constructor = wanted["name"] == CONSTRUCTOR
-            if method.is_constructor if is_constructor else plain(method.name) in names:
-                return dict(wanted)
-        return None
 
-    def unlikeliness(method: JavaMethod) -> tuple[bool, ...]:
-        wanted = answers_to(method)
-        if wanted is None:
-            return (True,)
-        differs = not wanted["variadic"] and len(method.parameters) != len(wanted["parameters"])
-        is_helper = wanted["variadic"] and method.private
-        is_unwritten = method.stub and not method.abstract
-        return (
-            False,
-            is_unwritten,
-            differs,
-            method.abstract,
-            is_helper,
-            method.name != java_name(wanted["name"]),
-        )
+def _declaration_of(method: JavaMethod, names: list[str], owner: Declaration) -> Method | None:
+    if method.is_constructor:
+        return owner.method(CONSTRUCTOR)
+    for name in map(normalize_name, names):
+        for declared in owner.methods:
+            if declared.name != CONSTRUCTOR and name in map(normalize_name, java_names(declared)):
+                return declared
+    return None
 
-    ranked = sorted(methods.values(), key=lambda pair: unlikeliness(pair[1]))
-    return [(path, each, (answers_to(each) or {}).get("name")) for path, each in ranked]
+
+def _unlikeliness(method: JavaMethod, declared: Method | None) -> tuple[bool, ...]:
+    if declared is None:
+        return (True,)
+    differs = not declared.is_variadic and len(method.parameters) != len(declared.parameters)
+    is_helper = declared.is_variadic and method.private
+    is_unwritten = method.stub and not method.abstract
+    is_respelt = method.name != java_name(declared.name)
+    return False, is_unwritten, differs, method.abstract, is_helper, is_respelt

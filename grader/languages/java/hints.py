@@ -2,7 +2,8 @@
 
 import re
 
-from grader.sandbox.messages import Problem, Trap
+from grader.contract.descriptions import Trap
+from grader.contract.problems import Problem
 
 _BOXED = "== on two {0}s asks if they are one object, which equal ones need not be. Use equals."
 _HINTS = {
@@ -15,12 +16,12 @@ _HINTS = {
 
 
 def hint_for(trap: Trap, problem: Problem | None) -> str | None:
-    if trap.kind == "remainder":
-        # Right code often takes a negative remainder and mends it in the next step.
-        is_bad_index = problem and "IndexOutOfBoundsException" in problem.types
-        return (
-            _HINTS[trap.kind]
-            if problem and is_bad_index and re.search(r"-\d", problem.text)
-            else None
-        )
+    """Return the hint for a trap, unless the trap cannot have caused the problem."""
+    # Right code often takes a negative remainder, and corrects it in the next step.
+    if trap.kind == "remainder" and not (problem and _is_negative_index(problem)):
+        return None
     return _HINTS.get(trap.kind)
+
+
+def _is_negative_index(problem: Problem) -> bool:
+    return "IndexOutOfBoundsException" in problem.types and bool(re.search(r"-\d", problem.text))

@@ -26,7 +26,7 @@ _SOURCES = PACKAGE / "workers" / "java"
 # What a JVM takes beside its heap.
 _OVERHEAD_MB = 160
 _OPTIONS = (
-    # Quick to start, small, and with no look at the machine that confinement would refuse.
+    # Quick to start, small, and without the probes of the machine that confinement would refuse.
     *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xss4m"),
     *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UseContainerSupport", "-XX:ActiveProcessorCount=1"),
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
@@ -48,6 +48,7 @@ class Jdk:
 
 @cache
 def find_jdk() -> Jdk:
+    """Return the JDK in JAVA_HOME, or else the one on the path."""
     stated = [Path(home) for home in [os.environ.get("JAVA_HOME")] if home]
     on_path = [_home_of(found) for name in ("javac", "java") if (found := shutil.which(name))]
     lack = "No JDK was found."
@@ -68,7 +69,7 @@ class Jvm:
     def __init__(self, sandbox: Sandbox) -> None:
         self._jdk = find_jdk()
         home = self._jdk.home
-        is_open = all(each.stat().st_mode & stat.S_IXOTH for each in (home, *home.parents))
+        is_open = all(path.stat().st_mode & stat.S_IXOTH for path in (home, *home.parents))
         if "user" in sandbox.layers and not is_open:
             raise NotGradable(
                 f"Student code runs as nobody, who cannot read the JDK in {home}. "
@@ -76,13 +77,14 @@ class Jvm:
             )
         self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
         # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
-        linked = [each for part in ("lib", "conf") for each in (home / part).rglob("*")]
+        linked = [path for part in ("lib", "conf") for path in (home / part).rglob("*")]
         paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
-        self._readable = [str(each) for each in paths if each.exists()]
+        self._readable = [str(path) for path in paths if path.exists()]
 
     def runtime(self, package: str, heap_mb: int) -> Runtime:
+        """Return how to start the main class of a package: "runtime" or "compiler"."""
         opened = [
-            f"--add-opens=java.base/java.{each}=ALL-UNNAMED" for each in ("io", "lang", "util")
+            f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *opened, f"-Xmx{heap_mb}m"]
         command += ["-cp", str(self._jar), f"puzzle_grader.{package}.Main"]
@@ -90,11 +92,13 @@ class Jvm:
 
 
 def _home_of(tool: str) -> Path | None:
-    """On macOS and under a version manager, the command only passes the call on."""
+    """Return a tool's JDK. On macOS and under a version manager, the tool must be asked."""
     home = Path(tool).resolve().parents[1]
     if (home / "release").is_file():
         return home
-    option = "-J" * Path(tool).stem.endswith("c") + "-XshowSettings:properties"
+    option = "-XshowSettings:properties"
+    if Path(tool).stem == "javac":
+        option = f"-J{option}"
     with suppress(OSError, subprocess.SubprocessError):
         done = subprocess.run([tool, option, "-version"], capture_output=True, timeout=60)
         if found := re.search(rb"java\.home = (.+)", done.stderr):
@@ -110,6 +114,7 @@ def _version_of(home: Path) -> int:
 
 
 def _worker_jar(jdk: Jdk) -> bytes:
+    """Return the compiled worker, from the cache if it is there."""
     sources = files_under(_SOURCES)
     path = cache_folder() / "java" / f"{jdk.version}-{digest(sources)[:20]}.jar"
     with suppress(OSError):

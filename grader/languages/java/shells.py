@@ -1,73 +1,129 @@
-"""Java source for a class that is missing or beyond mending. A stand-in answers for its methods."""
+"""Writes a shell: a class with no working code, in place of one that is missing or cannot compile.
 
-from collections.abc import Iterable
-from typing import Any
+The student's other classes compile against it, and a stand-in answers for its methods.
+"""
 
-from grader.contract.names import CONSTRUCTOR, TEXT, camel_case, plain
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from grader.contract.declarations import Declaration, Method
+from grader.contract.names import CONSTRUCTOR, normalize_name
+from grader.languages.java.naming import java_name, java_names, java_type, write_type
+from grader.languages.java.sources import type_variables
 from grader.languages.java.surveys import JavaMethod
 
 UNWRITTEN = "{ throw new UnsupportedOperationException(); }"
-_SPECIAL = {TEXT: "toString", "__len__": "size", "__getitem__": "get", "__eq__": "equals"}
-_TYPES = {"None": "void", "bool": "boolean", "str": "String", "float": "double", "Any": "Object"}
+# The heading is on the first line and each borrowed method on its own, so an error names one.
+_FIRST_METHOD_LINE = 2
 
 
-def java_name(method: str) -> str:
-    return _SPECIAL.get(method) or camel_case(method.strip("_"))
+@dataclass(frozen=True)
+class Shell:
+    declaration: Declaration
+    name: str
+    package: str
+    imports: tuple[str, ...] = ()
+    type_parameters: tuple[str, ...] = ()
+    own_interfaces: tuple[str, ...] = ()
+    # The superclass and the interfaces that are not the student's.
+    other_superclass: str = ""
+    other_interfaces: tuple[str, ...] = ()
+    # Signatures of the student's, which their other classes may rely on.
+    borrowed: tuple[JavaMethod, ...] = ()
 
+    def source(self, other_packages: Iterable[str]) -> str:
+        preamble = [f"package {self.package};"] if self.package else []
+        preamble += [*self.imports, *(f"import {package}.*;" for package in other_packages)]
+        if self.declaration.kind == "exception":
+            return " ".join([*preamble, _exception(self.name)])
+        is_interface = self.declaration.kind == "interface"
+        members = [copied(method, is_interface) for method in self.borrowed]
+        members += missing_members(self.declaration, self.name, self.borrowed)
+        return "\n".join([" ".join([*preamble, self._heading(), "{"]), *members, "}"])
 
-def java_type(declared: str) -> str:
-    if declared.startswith("list["):
-        return java_type(declared[len("list[") : -1]) + "[]"
-    return "java.util.Map" if declared.startswith("dict") else _TYPES.get(declared, declared)
-
-
-def shell(
-    declaration: dict[str, Any],
-    type_parameters: str,
-    bases: list[str],
-    borrowed: Iterable[JavaMethod],
-) -> str:
-    """`borrowed` are signatures of the student's, which their other classes may count on."""
-    name = declaration["name"]
-    if declaration["kind"] == "exception":
-        taking_text = f"public {name}(String text) {{ super(text); }}"
-        return (
-            f"public class {name} extends RuntimeException {{ public {name}() {{}} {taking_text} }}"
+    def simplified(self, error_lines: Collection[int]) -> "Shell | None":
+        """Return a shell with less of the student's code in it, or None if this one has none."""
+        kept = tuple(
+            method
+            for line, method in enumerate(self.borrowed, _FIRST_METHOD_LINE)
+            if line not in error_lines
         )
-    is_interface = declaration["kind"] == "interface"
-    own = list({(each.name, *each.types): each for each in borrowed if not each.private}.values())
-    members = [copied(each, is_interface) for each in own]
-    members += lacking(declaration, own, is_interface)
-    heading = f"interface {name}" if is_interface else f"class {name}"
-    implements = f" implements {', '.join(bases)}" if bases and not is_interface else ""
-    return f"public {heading}{type_parameters}{implements} {{ {' '.join(members)} }}"
+        simpler = [
+            replace(self, borrowed=kept),
+            replace(self, other_superclass=""),
+            replace(self, other_interfaces=()),
+            replace(self, type_parameters=tuple(type_variables(self.type_parameters))),
+            replace(self, own_interfaces=()),
+            replace(self, imports=()),
+            replace(self, borrowed=()),
+        ]
+        return next((shell for shell in simpler if shell != self), None)
+
+    def _heading(self) -> str:
+        is_interface = self.declaration.kind == "interface"
+        words = ["public", "interface" if is_interface else "class", self.name]
+        words += _angled(self.type_parameters)
+        if self.other_superclass:
+            words += ["extends", self.other_superclass]
+        if interfaces := (*self.own_interfaces, *self.other_interfaces):
+            words += ["extends" if is_interface else "implements", ", ".join(interfaces)]
+        return " ".join(words)
 
 
-def lacking(declaration: dict[str, Any], own: list[JavaMethod], is_abstract: bool) -> list[str]:
-    """Write each declared method that the student's class does not have."""
-    spelt = {CONSTRUCTOR if each.is_constructor else plain(each.name) for each in own}
+def borrowable(methods: Iterable[JavaMethod]) -> tuple[JavaMethod, ...]:
+    """Return the methods that other classes can call. Of two with one signature, the later wins."""
+    return tuple({method.signature: method for method in methods if not method.private}.values())
+
+
+def missing_members(
+    declaration: Declaration, class_name: str, written: Sequence[JavaMethod]
+) -> list[str]:
+    """Write each declared method that is not among those written."""
+    spelt = {normalize_name(method.name) for method in written if not method.is_constructor}
     members = []
-    for method in declaration["methods"]:
-        pairs = (
-            [] if method["variadic"] else zip(method["types"], method["parameters"], strict=True)
-        )
-        parameters = ", ".join(f"{java_type(kind)} _{name}" for kind, name in pairs)
-        names = {plain(java_name(each)) for each in (method["name"], *method["also"])}
-        if method["name"] == CONSTRUCTOR and CONSTRUCTOR not in spelt:
-            members.append(f"public {declaration['name']}({parameters}) {{}}")
-        elif method["name"] != CONSTRUCTOR and not names & spelt:
-            static = "static " * (declaration["kind"] == "module")
-            heading = f"public {static}{java_type(method['returns'])} {java_name(method['name'])}"
-            members.append(f"{heading}({parameters}) {';' if is_abstract else UNWRITTEN}")
+    for method in declaration.methods:
+        if method.name == CONSTRUCTOR:
+            if not any(method.is_constructor for method in written):
+                members.append(f"public {class_name}({_parameters(method)}) {{}}")
+        elif spelt.isdisjoint(map(normalize_name, java_names(method))):
+            modifiers = "public static" if declaration.kind == "module" else "public"
+            returns = write_type(java_type(method.returns))
+            body = ";" if declaration.kind == "interface" else UNWRITTEN
+            signature = f"{java_name(method.name)}({_parameters(method)})"
+            members.append(f"{modifiers} {returns} {signature} {body}")
     return members
 
 
-def copied(method: JavaMethod, is_abstract: bool = False) -> str:
+def copied(method: JavaMethod, in_interface: bool = False) -> str:
+    """Write a method with the student's signature and no working code, on one line."""
     pairs = zip(method.types, method.parameters, strict=True)
     parameters = ", ".join(f"{kind} {name}" for kind, name in pairs)
-    throws = f" throws {', '.join(method.throws)}" * bool(method.throws)
-    body = (
-        "{}" if method.is_constructor else ";" if is_abstract and not method.static else UNWRITTEN
-    )
-    static = "static " * method.static
-    return f"public {static}{method.returns} {method.name}({parameters}){throws} {body}"
+    words = ["public"]
+    if method.static:
+        words.append("static")
+    elif in_interface and not method.abstract:
+        words.append("default")
+    words += [*_angled(method.type_parameters), method.returns, f"{method.name}({parameters})"]
+    if method.throws:
+        words += ["throws", ", ".join(method.throws)]
+    if method.is_constructor:
+        words.append("{}")
+    else:
+        words.append(";" if in_interface and method.abstract else UNWRITTEN)
+    return " ".join(words).replace("\n", " ")
+
+
+def _parameters(method: Method) -> str:
+    if method.is_variadic:
+        return ""
+    pairs = zip(method.types, method.parameters, strict=True)
+    return ", ".join(f"{write_type(java_type(kind))} _{name}" for kind, name in pairs)
+
+
+def _angled(type_parameters: Sequence[str]) -> list[str]:
+    return [f"<{', '.join(type_parameters)}>"] if type_parameters else []
+
+
+def _exception(name: str) -> str:
+    constructors = f"public {name}() {{}} public {name}(String text) {{ super(text); }}"
+    return f"public class {name} extends RuntimeException {{ {constructors} }}"

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from grader.contract.names import says_something
+from grader.contract.problems import Location
 from grader.languages.facts import Definition, LayoutFault
 from grader.languages.java.surveys import JavaClass, JavaFile
-from grader.result.model import Location
 
 _LONGEST_LINE = 120
 
 
 def definitions(path: str, owner: JavaClass) -> Iterator[Definition]:
+    """List a class and its methods, less the overrides, which inherit their Javadoc."""
     yield Definition(owner.name, Location(path, owner.line), says_something(owner.comment))
     for method in owner.methods:
         if not method.overrides:
@@ -19,7 +20,7 @@ def definitions(path: str, owner: JavaClass) -> Iterator[Definition]:
 
 
 def layout_faults(path: str, text: str, survey: JavaFile) -> Iterator[LayoutFault]:
-    for fault in sorted(survey.layout, key=lambda each: each.line):
+    for fault in sorted(survey.layout, key=lambda fault: fault.line):
         yield LayoutFault(fault.kind, fault.text, Location(path, fault.line))
     for number, line in enumerate(text.split("\n"), start=1):
         if (length := len(line.rstrip())) > _LONGEST_LINE:

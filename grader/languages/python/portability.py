@@ -3,16 +3,14 @@
 import sys
 from collections.abc import Iterator
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from grader.languages.python.project import PythonProject
+from grader.languages.python.files import PythonFiles
 
 
-def warnings_for(project: "PythonProject", python: tuple[int, int]) -> Iterator[str]:
-    own = {PurePosixPath(part).stem for path in project.sources for part in path.split("/")}
-    for path in sorted(project.files_in_use()):
-        survey = project.surveys[path]
+def warnings_for(files: PythonFiles, python: tuple[int, int]) -> Iterator[str]:
+    own = {PurePosixPath(part).stem for path in files.sources for part in path.split("/")}
+    for path in files.in_use():
+        survey = files.surveys[path]
         if survey.too_new:
             yield (
                 f"Line {survey.too_new.line} of {path} needs a newer Python than "

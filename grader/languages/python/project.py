@@ -1,210 +1,256 @@
-"""Gets a Python submission ready: finds its classes, and learns how far each file loads."""
+"""Gets a Python submission ready: finds its classes and modules, and how far each file loads."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import msgspec
 
+from grader.contract.declarations import Declaration
+from grader.contract.descriptions import Description
+from grader.contract.messages import (
+    InstallPython,
+    LoadFile,
+    Notice,
+    PreparePython,
+    Progress,
+    Reset,
+    Setup,
+    Stop,
+)
+from grader.contract.names import normalize_name
+from grader.contract.problems import Location, Problem
+from grader.contract.surveys import ClassSurvey, FileSurvey
 from grader.errors import NotGradable
-from grader.files.storage import MB
+from grader.languages.calls import Call
 from grader.languages.choosing import Chooser
-from grader.languages.facts import Call, ClassInfo, Definition, LayoutFault, Unavailable
-from grader.languages.project import BLANK_SETUP, Project
+from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
+from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
+from grader.languages.python.files import PythonFiles
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.reach import unreached_lines
-from grader.languages.surveys import ClassSurvey, FileSurvey
+from grader.languages.python.template import names_in_module, placeholders_in
 from grader.languages.workers import DONE, OWN_WORK_SECONDS
-from grader.result.model import Location, Unreached
-from grader.sandbox.messages import Description, Message, Problem
-from grader.sandbox.problems import what_it_did, where_it_happened
+from grader.result.model import Unreached
 from grader.sandbox.worker import Worker
-from grader.workers.python.imports import ImportMap
+
+# Stands for a file that brought the compiler down, which counts as one that does not parse.
+_UNREADABLE = "\0"
+
+
+@dataclass(frozen=True)
+class _LoadFailure:
+    """Why a file loads only up to one of its top-level statements."""
+
+    index: int
+    cause: Unavailable
+    reads_input: bool = False
 
 
 class PythonProject(Project):
     language = "python"
     measures_coverage = True
+    has_tuples = True
 
-    def prepare(self, program_name: str | None) -> None:
-        self._limits = self._rubric.limits
-        self._stops: dict[str, dict[str, Any]] = {}
-        self._stop_places: dict[str, Location] = {}
-        self._games: set[str] = set()
-        self._compile()
-        self.chooser = Chooser[ClassSurvey](
-            self.surveys, [each["name"] for each in self.declarations]
+    def prepare(self) -> None:
+        self._failures: dict[str, _LoadFailure] = {}
+        self._surveys = self._compile()
+        names = [declared.class_name for declared in self.declarations]
+        self._chooser = Chooser[ClassSurvey](self._surveys, names)
+        chosen = {
+            declared.name: found
+            for declared in self.declarations
+            if (found := self._choose_class(declared))
+        }
+        self.class_files = {name: path for name, (path, _) in chosen.items()}
+        self.modules = {name: self._choose_module(name) for name in self.requirements.modules}
+        files = dict.fromkeys([*self.class_files.values(), *self.module_files().values()])
+        described = {name: info for path in files for name, info in self._load(path).items()}
+        for declared in self.declarations:
+            name = declared.name
+            self.classes[name] = self._assess(declared, chosen.get(name), described.get(name))
+        if self.requirements.program:
+            self.program = self._find_program(self.requirements.program)
+        program = self.program if isinstance(self.program, str) else None
+        self._files = PythonFiles(
+            self.sources, self._surveys, self._chooser, chosen, self.module_files(), program
         )
-        chosen = {each["name"]: self._choose(each["name"]) for each in self.declarations}
-        self.homes = {name: found[0] for name, found in chosen.items() if found}
-        for path in dict.fromkeys(self.homes.values()):
-            described = self._try_loading(path)
-            for declaration in self.declarations:
-                name = declaration["name"]
-                if (found := chosen[name]) and found[0] == path:
-                    self.classes[name] = self._assess(declaration, *found, described.get(name))
-        for name in chosen:
-            self.classes.setdefault(name, self._absence_of(name))
-        if program_name:
-            self._find_program(program_name)
-        usable = {
-            info.location.file for info in self.classes.values() if isinstance(info, ClassInfo)
-        }
-        for path in sorted(usable & set(self._stops) - self._games):
-            self.notes.append(f"{self._stops[path]['reason']} The classes above it were graded.")
-        self.notes += warnings_for(self, self._rubric.python)
+        self._note_partial_loads()
+        self.notes += warnings_for(self._files, self._rubric.python)
 
-    def fresh_worker(self, setup: dict[str, Any], for_program: bool = False) -> Worker:
-        # A game below a class is skipped when the class is wanted, but it may be the program.
+    def fresh_worker(self, setup: Setup) -> Worker:
+        # Code below a class that reads input is skipped, unless the program is to be run.
         stops = {
-            path: stop
-            for path, stop in self._stops.items()
-            if not (for_program and path in self._games)
+            path: Stop(failure.index, failure.cause.reason)
+            for path, failure in self._failures.items()
+            if not (failure.reads_input and setup.watched is not None)
         }
-        return self.workers.reset({**BLANK_SETUP, **setup, "stops": stops, "homes": self.homes})
+        return self.workers.reset(Reset(setup, self.class_files, self.module_files(), stops))
 
-    def write_example(self, calls: list[Call], runnable: bool) -> str:
-        return write_example(calls, self, runnable)
+    def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
+        names = [call.method]
+        if call.action == "declared" and problem.kind == "missing":
+            path = self.class_files.get(call.owner)
+            declared = next(found for found in self.declarations if found.name == call.owner)
+            names += method.names if (method := declared.method(call.method)) else ()
+        elif problem.exception_name == "ImportError" and not problem.frames:
+            path = self.module_files().get(call.owner)
+        else:
+            return None
+        if path not in self._failures:
+            return None
+        survey = self._surveys[path]
+        written = survey.defines if call.action == "declared" else survey.defines + survey.mentions
+        if not set(map(normalize_name, names)).isdisjoint(map(normalize_name, written)):
+            return self._failures[path].cause
+        if call.action == "declared":
+            return None
+        return Unavailable(f"{call.owner} has no {call.method}.", Location(path, 1), unwritten=True)
+
+    def write_example(self, calls: Sequence[Call], typed: Sequence[str]) -> Example:
+        return write_example(calls, typed, self, self._files)
 
     def definitions(self) -> Iterator[Definition]:
-        return style.definitions(self)
+        return style.definitions(self._files, self.unavailable_classes())
 
     def layout_faults(self) -> Iterator[LayoutFault]:
-        return style.layout_faults(self)
+        return style.layout_faults(self._files)
 
     def unreached(self) -> tuple[Unreached, ...]:
         # A worker reports what it has traced when it is reset.
-        self.fresh_worker({})
-        return unreached_lines(self)
+        self.fresh_worker(Setup())
+        return unreached_lines(self._files, self.workers.arcs)
 
-    def files_in_use(self) -> set[str]:
-        """Give the files that were graded, and the student's files that those import."""
-        used = [*self.homes.values(), *([self.program] if isinstance(self.program, str) else [])]
-        imports = ImportMap(msgspec.to_builtins(self.surveys))
-        for path in used:
-            places = (imports.find(name, path) for name in self.surveys[path].imports)
-            files = (imports.file_of(place) for place in places if place)
-            used += [file for file in files if file and file not in used]
-        return set(used)
-
-    def _compile(self) -> None:
-        sources = dict(self.sources)
-        heard: list[Message] = []
+    def _compile(self) -> dict[str, FileSurvey]:
+        sources, folder = dict(self.sources), self.workers.folder
+        placeholders = placeholders_in(self.template)
+        request = PreparePython(
+            sources, folder, self._rubric.python, self.declarations, placeholders
+        )
         while True:
+            notices: list[Notice] = []
             worker = self.workers.live()
-            content = {
-                "sources": sources,
-                "folder": self.workers.folder,
-                "python": self._rubric.python,
-                "declarations": self.declarations,
-            }
-            reply = worker.request("prepare", content, OWN_WORK_SECONDS, heard.append)
+            reply = worker.request(request, OWN_WORK_SECONDS, notices.append)
             if reply.surveys is not None:
                 break
             worker.stop(DONE)
-            culprit = next((each.file for each in reversed(heard) if each.kind == "progress"), "")
-            if sources.get(culprit, "\0") == "\0" or reply.problem == Problem("garbled"):
-                raise NotGradable(f"the compiler {what_it_did(reply.problem or DONE)}")
-            # A file that brings the compiler down counts as one that does not parse.
-            sources[culprit] = "\0"
-        self.surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
-        installed = {
-            **content,
-            "surveys": reply.surveys,
-            "code": reply.code,
-            "cpu_seconds": self._limits.cpu_seconds,
-            "sleep_seconds": self._limits.sleep_seconds,
-            "output_bytes": self._limits.output_mb * MB,
-        }
-        self.workers.install(installed)
-        for path, survey in self.surveys.items():
-            if survey.error:
-                reason = f"Line {survey.error.line} of {path} does not parse ({survey.error.text})."
-                self._stop(Location(path, survey.error.line), 0, reason)
+            file = _last_progress(notices, "").file
+            if sources.get(file, _UNREADABLE) == _UNREADABLE or reply.problem == Problem("garbled"):
+                raise NotGradable(f"the compiler {(reply.problem or DONE).in_words()}")
+            sources[file] = _UNREADABLE
+        surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
+        limits = self._worker_limits()
+        self.workers.install(
+            InstallPython(sources, folder, self.declarations, surveys, reply.code, limits)
+        )
+        for path, survey in surveys.items():
+            if error := survey.error:
+                reason = f"Line {error.line} of {path} does not parse ({error.text})."
+                self._failures[path] = _LoadFailure(
+                    0, Unavailable(reason, Location(path, error.line))
+                )
+        return surveys
 
-    def _stop(self, place: Location, index: int, reason: str) -> None:
-        self._stops[place.file] = {"index": index, "reason": reason}
-        self._stop_places[place.file] = place
+    def _files_for(self, module: str) -> list[str]:
+        return self._chooser.modules(module, names_in_module(self.template, module))
 
-    def _choose(self, name: str) -> tuple[str, ClassSurvey] | None:
-        found = self.chooser.definitions(name)
-        self._note_choice(name, [path for path, _ in found])
+    def _choose_class(self, declared: Declaration) -> tuple[str, ClassSurvey] | None:
+        found = self._chooser.definitions(declared.class_name)
+        if declared.module:
+            allowed = self._files_for(declared.module)
+            found = [(path, survey) for path, survey in found if path in allowed]
+        self._note_choice(declared.name, [path for path, _ in found])
         return found[0] if found else None
 
-    def _try_loading(self, path: str) -> dict[str, Description]:
-        """Load a file again and again, each time stopping short of the statement that failed."""
-        names = [name for name, home in self.homes.items() if home == path]
-        while True:
-            heard: list[Message] = []
-            worker = self.fresh_worker({})
-            content = {"file": path, "classes": names}
-            reply = worker.request("load", content, self._limits.cpu_seconds, heard.append)
-            if reply.problem is None:
-                return reply.classes or {}
-            if reply.problem.spoils_worker:
-                worker.stop(reply.problem)
-            places = [(each.file, each.index) for each in heard if each.kind == "progress"]
-            file, index = places[-1] if places else (path, 0)
-            if file not in self.surveys or not 0 <= index < self._stops.get(file, {}).get(
-                "index", 1e9
-            ):
-                # No statement is to blame, so the whole file is.
-                if self._stops.get(path, {}).get("index") == 0:
-                    return {}
-                file, index = path, 0
-            self._note_failure(file, index, reply.problem)
+    def _choose_module(self, name: str) -> str | Unavailable:
+        paths = self._files_for(name)
+        if not paths:
+            file = f"{name.replace('.', '/')}.py"
+            return Unavailable(f"No file is called {file}.", unwritten=True)
+        self._note_choice(name, paths)
+        return self._failures[paths[0]].cause if self._surveys[paths[0]].error else paths[0]
 
-    def _note_failure(self, file: str, index: int, problem: Problem) -> None:
-        lines = self.surveys[file].statement_lines
+    def _load(self, path: str) -> dict[str, Description]:
+        """Load a file again and again, each time stopping short of the statement that failed."""
+        request = LoadFile(path, [name for name, file in self.class_files.items() if file == path])
+        while True:
+            notices: list[Notice] = []
+            worker = self.fresh_worker(Setup())
+            reply = worker.request(request, self._rubric.limits.cpu_seconds, notices.append)
+            if reply.problem is None:
+                return reply.classes
+            if reply.problem.needs_new_worker:
+                worker.stop(reply.problem)
+            last = _last_progress(notices, path)
+            known = self._failures.get(last.file)
+            is_new = last.index >= 0 and (known is None or last.index < known.index)
+            if last.file not in self._surveys or not is_new:
+                # No statement is to blame, so the whole file is.
+                if path in self._failures and self._failures[path].index == 0:
+                    return {}
+                last = Progress(path, 0)
+            self._record_failure(last.file, last.index, reply.problem)
+
+    def _record_failure(self, file: str, index: int, problem: Problem) -> None:
+        lines = self._surveys[file].statement_lines
         place = Location(file, lines[index] if index < len(lines) else 1)
-        exact = where_it_happened(problem)
-        place = exact if exact and exact.file == file else place
-        self._stop(place, index, f"Line {place.line} of {file} {what_it_did(problem)}")
-        if problem.kind == "input":
-            self._games.add(file)
-        if problem.types[0] == "ModuleNotFoundError":
+        if problem.location and problem.location.file == file:
+            place = problem.location
+        cause = Unavailable(f"Line {place.line} of {file} {problem.in_words()}", place)
+        self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
+        if problem.exception_name == "ModuleNotFoundError":
             self.flags.append(f"{file} imports what the grading machine lacks: {problem.text}.")
 
     def _assess(
         self,
-        declaration: dict[str, Any],
-        path: str,
-        found: ClassSurvey,
+        declared: Declaration,
+        found: tuple[str, ClassSurvey] | None,
         described: Description | None,
     ) -> ClassInfo | Unavailable:
-        name, location = declaration["name"], Location(path, found.line)
-        if described is None and path in self._stops:
-            return Unavailable(self._stops[path]["reason"], self._stop_places[path])
+        if found is None:
+            return self._absence_of(declared)
+        path, survey = found
+        name, location = declared.class_name, Location(path, survey.line)
+        if described is None and path in self._failures:
+            return self._failures[path].cause
         if described is None:
             return Unavailable(f"Importing {path} does not define {name}.", location)
-        if declaration["kind"] in ("class", "module") and self.chooser.is_stub(found):
-            return Unavailable(
-                f"{name} is not written yet: its methods are all stubs.", location, unwritten=True
+        if declared.kind in ("class", "module") and self._chooser.is_stub(survey):
+            reason = f"{name} is not written yet: its methods are all stubs."
+            return Unavailable(reason, location, unwritten=True)
+        return ClassInfo.of(described, location, survey.empty)
+
+    def _absence_of(self, declared: Declaration) -> Unavailable:
+        path = self._chooser.file_named((declared.module or declared.class_name).rpartition(".")[2])
+        if path in self._failures:
+            return self._failures[path].cause
+        what = "functions of" if declared.kind == "module" else "class"
+        reason = f"No file defines the {what} {declared.class_name}."
+        if declared.module:
+            reason = (
+                f"The module {declared.module} does not define the {what} {declared.class_name}."
             )
-        return ClassInfo.of(described, location, found.empty)
+        return Unavailable(reason, Location(path, 1) if path else None, unwritten=True)
 
-    def _absence_of(self, name: str) -> Unavailable:
-        path = self.chooser.file_named(name)
-        if path in self._stops:
-            return Unavailable(self._stops[path]["reason"], self._stop_places[path])
-        is_module = any(
-            each["name"] == name and each["kind"] == "module" for each in self.declarations
-        )
-        return Unavailable(
-            f"No file defines the {'functions of' if is_module else 'class'} {name}.",
-            Location(path, 1) if path else None,
-            unwritten=True,
-        )
-
-    def _find_program(self, name: str) -> None:
-        path = self.chooser.program(name, list(self.homes.values()))
+    def _find_program(self, name: str) -> str | Unavailable:
+        path = self._chooser.program(name, list(self.class_files.values()))
         if path is None:
-            self.program = Unavailable(f"No file holds the program, {name}.", unwritten=True)
-        elif self.surveys[path].error:
-            self.program = Unavailable(self._stops[path]["reason"], self._stop_places[path])
-        else:
-            self.program = path
+            return Unavailable(f"No file holds the program, {name}.", unwritten=True)
+        return self._failures[path].cause if self._surveys[path].error else path
+
+    def _note_partial_loads(self) -> None:
+        infos = [info for info in self.classes.values() if isinstance(info, ClassInfo)]
+        graded = {*(info.location.file for info in infos), *self.module_files().values()}
+        for path, failure in sorted(self._failures.items()):
+            if path in graded and failure.index > 0 and not failure.reads_input:
+                self.notes.append(f"{failure.cause.reason} The code above it was graded.")
+
+
+def _last_progress(notices: list[Notice], file: str) -> Progress:
+    """Return the place that the worker reached last, or else the start of a file."""
+    places = [notice for notice in notices if isinstance(notice, Progress)]
+    return places[-1] if places else Progress(file, 0)
 
 
 PROJECT = PythonProject

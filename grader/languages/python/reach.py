@@ -1,16 +1,16 @@
 """Works out, with coverage.py, which lines of the graded files no check reached."""
 
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from grader.languages.python.files import PythonFiles
 from grader.result.model import Unreached
 
-if TYPE_CHECKING:
-    from grader.languages.python.project import PythonProject
 
-
-def unreached_lines(project: "PythonProject") -> tuple[Unreached, ...]:
+def unreached_lines(
+    files: PythonFiles, arcs: Mapping[str, set[tuple[int, int]]]
+) -> tuple[Unreached, ...]:
     import coverage
 
     found = []
@@ -20,16 +20,16 @@ def unreached_lines(project: "PythonProject") -> tuple[Unreached, ...]:
         measure.set_option(
             "report:exclude_lines", [r"^\s*(pass|\.\.\.|raise NotImplemented.*)\s*$"]
         )
-        for number, path in enumerate(sorted(project.files_in_use())):
-            if project.surveys[path].error:
+        for number, path in enumerate(files.in_use()):
+            if files.surveys[path].error:
                 continue
             copy = Path(folder, f"{number}.py").resolve()
             # The copy is UTF-8, whatever a coding line may say of the original.
-            copy.write_text(project.sources[path].replace("coding", "cod1ng", 1), "utf-8")
-            measure.get_data().add_arcs({str(copy): project.workers.arcs.get(path, set())})
+            copy.write_text(files.sources[path].replace("coding", "cod1ng", 1), "utf-8")
+            measure.get_data().add_arcs({str(copy): arcs.get(path, set())})
             missing = measure.analysis2(str(copy))[3]
             # Top-level statements run one at a time, so their branches cannot be followed.
-            passed_over = {*missing, *project.surveys[path].statement_lines}
+            passed_over = {*missing, *files.surveys[path].statement_lines}
             one_way = [
                 line
                 for line, (exits, taken) in sorted(measure.branch_stats(str(copy)).items())

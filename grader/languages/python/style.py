@@ -1,15 +1,13 @@
-"""Documentation and layout of the files that hold the required classes."""
+"""Documentation and layout of the files that are graded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from grader.languages.facts import ClassInfo, Definition, LayoutFault
-from grader.result.model import Location
-
-if TYPE_CHECKING:
-    from grader.languages.python.project import PythonProject
+from grader.contract.problems import Location
+from grader.languages.facts import Definition, LayoutFault
+from grader.languages.python.files import PythonFiles
 
 _LONGEST_LINE = 100
 # Indentation, blanks, blank lines, one import or statement a line, line length, and tabs.
@@ -21,28 +19,31 @@ _BLANK_BEFORE_COLON = "E203 whitespace before ':'"
 _SPACED_SLICE = re.compile(r"\[[^{]{0,200} :[ \]]")
 
 
-def definitions(project: "PythonProject") -> Iterator[Definition]:
-    for path in _judged_files(project):
-        for each in project.surveys[path].classes:
-            info = project.classes.get(each.name)
-            if info is None or isinstance(info, ClassInfo) or not project.chooser.is_stub(each):
-                name = "(the file itself)" if each.is_module else each.name
-                yield Definition(name, Location(path, each.line), each.documented)
-                for method in each.methods:
-                    place = Location(path, method.line)
-                    name = method.name if each.is_module else f"{each.name}.{method.name}"
-                    yield Definition(name, place, method.documented)
+def definitions(files: PythonFiles, unavailable: Collection[str]) -> Iterator[Definition]:
+    for path in _judged_files(files):
+        survey = files.surveys[path]
+        for owner in survey.classes:
+            if owner.name in unavailable and files.chooser.is_stub(owner):
+                continue
+            name = "(the file itself)" if owner.is_module else owner.name
+            yield Definition(name, Location(path, owner.line), owner.documented)
+            for method in owner.methods:
+                name = method.name if owner.is_module else f"{owner.name}.{method.name}"
+                yield Definition(name, Location(path, method.line), method.documented)
+        if path in files.modules.values() and not any(owner.is_module for owner in survey.classes):
+            for function in survey.functions:
+                yield Definition(function.name, Location(path, function.line), function.documented)
 
 
-def layout_faults(project: "PythonProject") -> Iterator[LayoutFault]:
+def layout_faults(files: PythonFiles) -> Iterator[LayoutFault]:
     import pycodestyle
 
     options = _options()
-    for path in _judged_files(project):
+    for path in _judged_files(files):
         found: list[tuple[int, str]] = []
         report = pycodestyle.BaseReport(options)
         report.error = lambda line, _column, text, _check, found=found: found.append((line, text))
-        lines = [line.rstrip() + "\n" for line in project.sources[path].rstrip().split("\n")]
+        lines = [line.rstrip() + "\n" for line in files.sources[path].rstrip().split("\n")]
         pycodestyle.Checker(path, lines, options, report).check_all()
         for line, text in sorted(found):
             code = text[:4]
@@ -60,9 +61,8 @@ def _options() -> Any:
     return pycodestyle.StyleGuide(max_line_length=_LONGEST_LINE, ignore=ignored).options
 
 
-def _judged_files(project: "PythonProject") -> list[str]:
-    def is_judged(name: str, path: str) -> bool:
-        surveyed = project.chooser.definitions(name)[0][1]
-        return project.surveys[path].error is None and not project.chooser.is_stub(surveyed)
-
-    return sorted({path for name, path in project.homes.items() if is_judged(name, path)})
+def _judged_files(files: PythonFiles) -> list[str]:
+    written = [path for path, owner in files.classes.values() if not files.chooser.is_stub(owner)]
+    return sorted(
+        {path for path in (*written, *files.modules.values()) if not files.surveys[path].error}
+    )

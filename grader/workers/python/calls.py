@@ -1,145 +1,219 @@
-"""Makes the calls that the judge asks for."""
+"""Makes the calls that the judge asks for, and passes on the student's calls back to it."""
 
+import inspect
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from grader.contract.actions import Action, perform
+from grader.contract.kinds import TooLarge
+from grader.contract.messages import (
+    Callback,
+    CallbackAnswer,
+    Input,
+    InputWanted,
+    MakeCalls,
+    Printed,
+    Results,
+)
 from grader.contract.names import CONSTRUCTOR
+from grader.contract.values import OVERSIZE, Changes, Codec, is_json_scalar
 
-from .channel import Message
+from .binding import Binder
+from .channel import AskJudge
 from .console import Console
 from .counting import WorkCounter
 from .guard import Guard
-from .members import spellings_of, takes_no_object
-from .values import Handles
+from .handles import Handles, encode_or_mark
+from .spelling import attribute_name, respell_keywords
 
-_LONGEST_PRINTED = 100_000
-
-BoundMethod = Callable[..., Any]
+_KEEPS_IDENTITY = (int, float, str, tuple, frozenset, bytes)
 
 
 class Caller:
-    def __init__(
-        self,
-        declarations: list[Message],
-        handles: Handles,
-        guard: Guard,
-        console: Console,
-        counter: WorkCounter,
-    ) -> None:
-        self._methods = {
-            (declaration["name"], method["name"]): method
-            for declaration in declarations
-            for method in declaration["methods"]
-        }
-        self._handles = handles
+    """Lasts from one reset to the next."""
+
+    def __init__(self, guard: Guard, console: Console, counter: WorkCounter, ask: AskJudge) -> None:
+        self.handles = Handles(self._call_back)
         self._guard = guard
         self._console = console
         self._counter = counter
-        self._spellings: dict[tuple[type, str, int], tuple[str, bool] | None] = {}
+        self._ask = ask
+        # For the containers that stay shared from one request to the next.
+        self._lasting = self.handles.new_codec()
+        self._request: MakeCalls | None = None
 
-    def answer(self, request: Message, classes: dict[str, type]) -> Message:
+    def answer(self, request: MakeCalls, binder: Binder) -> Results:
         """Make the calls in turn, up to the first problem."""
-        reply: Message = {"values": [], "changed": []}
-        with self._console.separate():
-            action = partial(self._make_calls, request, classes, reply)
-            _, reply["problem"] = self._guard.attempt(action, request["seconds"])
-            if reply["problem"] or request.get("listen"):
-                reply["printed"] = self._console.take()[-_LONGEST_PRINTED:].decode(errors="replace")
-        return reply
+        results = Results()
+        codec = self._lasting if request.shares_containers else self.handles.new_codec()
+        outer, self._request = self._request, request
+        keeps_apart = request.listens == "apart"
+        with self._console.separate(self._read_line, is_terminal=False, keeps_apart=keeps_apart):
+            calls = partial(self._make_calls, request, binder, codec, results)
+            error = None
+            if failure := self._guard.attempt(calls, request.seconds):
+                results.problem, error = failure
+            if results.problem or request.listens != "no":
+                results.printed = self._console.take_text()
+        self._request = outer
+        has_effects = error is not None or codec.has_containers
+        if has_effects and not (results.problem and results.problem.needs_new_worker):
+            report = partial(self._report_effects, request, codec, error, results)
+            if failure := self._guard.attempt(report, request.seconds):
+                results.problem = failure.problem
+        return results
 
-    def _make_calls(self, request: Message, classes: dict[str, type], reply: Message) -> None:
-        handles, guard, printed = self._handles, self._guard, self._console.held
-        way = self._tally if request.get("tally") else self._count if request.get("count") else None
-        values = reply["values"]
-        for name, method, number, given, times in request["calls"]:
-            subject = classes[name] if number is None else handles[number]
-            arguments = given and handles.decode(given)
-            call = self._bind(name, method, subject, len(given))
-            outline = list in map(type, arguments) and _outline(arguments)
-            value = None
-            if way and method != CONSTRUCTOR:
-                value = way(request, subject, call, arguments, times)
-            else:
-                for _ in range(times):
-                    guard.calls += 1
-                    if printed:
-                        printed.clear()
-                    value = call(*arguments)
-            if outline and outline != _outline(arguments):
-                reply["changed"] += self._lists_in(len(values), arguments)
-            if method == CONSTRUCTOR:
-                values.append(handles.newly_made(len(values), value))
-            else:
-                values.append(None if value is None else handles.encode(value))
+    def _make_calls(
+        self, request: MakeCalls, binder: Binder, codec: Codec, results: Results
+    ) -> None:
+        if request.changes is not None:
+            codec.apply(request.changes)
+        shares_containers = request.shares_containers
+        encode = codec.encode if shares_containers else codec.encode_copy
+        patches = request.builtins and {
+            name: codec.decode(data) for name, data in request.builtins.items()
+        }
+        originals = patches and binder.replace_builtins(patches)
+        try:
+            for action, owner, name, number, given, named, times in request.steps:
+                subject = None if number is None else self.handles[number]
+                arguments = given and codec.decode(given)
+                keywords = named and {key: codec.decode(data) for key, data in named.items()}
+                if action == "declared":
+                    call = binder.declared(owner, name, subject, len(arguments), keywords)
+                elif action == "import":
+                    call = partial(binder.module, name)
+                else:
+                    call = self._undeclared(action, name, subject, keywords, results)
+                if action == "declared" and name == CONSTRUCTOR:
+                    made = self._repeat(request, call, arguments, 1)
+                    results.values.append(self.handles.newly_made(len(results.values), made))
+                    continue
+                if request.measure == "answer":
+                    value = self._repeat(request, call, arguments, times)
+                else:
+                    value = self._measure(request, call, subject, arguments, times)
+                if shares_containers and type(value) in _KEEPS_IDENTITY:
+                    places = [place for place, given in enumerate(arguments) if given is value]
+                    results.returned_argument = places[0] if places else None
+                if not is_json_scalar(value):
+                    # Encoding is the grader's work, so it gets a time limit of its own.
+                    self._guard.begin_call()
+                    value = encode_or_mark(encode, value)
+                results.values.append(value)
+        finally:
+            if originals:
+                binder.replace_builtins(originals)
         self._console.flush()
 
-    def _tally(
-        self, request: Message, _: Any, call: BoundMethod, given: list[Any], times: int
+    def _undeclared(
+        self, action: Action, name: str, subject: Any, keywords: dict[str, Any], results: Results
+    ) -> Callable[..., Any]:
+        """Return the function that does an action, given its arguments by position."""
+        if action != "operator":
+            name = results.spelling = attribute_name(subject, name)
+        target = subject if name == "__call__" else inspect.getattr_static(subject, name, None)
+        results.location = self._guard.location_of(target)
+        if keywords:
+            keywords = respell_keywords(target, keywords)
+        if name == "__eq__":
+            return partial(_are_equal, subject)
+        return lambda *given: perform(action, subject, name, given, keywords)
+
+    def _measure(
+        self,
+        request: MakeCalls,
+        call: Callable[..., Any],
+        subject: Any,
+        arguments: list[Any],
+        times: int,
     ) -> Any:
-        """Count the outcomes of many calls: what each returns, or leaves in its list."""
+        """Return the work of a call, or how often each of its outcomes comes."""
+        if request.measure == "work":
+            if subject is None:
+                subject = getattr(call, "__self__", None)
+            # A look at the clock allocates memory, which would be counted.
+            self._guard.set_clock(request.seconds, looks=1)
+            self._console.discard()
+            return self._counter.count(subject, partial(call, *arguments))
         outcomes: Counter[Any] = Counter()
+        has_list = bool(arguments) and type(arguments[0]) is list
         for _ in range(times):
-            self._guard.calls += 1
-            self._console.held.clear()
-            copies = [each[:] if type(each) is list else each for each in given]
+            self._guard.begin_call()
+            self._console.discard()
+            copies = [given[:] if type(given) is list else given for given in arguments]
             value = call(*copies)
-            outcomes[_frozen(value) if request["tally"] == "result" else tuple(copies[0])] += 1
+            counts_list = has_list and (value is None or request.measure == "tally of list")
+            outcomes[tuple(copies[0]) if counts_list else _frozen(value)] += 1
         return list(outcomes.items())
 
-    def _count(
-        self, request: Message, subject: Any, call: BoundMethod, given: list[Any], _: int
-    ) -> int:
-        # A look at the clock allocates memory, which would be counted.
-        self._guard.set_clock(request["seconds"], looks=1)
-        self._console.held.clear()
-        return self._counter.count(subject, partial(call, *given))
+    def _repeat(
+        self, request: MakeCalls, call: Callable[..., Any], arguments: list[Any], times: int
+    ) -> Any:
+        begin_call, printed = self._guard.begin_call, self._console.held
+        is_ignored = request.listens == "no"
+        value = None
+        for _ in range(times):
+            begin_call()
+            if printed and is_ignored:
+                printed.clear()
+            value = call(*arguments)
+        return value
 
-    def _lists_in(self, number: int, arguments: list[Any]) -> list[Any]:
-        """Report the lists of a call that altered one, so that the judge's copies can follow."""
-        lists = [(index, each) for index, each in enumerate(arguments) if type(each) is list]
-        return [[number, index, self._handles.encode(each)] for index, each in lists]
+    def _report_effects(
+        self, request: MakeCalls, codec: Codec, error: BaseException | None, results: Results
+    ) -> None:
+        """Add the exception, and what the calls did to the containers that the check has too."""
+        if error is not None and request.steps[-1][0] != "declared":
+            with suppress(TooLarge):
+                results.exception = codec.encode(error)
+        try:
+            results.changes = codec.changes(releases=request.shares_containers)
+        except TooLarge:
+            results.changes = Changes([OVERSIZE])
 
-    def _bind(self, name: str, method: str, subject: Any, argument_count: int) -> BoundMethod:
-        if method == CONSTRUCTOR:
-            return self._constructor(name, subject)
-        owner = subject if isinstance(subject, type) else type(subject)
-        key = owner, method, argument_count
-        if key not in self._spellings:
-            found = spellings_of(owner, self._methods[name, method])
-            self._spellings[key] = (
-                (found[0].attribute, takes_no_object(found[0], argument_count)) if found else None
-            )
-        spelling = self._spellings[key]
-        if spelling is None:
-            self._guard.interrupt("missing")
-        attribute, is_static = spelling
-        if subject is owner and not is_static:
-            # A function may be written as a method of a class that needs nothing to be made.
-            subject = self._constructor(name, owner)()
-        bound: BoundMethod = getattr(owner if is_static else subject, attribute)
-        return bound
+    def _call_back(
+        self, number: int, action: Action, name: str, given: Sequence[Any], named: dict[str, Any]
+    ) -> Any:
+        """Have the judge do an action to one of the check's objects."""
+        lasts = self._request is not None and self._request.shares_containers
+        codec = self._lasting if lasts else self.handles.new_codec()
+        try:
+            changes = codec.changes() if lasts else None
+            arguments = list(map(codec.encode, given))
+            keywords = {keyword: codec.encode(value) for keyword, value in named.items()}
+        except TooLarge:
+            self._guard.interrupt("oversize")
+        question = Callback(number, action, name, arguments, keywords, changes, self._printed())
+        answer = self._ask(question, CallbackAnswer)
+        value, error = codec.decode(answer.value), codec.decode(answer.exception)
+        codec.apply(answer.changes)
+        if error is not None:
+            raise error
+        return value
 
-    def _constructor(self, name: str, owner: type) -> BoundMethod:
-        if (name, CONSTRUCTOR) in self._methods:
-            return owner
+    def _read_line(self) -> bytes:
+        line = self._ask(InputWanted(self._printed()), Input).line
+        if line is None:
+            self._guard.interrupt("input")
+        return line.encode()
 
-        def make(*arguments: Any) -> object:
-            # The assignment asks for no constructor, so a class of static methods may have any.
-            try:
-                return owner(*arguments)
-            except TypeError:
-                if arguments:
-                    raise
-                return object.__new__(owner)
-
-        return make
+    def _printed(self) -> Printed:
+        """Return what has been printed so far, if the check follows it as it comes."""
+        is_followed = self._request is not None and self._request.listens == "apart"
+        return self._console.take_text() if is_followed else Printed()
 
 
-def _outline(items: list[Any]) -> list[Any]:
-    """Tell which objects a list holds. Comparing them would run the student's code."""
-    return [_outline(each) if type(each) is list else id(each) for each in items]
+def _are_equal(one: object, other: object) -> bool:
+    """Compare two objects by the student's `==`, unless one of them says yes to anything."""
+    for side in (one, other):
+        with suppress(Exception):
+            if side == object():
+                return one is other
+    return bool(one == other)
 
 
 def _frozen(value: Any) -> Any:

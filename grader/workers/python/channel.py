@@ -1,14 +1,27 @@
-"""The worker's end of its line to the judge: one JSON object a line."""
+"""The worker's end of its line to the judge: a ticket, a name and JSON on each line."""
 
 import json
 from collections.abc import Callable
-from typing import Any
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, Protocol, TypeVar, cast, get_args, get_origin
 
-Message = dict[str, Any]
+from grader.contract.messages import Answer, Deferred, DeferredCall, Notice, Reply, Request
+from grader.contract.types import Type
 
 # Bound before any student code runs, so that a patched json module changes nothing here.
-_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+_encode = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 _decode = json.JSONDecoder().decode
+_FROM_THE_JUDGE: dict[str, type] = {
+    kind.__name__: kind for kind in (*Request.__subclasses__(), *Answer.__subclasses__())
+}
+
+SomeAnswer = TypeVar("SomeAnswer", bound=Answer)
+
+
+class AskJudge(Protocol):
+    def __call__(self, question: Notice, kind: type[SomeAnswer], /) -> SomeAnswer: ...
 
 
 class Channel:
@@ -21,18 +34,65 @@ class Channel:
         self._read_line = read_line
         self._write = write
         self._leave = leave
-        self.ticket = ""
-        self.deferred: list[list[Any]] = []
+        self._deferred: list[DeferredCall] = []
 
-    def receive(self) -> Message:
+    @property
+    def deferred_count(self) -> int:
+        return len(self._deferred)
+
+    def receive(self) -> tuple[str, Request[Any] | Answer]:
+        """Return the next message, and its ticket."""
         line = self._read_line()
         if not line:
             self._leave()
-        message: Message = _decode(line.decode())
-        return message
+        ticket, name, body = line.decode().split(" ", 2)
+        return ticket, _reader(_FROM_THE_JUDGE[name])(_decode(body))
 
-    def send(self, kind: str, content: Message) -> None:
-        """Send a message under the request's ticket, which tells it from a student's scribbles."""
-        message = {"kind": kind, "deferred": self.deferred, **content}
-        self.deferred = []
-        self._write(f"\n{self.ticket} {_encode(message)}\n".encode())
+    def send(self, ticket: str, message: Reply | Notice) -> None:
+        text = _line(ticket, message)
+        if self._deferred:
+            text = _line(ticket, Deferred(self._deferred)) + text
+            self._deferred = []
+        self._write(text.encode())
+
+    def defer(self, subject: int, owner: str, method: str) -> None:
+        """Keep a call to a stand-in for the next message. A run of equal calls is counted."""
+        times = 0
+        if self._deferred and self._deferred[-1][:-1] == (subject, owner, method):
+            times = self._deferred.pop().times
+        self._deferred.append(DeferredCall(subject, owner, method, times + 1))
+
+
+def _line(ticket: str, message: Reply | Notice) -> str:
+    name = "Reply" if isinstance(message, Reply) else type(message).__name__
+    return f"\n{ticket} {name} {_encode(message)}\n"
+
+
+def _as_it_is(data: Any) -> Any:
+    return data
+
+
+@cache
+def _reader(kind: Any) -> Callable[[Any], Any]:
+    """Return a function that makes a value of a type from its JSON, which comes from the judge."""
+    if kind == "Type":
+        return lambda data: _reader(Type)(data)
+    if isinstance(kind, type) and is_dataclass(kind):
+        readers = {field.name: _reader(cast(Any, field.type)) for field in fields(kind)}
+        return lambda data: kind(**{name: readers[name](item) for name, item in data.items()})
+    if hasattr(kind, "_fields"):
+        return kind._make  # type: ignore[no-any-return]
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin not in (list, tuple, dict, UnionType):
+        return _as_it_is
+    if origin is tuple and ... not in arguments:
+        # Its parts are JSON's own, and a list unpacks just as well.
+        return _as_it_is
+    inner = _reader(arguments[-1] if origin is dict else arguments[0])
+    if inner is _as_it_is:
+        return tuple if origin is tuple else _as_it_is
+    if origin is UnionType:
+        return lambda data: None if data is None else inner(data)
+    if origin is dict:
+        return lambda data: {key: inner(item) for key, item in data.items()}
+    return lambda data: origin(map(inner, data))

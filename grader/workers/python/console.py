@@ -6,10 +6,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from grader.contract.messages import Printed
+
 from .guard import Guard
 
 # A long task may print more than usual, but what it prints must still fit in memory.
 _MOST_EXTRA = 5
+# Of what one request prints, the judge gets the end.
+_LONGEST_SENT = 1_000_000
 
 
 class Console:
@@ -20,46 +24,55 @@ class Console:
         self._output_bytes = output_bytes
         self.terminal = terminal
         self.held = bytearray()
+        # None while standard error goes with standard output.
+        self._errors: bytearray | None = None
         self._taken = 0
-        self.keyboard: Callable[[], bytes] | None = None
+        self._keyboard: Callable[[], bytes] | None = None
+        # Whether a program is under way.
+        self.is_terminal = False
 
     @property
     def position(self) -> int:
         """How many bytes have been printed."""
-        if sys.stdout is not self._streams[1]:
-            self.flush()
+        self.flush()
         return self._taken + len(self.held)
 
     def connect(self) -> None:
         """Give student code new streams, whatever it did to the last ones."""
-        output = io.TextIOWrapper(
-            _Output(self), "utf-8", "backslashreplace", newline="\n", write_through=True
-        )
-        keys = io.TextIOWrapper(io.BufferedReader(_Input(self)), "utf-8")
-        for name, stream in (("stdin", keys), ("stdout", output), ("stderr", output)):
+        self._streams = {
+            "stdin": io.TextIOWrapper(io.BufferedReader(_Input(self)), "utf-8"),
+            "stdout": _text_stream(_Output(self, is_for_errors=False)),
+            "stderr": _text_stream(_Output(self, is_for_errors=True)),
+        }
+        for name, stream in self._streams.items():
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
-        self._streams = keys, output
 
-    def mend(self) -> None:
+    def repair(self) -> None:
         """Reconnect if a stream was closed or replaced."""
-        keys, output = self._streams
+        keys, output = self._streams["stdin"], self._streams["stdout"]
         if sys.stdin is not keys or sys.stdout is not output or output.buffer is None:
             self.connect()
 
     @contextmanager
-    def separate(self, keyboard: Callable[[], bytes] | None = None) -> Iterator[None]:
+    def separate(
+        self,
+        keyboard: Callable[[], bytes] | None = None,
+        is_terminal: bool = False,
+        keeps_apart: bool = False,
+    ) -> Iterator[None]:
         """Keep what happens inside apart from any program that is under way."""
-        outer = self.held, self._taken, self.keyboard
-        self.held, self._taken, self.keyboard = bytearray(), 0, keyboard
+        outer = self.held, self._errors, self._taken, self._keyboard, self.is_terminal
+        self.held, self._errors = bytearray(), bytearray() if keeps_apart else None
+        self._taken, self._keyboard, self.is_terminal = 0, keyboard, is_terminal
         try:
             yield
         finally:
-            self.held, self._taken, self.keyboard = outer
+            self.held, self._errors, self._taken, self._keyboard, self.is_terminal = outer
 
     def flush(self) -> None:
         """Empty any buffered stream that the student has put in place of ours."""
-        if sys.stdout is not self._streams[1]:
+        if sys.stdout is not self._streams["stdout"]:
             with suppress(Exception):
                 sys.stdout.flush()
 
@@ -69,34 +82,48 @@ class Console:
         self.held.clear()
         return printed
 
-    def write(self, data: bytes) -> None:
-        if len(self.held) + len(data) > self._output_bytes * min(
-            self._guard.allowance, _MOST_EXTRA
-        ):
+    def take_text(self) -> Printed:
+        streams = self.take(), bytes(self._errors or b"")
+        self.discard()
+        return Printed(*(data[-_LONGEST_SENT:].decode(errors="replace") for data in streams))
+
+    def discard(self) -> None:
+        self.held.clear()
+        if self._errors:
+            self._errors.clear()
+
+    def write(self, data: bytes, is_for_errors: bool = False) -> None:
+        held = self._errors if is_for_errors and self._errors is not None else self.held
+        if len(held) + len(data) > self._output_bytes * min(self._guard.allowance, _MOST_EXTRA):
             self._guard.interrupt("flood")
-        self.held += data
+        held += data
 
     def read_line(self) -> bytes:
-        if self.keyboard is None:
+        if self._keyboard is None:
             self._guard.interrupt("input")
-        return self.keyboard()
+        return self._keyboard()
+
+
+def _text_stream(output: Any) -> io.TextIOWrapper:
+    return io.TextIOWrapper(output, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
 
 class _Output(io.BufferedIOBase):
     name = "<stdout>"
 
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: Console, is_for_errors: bool) -> None:
         self._console = console
+        self._is_for_errors = is_for_errors
 
     def write(self, data: Any) -> int:
-        self._console.write(data)
+        self._console.write(data, self._is_for_errors)
         return len(data)
 
     def writable(self) -> bool:
         return True
 
     def isatty(self) -> bool:
-        return self._console.keyboard is not None
+        return self._console.is_terminal
 
     def fileno(self) -> int:
         return 1
@@ -108,9 +135,11 @@ class _Output(io.BufferedIOBase):
 class _Input(io.RawIOBase):
     def __init__(self, console: Console) -> None:
         self._console = console
+        self._unread = b""
 
     def readinto(self, buffer: Any) -> int:
-        line = self._console.read_line()[: len(buffer)]
+        waiting = self._unread or self._console.read_line()
+        line, self._unread = waiting[: len(buffer)], waiting[len(buffer) :]
         buffer[: len(line)] = line
         return len(line)
 
@@ -118,7 +147,7 @@ class _Input(io.RawIOBase):
         return True
 
     def isatty(self) -> bool:
-        return self._console.keyboard is not None
+        return self._console.is_terminal
 
     def fileno(self) -> int:
         # Were this 0, input() would read the terminal itself, and the wait would go unseen.

@@ -14,9 +14,10 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
+from grader.contract.values import is_json_scalar
+
 from .compiling import call_at
 from .reflection import fields_of
-from .values import is_plain
 
 _SCANNED = "__grader_scanned__"
 _SHIFTING = "__grader_shifting__"
@@ -60,7 +61,7 @@ class WorkCounter:
         self._scanned = 0
 
     def builtins(self) -> dict[str, object]:
-        """Give the functions that marked code calls."""
+        """Return the functions that marked code calls."""
         return {_SCANNED: self._scan, _SHIFTING: self._shift}
 
     def count(self, subject: object, call: Callable[[], Any]) -> int:
@@ -105,7 +106,7 @@ class WorkCounter:
 def _arrays_in(value: object, depth: int) -> Iterator[Any]:
     if isinstance(value, _ARRAYS):
         yield value
-    elif depth and not is_plain(value):
+    elif depth and not is_json_scalar(value):
         for field in fields_of(value).values():
             yield from _arrays_in(field, depth - 1)
 

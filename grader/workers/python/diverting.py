@@ -1,52 +1,56 @@
 """Diverts calls of a student's method to the judge's stand-in for it."""
 
 import builtins
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import wraps
 from typing import Any
 
+from grader.contract.declarations import Method
+from grader.contract.messages import StandInAnswer, StandInCall
 from grader.contract.names import CONSTRUCTOR
+from grader.contract.values import Json
 
-from .channel import Channel, Message
+from .channel import AskJudge, Channel
 from .console import Console
-from .values import Handles
+from .handles import Handles, encode_or_mark
 from .wrapping import function_of, in_place_of, split_call
 
 _MOST_DEFERRED = 2_000
 
 
 class Diverter:
-    def __init__(
-        self,
-        handles: Handles,
-        channel: Channel,
-        console: Console,
-        call_back: Callable[[Message], Message],
-    ) -> None:
+    def __init__(self, handles: Handles, channel: Channel, console: Console, ask: AskJudge) -> None:
         # The student's own exception classes, by which a stand-in's are replaced.
-        self.exceptions: dict[str, type] = {}
+        self._exceptions: dict[str, type] = {}
         self._handles = handles
         self._channel = channel
         self._console = console
-        self._call_back = call_back
-        self._known_answers: dict[int, Message] = {}
+        self._ask = ask
+        self._known_answers: dict[int, dict[str, Json]] = {}
         self._building = False
 
-    def hook(self, owner: type, name: str, method: Message, raw: Any) -> Any:
-        function, wanted = function_of(raw), method["name"]
-        needs_no_answer = not method["parameters"] and method["returns"] == "None"
+    def use_exception(self, name: str, owner: type) -> None:
+        self._exceptions[name] = owner
+
+    def exception_called(self, name: str) -> type | None:
+        return self._exceptions.get(name)
+
+    def hook(self, owner: type, name: str, method: Method, raw: Any) -> Any:
+        function, wanted = function_of(raw), method.name
+        needs_no_answer = not method.parameters and method.returns_nothing
 
         def diverted(*arguments: Any, **keywords: Any) -> Any:
             if self._building and function:
                 return function(*arguments, **keywords)
-            subject, rest = split_call(owner, function, arguments, keywords, method["parameters"])
+            subject, rest = split_call(owner, function, arguments, keywords, method.parameters)
             number = self._handles.number(subject)
             known = self._known_answers.get(number, {})
             if wanted in known and not rest:
-                return self._handles.decode(known[wanted])
-            if needs_no_answer and not rest and len(self._channel.deferred) < _MOST_DEFERRED:
-                return self._defer([number, name, wanted])
+                answer = known[wanted]
+                return self._handles.new_codec().decode(answer) if type(answer) is dict else answer
+            if needs_no_answer and not rest and self._channel.deferred_count < _MOST_DEFERRED:
+                return self._channel.defer(number, name, wanted)
             return self._ask_model(number, name, wanted, rest)
 
         return in_place_of(raw, diverted)
@@ -73,24 +77,18 @@ class Diverter:
         # A recorder that wraps this places keywords by the student's own signature.
         return wraps(function)(construct)
 
-    def _defer(self, call: list[Any]) -> None:
-        deferred = self._channel.deferred
-        times = deferred.pop()[-1] if deferred and deferred[-1][:-1] == call else 0
-        deferred.append([*call, times + 1])
-
     def _ask_model(self, number: int, name: str, method: str, arguments: list[Any]) -> Any:
-        encoded = self._handles.encode(arguments)
-        answer = self._call_back(
-            {"subject": number, "owner": name, "method": method, "arguments": encoded}
-        )
-        self._console.write(answer.get("printed", "").encode())
-        if "known" in answer:
-            self._known_answers[number] = answer["known"]
-        for index, items in answer.get("changed", []):
-            arguments[index][:] = self._handles.decode(items)
-        if "exits" in answer:
-            raise SystemExit(answer["exits"])
-        if "raises" in answer:
-            kind, text = answer["raises"]
-            raise (self.exceptions.get(kind) or getattr(builtins, kind, RuntimeError))(text)
-        return self._handles.decode(answer.get("value"))
+        codec = self._handles.new_codec()
+        encoded = [encode_or_mark(codec.encode, argument) for argument in arguments]
+        answer = self._ask(StandInCall(number, name, method, encoded), StandInAnswer)
+        self._console.write(answer.printed.encode())
+        if answer.known is not None:
+            self._known_answers[number] = answer.known
+        value = codec.decode(answer.value)
+        codec.apply(answer.changes)
+        if answer.exits is not None:
+            raise SystemExit(answer.exits)
+        if answer.raises:
+            kind, text = answer.raises
+            raise (self._exceptions.get(kind) or getattr(builtins, kind, RuntimeError))(text)
+        return value

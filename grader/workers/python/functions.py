@@ -2,18 +2,20 @@
 
 from typing import Any
 
-from .channel import Message
+from grader.contract.declarations import Declaration, Method
+
 from .hooks import Hooks
 from .members import spellings_of
-from .reflection import STUDENT_CLASS
+from .reflection import Source, set_source
 
 
 class Functions:
     def __init__(
-        self, source: Message, declaration: Message, names: dict[str, Any], hooks: Hooks
+        self, source: Source, declaration: Declaration, names: dict[str, Any], hooks: Hooks
     ) -> None:
-        self.owner = type(source["name"], (), {STUDENT_CLASS: source})
-        self._written = [each["name"] for each in source["methods"]]
+        self.owner = type(source.survey.name, (), {})
+        set_source(self.owner, source)
+        self._written = [function.name for function in source.survey.methods]
         self._declaration = declaration
         self._names = names
         self._hooks = hooks
@@ -26,17 +28,17 @@ class Functions:
             if callable(function) and function is not self._adopted.get(name):
                 self._adopted[name] = function
                 setattr(self.owner, name, staticmethod(function))
-                for method in self._declaration["methods"]:
-                    if any(each.attribute == name for each in spellings_of(self.owner, method)):
+                for method in self._declaration.methods:
+                    if any(found.attribute == name for found in spellings_of(self.owner, method)):
                         self._hook(method, only=name)
 
     def add_missing(self) -> None:
         """Let a stand-in answer for a function that was never written."""
-        for method in self._declaration["methods"]:
+        for method in self._declaration.methods:
             if not spellings_of(self.owner, method):
                 self._hook(method)
 
-    def _hook(self, method: Message, only: str | None = None) -> None:
+    def _hook(self, method: Method, only: str | None = None) -> None:
         hooks = self._hooks.hooks_for_method(self.owner, self._declaration, method)
         for name, hook in hooks.items():
             if only in (None, name):

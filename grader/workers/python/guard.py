@@ -7,10 +7,10 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType, TracebackType
-from typing import Any, NoReturn
+from types import FrameType, FunctionType, TracebackType
+from typing import Any, NamedTuple, NoReturn
 
-from .channel import Message
+from grader.contract.problems import Frame, Location, Problem, ProblemKind
 
 # Without a timer (Windows) the judge ends a call that runs too long, and cannot say where it was.
 _set_timer = getattr(signal, "setitimer", None)
@@ -25,9 +25,15 @@ _LONGEST_TEXT = 2000
 class Interruption(BaseException):
     """Stops student code. The compiled handlers pass it on, so even a bare except lets it by."""
 
-    def __init__(self, kind: str, status: int = 0) -> None:
+    def __init__(self, kind: ProblemKind, status: int = 0) -> None:
         self.kind = kind
         self.status = status
+
+
+class Stopped(NamedTuple):
+    problem: Problem
+    # The exception, if student code raised one.
+    error: BaseException | None = None
 
 
 class Guard:
@@ -38,36 +44,45 @@ class Guard:
         self._own_threads = set(_living_threads())
         self._in_student_code = False
         self._pending: Interruption | None = None
-        # Counting a call renews its limits. That is far cheaper than setting the timer for each.
-        self.calls = 0
+        self._calls = 0
         self._seconds = 0.0
         self._began = self._slept = (-1, 0.0)
         self.allowance = 1.0
         if self._set_timer:
             signal.signal(signal.SIGPROF, self._look_at_clock)
 
-    def attempt(self, action: Callable[[], Any], seconds: float) -> tuple[Any, Message | None]:
-        """Give the action's value, or else the problem that stopped it."""
+    def attempt(self, action: Callable[[], Any], seconds: float) -> Stopped | None:
+        """Run an action, and return what stopped it, if anything did."""
         outer = self._in_student_code, self._pending
-        outer_clock = self._seconds, self.calls, self._began, self._slept
+        outer_clock = self._seconds, self._calls, self._began, self._slept
         self._pending = None
         self.set_clock(seconds)
         try:
             try:
                 self._in_student_code = True
-                value = action()
+                action()
                 self.pass_on()
             finally:
                 self._in_student_code = False
             if self._leaves_threads():
-                return None, {"kind": "threads"}
-            return value, None
+                return Stopped(Problem("threads"))
+            return None
         except BaseException as error:
-            return None, self._describe(self._pending or error)
+            problem = self._describe(cause := self._pending or error)
+            is_raised = problem.kind in ("raised", "exited") and not isinstance(cause, Interruption)
+            return Stopped(problem, cause if is_raised else None)
         finally:
             self.set_clock(outer_clock[0])
-            _, self.calls, self._began, self._slept = outer_clock
+            _, self._calls, self._began, self._slept = outer_clock
             self._in_student_code, self._pending = outer
+
+    def begin_call(self) -> None:
+        """Renew the limits for one more call. That is far cheaper than setting the timer."""
+        self._calls += 1
+
+    def allow(self, allowance: float) -> None:
+        """Let a program print and sleep so many times the usual amount."""
+        self.allowance = allowance
 
     def set_clock(self, seconds: float, looks: int = _LOOKS_PER_LIMIT) -> None:
         """Start the limits afresh. Zero stops the clock."""
@@ -86,7 +101,7 @@ class Guard:
             self._in_student_code = outer
         self.pass_on()
 
-    def interrupt(self, kind: str, status: int = 0) -> NoReturn:
+    def interrupt(self, kind: ProblemKind, status: int = 0) -> NoReturn:
         self._pending = self._pending or Interruption(kind, status)
         raise self._pending
 
@@ -96,26 +111,41 @@ class Guard:
             raise self._pending
 
     def sleep(self, seconds: float) -> None:
-        """Stand in for time.sleep: count the time, but do not spend it."""
+        """Replace time.sleep: count the time, but do not spend it."""
         if seconds < 0:
             raise ValueError("sleep length must be non-negative")
         call, earlier = self._slept
-        self._slept = self.calls, seconds + (earlier if call == self.calls else 0)
+        self._slept = self._calls, seconds + (earlier if call == self._calls else 0)
         if self._slept[1] > self._sleep_seconds * self.allowance:
             self.interrupt("slept")
 
-    def asking_place(self) -> Message:
+    def asking_place(self) -> Location | None:
         """Find the student's line that wants input, past any helper that is given the question."""
         frames = [
-            each
-            for each in traceback.walk_stack(None)
-            if each[0].f_code.co_filename.startswith(self._folder)
+            (frame, line)
+            for frame, line in traceback.walk_stack(None)
+            if frame.f_code.co_filename.startswith(self._folder)
         ]
         if not frames:
-            return {}
-        is_helper = len(frames) > 1 and any(type(each) is str for each in _arguments(frames[0][0]))
+            return None
+        is_helper = len(frames) > 1 and str in map(type, _arguments(frames[0][0]))
         frame, line = frames[1] if is_helper else frames[0]
-        return {"file": frame.f_code.co_filename[len(self._folder) :], "index": line}
+        return Location(frame.f_code.co_filename[len(self._folder) :], line or 1)
+
+    def location_of(self, target: Any) -> Location | None:
+        """Return where the student has defined a function, a property or a class's constructor."""
+        if isinstance(target, type):
+            target = vars(target).get("__init__")
+        if isinstance(target, property):
+            target = target.fget
+        if isinstance(target, staticmethod | classmethod):
+            target = target.__func__
+        if type(target) is not FunctionType:
+            return None
+        file = target.__code__.co_filename
+        if not file.startswith(self._folder):
+            return None
+        return Location(file[len(self._folder) :], target.__code__.co_firstlineno)
 
     def stray_threads(self) -> list[threading.Thread]:
         return [thread for thread in _living_threads() if thread not in self._own_threads]
@@ -129,27 +159,27 @@ class Guard:
 
     def _look_at_clock(self, _number: int, _frame: FrameType | None) -> None:
         now = _processor_time()
-        if self._began[0] != self.calls:
-            self._began = self.calls, now
+        if self._began[0] != self._calls:
+            self._began = self._calls, now
         if self._seconds and now - self._began[1] >= self._seconds * (1 - 1 / _LOOKS_PER_LIMIT):
             self._pending = self._pending or Interruption("timeout")
             if self._in_student_code:
                 raise self._pending
 
-    def _describe(self, error: BaseException) -> Message:
+    def _describe(self, error: BaseException) -> Problem:
         frames = self._student_frames(error.__traceback__)
         # The frames may hold all the memory that there is.
         error.__traceback__ = None
         if isinstance(error, Interruption):
-            return {"kind": error.kind, "status": error.status, "frames": frames}
+            return Problem(error.kind, status=error.status, frames=frames)
         if isinstance(error, MemoryError):
-            return {"kind": "memory", "frames": frames}
+            return Problem("memory", frames=frames)
         if isinstance(error, SystemExit):
             if error.code is None or isinstance(error.code, int):
-                return {"kind": "exited", "status": int(error.code or 0) % 256, "frames": frames}
-            return {"kind": "exited", "status": 1, "text": self._text(error), "frames": frames}
-        types = [ancestor.__name__ for ancestor in type(error).__mro__]
-        return {"kind": "raised", "types": types, "text": self._text(error), "frames": frames}
+                return Problem("exited", status=int(error.code or 0) % 256, frames=frames)
+            return Problem("exited", self._text(error), status=1, frames=frames)
+        types = tuple(ancestor.__name__ for ancestor in type(error).__mro__)
+        return Problem("raised", self._text(error), types, frames=frames)
 
     def _text(self, error: BaseException) -> str:
         # An exception's text is student code too, and may loop or raise.
@@ -162,7 +192,7 @@ class Guard:
         finally:
             self._in_student_code = False
 
-    def _student_frames(self, trace: TracebackType | None) -> list[Message]:
+    def _student_frames(self, trace: TracebackType | None) -> tuple[Frame, ...]:
         frames = []
         while trace:
             code = trace.tb_frame.f_code
@@ -170,9 +200,9 @@ class Guard:
                 file = code.co_filename[len(self._folder) :]
                 # An interruption can land on a jump, which has no line of its own.
                 line = trace.tb_lineno or code.co_firstlineno
-                frames.append({"file": file, "line": line, "function": code.co_name})
+                frames.append(Frame(file, line, code.co_name))
             trace = trace.tb_next
-        return frames[-_MOST_FRAMES:]
+        return tuple(frames[-_MOST_FRAMES:])
 
 
 def _arguments(frame: FrameType) -> list[object]:

@@ -3,29 +3,40 @@
 from functools import partial
 from typing import Any
 
+from grader.contract.declarations import Declaration, Method
+from grader.contract.messages import Setup
 from grader.contract.names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, camel_case, is_special
+from grader.contract.surveys import ClassSurvey
 
-from .channel import Message
 from .diverting import Diverter
+from .handles import Handles
 from .members import Member, members_of, spellings_of
 from .recording import Recorder
-from .reflection import STUDENT_CLASS
+from .reflection import Source, set_source
 
 
 class Hooks:
-    def __init__(self, setup: Message, recorder: Recorder, diverter: Diverter) -> None:
-        self._stand_ins = set(setup["stand_ins"])
-        self._stalled = set(setup["stalled"])
-        self._watched = set(setup["watched"])
+    def __init__(
+        self, setup: Setup, handles: Handles, recorder: Recorder, diverter: Diverter
+    ) -> None:
+        self._stand_ins = set(setup.stand_ins)
+        self._timed_out = set(setup.timed_out)
+        self._watched = set(setup.watched or ())
+        self._handles = handles
         self._recorder = recorder
         self._diverter = diverter
 
-    def install(self, owner: type, declaration: Message) -> type:
-        name = declaration["name"]
-        if declaration["kind"] == "exception":
-            owner = self.shell(declaration) if name in self._stand_ins else owner
-            self._diverter.exceptions[name] = owner
-        elif declaration["kind"] in ("class", "module"):
+    def install(self, owner: type, declaration: Declaration | None) -> type:
+        """Put the hooks into a class that has just been made. Return the class to use."""
+        self._handles.add_class(owner, declaration.name if declaration else None)
+        if declaration is None:
+            return owner
+        name = declaration.name
+        if declaration.kind == "exception":
+            if name in self._stand_ins:
+                owner = self.shell(declaration)
+            self._diverter.use_exception(name, owner)
+        elif declaration.kind in ("class", "module"):
             # One method left abstract must not stop the others from being judged.
             if getattr(owner, "__abstractmethods__", None):
                 setattr(owner, "__abstractmethods__", frozenset())  # noqa: B010
@@ -34,53 +45,57 @@ class Hooks:
                     setattr(owner, attribute, hook)
         return owner
 
-    def shell(self, declaration: Message) -> type:
+    def shell(self, declaration: Declaration) -> type:
         """Make a class that is missing from its declaration alone."""
-        name = declaration["name"]
-        if declaration["kind"] == "exception":
-            return self._diverter.exceptions.setdefault(name, type(name, (RuntimeError,), {}))
-        source = {"file": "", "line": 1, "methods": [], "shell": True}
-        owner = type(name, (), {STUDENT_CLASS: source, "__class_getitem__": lambda cls, _: cls})
+        name = declaration.class_name
+        if declaration.kind == "exception":
+            known = self._diverter.exception_called(declaration.name)
+            owner = known or type(name, (RuntimeError,), {})
+            self._diverter.use_exception(declaration.name, owner)
+            return owner
+        owner = type(name, (), {"__class_getitem__": lambda cls, _: cls})
+        set_source(owner, Source("", ClassSurvey(name=name, line=1)))
         return self.install(owner, declaration)
 
-    def _hooks_for(self, owner: type, declaration: Message) -> dict[str, Any]:
-        name, record = declaration["name"], self._recorder.hook
-        methods = {method["name"]: method for method in declaration["methods"]}
-        parameters = methods.pop(CONSTRUCTOR, {}).get("parameters", [])
-        hooks = {CONSTRUCTOR: self._constructor(owner, name, parameters)}
+    def _hooks_for(self, owner: type, declaration: Declaration) -> dict[str, Any]:
+        name, record = declaration.name, self._recorder.hook
+        constructor = declaration.method(CONSTRUCTOR) or Method(CONSTRUCTOR)
+        hooks = {CONSTRUCTOR: self._constructor(owner, name, constructor.parameters)}
         members = list(members_of(owner))
-        for member in members if name in self._watched else ():
-            if not is_special(member.name) and not isinstance(member.raw, property):
-                hooks[member.attribute] = record(owner, name, member.name, member.raw, ())
-        for method in methods.values():
-            hooks |= self.hooks_for_method(owner, declaration, method, members)
+        if name in self._watched:
+            for member in members:
+                if not is_special(member.name) and not isinstance(member.raw, property):
+                    hooks[member.attribute] = record(owner, name, member.name, member.raw, ())
+        for method in declaration.methods:
+            if method.name != CONSTRUCTOR:
+                hooks |= self.hooks_for_method(owner, declaration, method, members)
         return hooks
 
     def hooks_for_method(
         self,
         owner: type,
-        declaration: Message,
-        method: Message,
+        declaration: Declaration,
+        method: Method,
         members: list[Member] | None = None,
     ) -> dict[str, Any]:
-        """Give what is to take the place of each of the student's spellings of a method."""
-        name, wanted = declaration["name"], method["name"]
-        names = {name, f"{name}.{wanted}"}
+        """Return what is to take the place of each of the student's spellings of a method."""
+        name = declaration.name
+        names = {name, f"{name}.{method.name}"}
         hooks = {member.attribute: member.raw for member in spellings_of(owner, method, members)}
         if names & self._stand_ins:
-            absent = staticmethod(_do_nothing) if declaration["kind"] == "module" else None
-            raws = hooks or dict.fromkeys(_usual_spellings(wanted), absent)
+            absent = staticmethod(_do_nothing) if declaration.kind == "module" else None
+            raws = hooks or dict.fromkeys(_usual_spellings(method.name), absent)
             hooks = {at: self._diverter.hook(owner, name, method, raw) for at, raw in raws.items()}
         if names & self._watched:
-            record = partial(self._recorder.hook, owner, name, wanted)
-            hooks = {at: record(raw, method["parameters"]) for at, raw in hooks.items()}
+            record = partial(self._recorder.hook, owner, name, method.name)
+            hooks = {at: record(raw, method.parameters) for at, raw in hooks.items()}
         return hooks
 
-    def _constructor(self, owner: Any, name: str, parameters: list[str]) -> Any:
+    def _constructor(self, owner: Any, name: str, parameters: tuple[str, ...]) -> Any:
         is_whole = name in self._stand_ins
         hook = owner.__init__
         # A named tuple is built by __new__, and object.__init__ would refuse its arguments.
-        if hook is object.__init__ or (is_whole and f"{name}.{CONSTRUCTOR}" in self._stalled):
+        if hook is object.__init__ or (is_whole and f"{name}.{CONSTRUCTOR}" in self._timed_out):
             hook = _do_nothing
         if _mentions(self._stand_ins, name):
             hook = self._diverter.constructor(owner, name, hook, parameters, is_whole)

@@ -2,11 +2,12 @@
 
 import sys
 from posixpath import dirname
-from typing import Any
+
+from grader.contract.surveys import FileSurvey
 
 
 class ImportMap:
-    def __init__(self, surveys: dict[str, Any]) -> None:
+    def __init__(self, surveys: dict[str, FileSurvey]) -> None:
         self._surveys = surveys
         self._by_name: dict[str, list[str]] = {}
         for path in surveys:
@@ -19,7 +20,7 @@ class ImportMap:
                     known.append(place)
 
     def find(self, name: str, importer: str) -> str | None:
-        """Give the file (less its suffix) or folder that a dotted name means: the nearest fit."""
+        """Return the file (less its suffix) or folder that a dotted name means: the nearest fit."""
         parts = name.split(".")
         places = self._by_name.get(parts[-1], [])
         if parts[0] in sys.stdlib_module_names:
@@ -37,10 +38,8 @@ class ImportMap:
         path = self.file_of(place)
         if path is None or path == importer:
             return False
-        used = self._surveys[importer].get("mentions", [])
-        return any(
-            name in used and name != "main" for name in self._surveys[path].get("defines", [])
-        )
+        used = self._surveys[importer].mentions
+        return any(name in used and name != "main" for name in self._surveys[path].defines)
 
     def _fit(self, place: str, parts: list[str], importer: str) -> tuple[bool, bool, int, int]:
         whole_name_fits = f"/{place}".endswith("/" + "/".join(parts))

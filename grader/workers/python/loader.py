@@ -2,20 +2,21 @@
 
 import builtins
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from posixpath import basename, dirname
 from types import CodeType, ModuleType
 from typing import Any
 
-from grader.contract.names import is_special, plain
+from grader.contract.declarations import Declaration
+from grader.contract.messages import InstallPython, Reset, Stop
+from grader.contract.names import is_special, normalize_name
 
-from .channel import Message
 from .compiling import ADOPT_CLASS
 from .functions import Functions
 from .hooks import Hooks
 from .imports import ImportMap
-from .reflection import STUDENT_CLASS
+from .reflection import Source, set_source
 
 _real_import = builtins.__import__
 
@@ -23,51 +24,65 @@ _real_import = builtins.__import__
 class Loader:
     def __init__(
         self,
-        project: Message,
-        setup: Message,
+        project: InstallPython,
+        reset: Reset,
         import_map: ImportMap,
         statements_of: Callable[[str], list[CodeType]],
         hooks: Hooks,
         extra_builtins: dict[str, object],
     ) -> None:
-        self._folder = project["folder"]
-        self._surveys = project["surveys"]
-        self._declarations = {plain(each["name"]): each for each in project["declarations"]}
-        self._stops = setup["stops"]
+        self._folder = project.folder
+        self._surveys = project.surveys
+        self._declarations = project.declarations
+        self._class_files = reset.class_files
+        self._stops = reset.stops
         self._imports = import_map
         self._statements_of = statements_of
         self._hooks = hooks
         self._modules: dict[str, ModuleType] = {}
+        # By file and declared name.
         self._classes: dict[tuple[str, str], type] = {}
         self._shells: dict[str, type] = {}
         self._registered: dict[str, ModuleType | None] = {}
-        self.on_statement: Callable[[str, int], None] | None = None
+        self._on_statement: Callable[[str, int], None] | None = None
         self.failed_at: tuple[str, int] | None = None
         self._running: list[tuple[str, int]] = []
 
         defined = {
-            plain(each["name"]) for survey in self._surveys.values() for each in survey["classes"]
+            normalize_name(owner.name) for file in self._surveys.values() for owner in file.classes
         }
         self._absent = {
-            name: declaration
-            for name, declaration in self._declarations.items()
-            if name not in defined and declaration["kind"] != "helper"
+            normalize_name(declared.class_name): declared
+            for declared in self._declarations
+            if normalize_name(declared.class_name) not in defined and declared.kind != "helper"
         }
         # Student code gets builtins of its own, so that patching them leaves the worker's alone.
-        self._builtins = ModuleType("builtins")
-        names = vars(self._builtins)
+        self.builtins = ModuleType("builtins")
+        names = vars(self.builtins)
         names.update(vars(builtins), **extra_builtins, __import__=self._import)
         names[ADOPT_CLASS] = self._adopter
         for declaration in self._absent.values():
-            if declaration["kind"] == "exception":
-                names[declaration["name"]] = self._shell(declaration)
+            if declaration.kind == "exception":
+                names[declaration.class_name] = self._shell(declaration)
 
-    def find_class(self, name: str, file: str | None) -> type:
-        """Give the student's class from that file, or its shell if there is none."""
+    def follow_statements(self, on_statement: Callable[[str, int], None]) -> None:
+        """Call a function with the file and the index of each top-level statement that runs."""
+        self._on_statement = on_statement
+
+    def find_class(self, declaration: Declaration) -> type:
+        """Return the student's class, or its shell if there is none."""
+        file = self._class_files.get(declaration.name)
         if file is not None:
             self.module(file)
-        found = self._classes.get((file or "", plain(name)))
-        return found or self._shell(self._declarations[plain(name)])
+        return self._classes.get((file or "", declaration.name)) or self._shell(declaration)
+
+    def _declaration_for(self, class_name: str, path: str) -> Declaration | None:
+        """Return what a class in a file is declared as. A pinned one must be in its own file."""
+        for declared in self._declarations:
+            is_in_place = declared.module is None or self._class_files.get(declared.name) == path
+            if is_in_place and normalize_name(declared.class_name) == normalize_name(class_name):
+                return declared
+        return None
 
     def module(self, path: str) -> ModuleType:
         self._load_package_of(path)
@@ -77,7 +92,7 @@ class Loader:
             self._load(path, f"submission.{name}" if taken else name, self._stops.get(path))
         return self._modules[path]
 
-    def run_as_main(self, path: str, arguments: list[str]) -> None:
+    def run_as_main(self, path: str, arguments: Sequence[str]) -> None:
         sys.argv[:] = [self._folder + path, *arguments]
         self._load_package_of(path)
         self._load(path, "__main__", None)
@@ -96,35 +111,35 @@ class Loader:
             if initialiser in self._surveys and initialiser != path:
                 self.module(initialiser)
 
-    def _load(self, path: str, name: str, stop: Message | None) -> None:
+    def _load(self, path: str, name: str, stop: Stop | None) -> None:
         module = ModuleType(name)
         names = vars(module)
-        names.update(__file__=self._folder + path, __builtins__=vars(self._builtins))
+        names.update(__file__=self._folder + path, __builtins__=vars(self.builtins))
         # A program that its own helper imports is loaded again under its name, as Python does.
         if name != "__main__":
             self._modules[path] = module
         self._registered.setdefault(name, sys.modules.get(name))
         sys.modules[name] = module
         statements = self._statements_of(path)
-        for salvaged in statements if "error" in self._surveys[path] else ():
-            with suppress(Exception):
-                exec(salvaged, names)
+        if self._surveys[path].error:
+            for salvaged in statements:
+                with suppress(Exception):
+                    exec(salvaged, names)
         functions = self._functions_in(path, names)
-        for index, code in enumerate(statements[: stop["index"] if stop else None]):
+        for index, code in enumerate(statements[: stop.index if stop else None]):
             self._execute(code, names, (path, index))
-            for each in functions:
-                each.adopt_new()
-        for each in functions:
-            each.add_missing()
+            for group in functions:
+                group.adopt_new()
+        for group in functions:
+            group.add_missing()
         self._fill_gaps(module, path, stop)
 
     def _functions_in(self, path: str, names: dict[str, Any]) -> list[Functions]:
         found = []
-        for source in self._surveys[path]["classes"]:
-            if source.get("is_module"):
-                declaration = self._declarations[plain(source["name"])]
-                found.append(Functions({**source, "file": path}, declaration, names, self._hooks))
-                self._classes[path, plain(source["name"])] = found[-1].owner
+        for survey in self._surveys[path].classes:
+            if survey.is_module and (declaration := self._declaration_for(survey.name, path)):
+                found.append(Functions(Source(path, survey), declaration, names, self._hooks))
+                self._classes[path, declaration.name] = found[-1].owner
         return found
 
     def _execute(self, code: CodeType, names: dict[str, Any], place: tuple[str, int]) -> None:
@@ -143,50 +158,55 @@ class Loader:
         self._report_place()
 
     def _report_place(self) -> None:
-        if self.on_statement and self._running:
-            self.on_statement(*self._running[-1])
+        if self._on_statement and self._running:
+            self._on_statement(*self._running[-1])
 
-    def _fill_gaps(self, module: ModuleType, path: str, stop: Message | None) -> None:
+    def _fill_gaps(self, module: ModuleType, path: str, stop: Stop | None) -> None:
         """Put shells where a file should have had classes, so that its importers still load."""
-        owed = [plain(each["name"]) for each in self._surveys[path]["classes"]] if stop else []
-        named_after = plain(basename(path)[: -len(".py")])
-        for name in [*owed, named_after] if named_after in self._absent else owed:
-            declaration = self._declarations.get(name)
-            if declaration and declaration["kind"] != "helper":
+        owed = [self._absent.get(normalize_name(basename(path)[: -len(".py")]))]
+        if stop:
+            owed += [
+                self._declaration_for(owner.name, path) for owner in self._surveys[path].classes
+            ]
+        for declaration in owed:
+            if declaration and declaration.kind != "helper":
                 self._offer_shell(module, declaration)
 
         def missing(name: str) -> type:
-            if plain(name) in self._absent and name[0].isupper():
-                return self._shell(self._absent[plain(name)])
+            if normalize_name(name) in self._absent and name[0].isupper():
+                return self._shell(self._absent[normalize_name(name)])
             if stop and not is_special(name):
-                raise ImportError(f"{name} cannot be had, because {stop['reason']}")
+                raise ImportError(f"{name} cannot be had, because {stop.reason}")
             raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
         vars(module).setdefault("__getattr__", missing)
 
-    def _offer_shell(self, module: ModuleType, declaration: Message) -> None:
+    def _offer_shell(self, module: ModuleType, declaration: Declaration) -> None:
         shell = self._shell(declaration)
-        vars(module).setdefault(declaration["name"], shell)
-        for name, raw in vars(shell).items() if declaration["kind"] == "module" else ():
-            if isinstance(raw, staticmethod):
-                vars(module).setdefault(name, raw.__func__)
+        vars(module).setdefault(declaration.class_name, shell)
+        if declaration.kind == "module":
+            for name, raw in vars(shell).items():
+                if isinstance(raw, staticmethod):
+                    vars(module).setdefault(name, raw.__func__)
 
-    def _shell(self, declaration: Message) -> type:
-        if declaration["name"] not in self._shells:
-            self._shells[declaration["name"]] = self._hooks.shell(declaration)
-        return self._shells[declaration["name"]]
+    def _shell(self, declaration: Declaration) -> type:
+        if declaration.name not in self._shells:
+            self._shells[declaration.name] = self._hooks.shell(declaration)
+        return self._shells[declaration.name]
 
     def _adopter(self, line: int) -> Callable[[Any], Any]:
+        """Return the decorator that every class of the student's is given, by its line."""
         path = self._path_of(sys._getframe(1).f_globals) or ""
 
         def adopt(made: Any) -> Any:
             if not isinstance(made, type):
                 return made
-            source = next(each for each in self._surveys[path]["classes"] if each["line"] == line)
-            type.__setattr__(made, STUDENT_CLASS, {**source, "file": path})
-            if declaration := self._declarations.get(plain(source["name"])):
-                made = self._hooks.install(made, declaration)
-                self._classes[path, plain(source["name"])] = made
+            survey = next(owner for owner in self._surveys[path].classes if owner.line == line)
+            set_source(made, Source(path, survey))
+            declaration = self._declaration_for(survey.name, path)
+            made = self._hooks.install(made, declaration)
+            if declaration:
+                self._classes[path, declaration.name] = made
             return made
 
         return adopt
@@ -204,7 +224,7 @@ class Loader:
         level: int = 0,
     ) -> ModuleType:
         if name == "builtins":
-            return self._builtins
+            return self.builtins
         importer = self._path_of(names)
         if importer is None:
             return _real_import(name, names, local_names, fromlist, level)
@@ -218,20 +238,23 @@ class Loader:
                 return _real_import(name, None, None, fromlist, 0)
             # The package's folder was lost on the way here, but its files are present.
             return self._package(dirname(importer), importer)
-        for child in [] if fromlist else reversed(name.split(".")[1:]):
-            module, inner = self._package(dirname(importer), importer), module
-            setattr(module, child, inner)
+        if not fromlist:
+            for child in reversed(name.split(".")[1:]):
+                module, inner = self._package(dirname(importer), importer), module
+                setattr(module, child, inner)
         return module
 
     def _holds(self, fromlist: tuple[str, ...] | None, importer: str) -> bool:
-        return bool(fromlist) and all(self._imports.find(each, importer) for each in fromlist or ())
+        return bool(fromlist) and all(self._imports.find(name, importer) for name in fromlist or ())
 
     def _own_module(self, name: str, importer: str, fromlist: tuple[str, ...]) -> ModuleType | None:
         place = self._imports.find(name, importer)
         if place is not None:
             is_file = f"{place}.py" in self._surveys
             return self.module(f"{place}.py") if is_file else self._package(place, importer)
-        wanted = {plain(each) for each in (name.rpartition(".")[2], *fromlist)} & set(self._absent)
+        wanted = {normalize_name(part) for part in (name.rpartition(".")[2], *fromlist)} & set(
+            self._absent
+        )
         if not wanted:
             return None
         module = ModuleType(name)
@@ -240,7 +263,7 @@ class Loader:
         return module
 
     def _package(self, folder: str, importer: str) -> ModuleType:
-        """Give a view of a folder: what its __init__.py defines, and its files on demand."""
+        """Return a view of a folder: what its __init__.py defines, and its files on demand."""
         initialiser = self._imports.file_of(folder) if f"{folder}.py" not in self._surveys else None
         defined = vars(self.module(initialiser)) if initialiser else {}
 
@@ -248,7 +271,7 @@ class Loader:
             if name in defined and name != "__getattr__":
                 return defined[name]
             if name == "__all__":
-                return [each for each in defined if not each.startswith("_")]
+                return [public for public in defined if not public.startswith("_")]
             dotted = f"{basename(folder)}.{name}".lstrip(".")
             found = None if is_special(name) else self._own_module(dotted, importer, ())
             if found is None:

@@ -8,72 +8,79 @@ import warnings
 from base64 import b64decode, b64encode
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from types import CodeType
 
-from grader.contract.names import plain
+from grader.contract.declarations import Declaration
+from grader.contract.messages import Compiled, InstallPython, PreparePython
+from grader.contract.names import normalize_name
+from grader.contract.surveys import FileSurvey, ParseError
 
-from .channel import Message
 from .compiling import compile_statements
 from .counting import mark_scans
-from .strip_prints import Quieter, may_print
+from .strip_prints import PrintStripper, may_print
 from .survey import survey_broken_file, survey_file, survey_functions
 
 _MOST_SALVAGED = 500
 
 
-def prepare(request: Message, on_file: Callable[[str], None]) -> Message:
+def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
     """Survey and compile every file. None of the student's code runs."""
-    modules = [each for each in request["declarations"] if each["kind"] == "module"]
+    modules = [declared for declared in request.declarations if declared.kind == "module"]
     surveys, code = {}, {}
-    for path, source in request["sources"].items():
+    for path, source in request.sources.items():
         on_file(path)
         try:
-            tree, too_new = _parse_as_of(source, path, request["python"])
-            survey = surveys[path] = {**survey_file(tree), "too_new": too_new}
-            held = [each for each in modules if _holds_functions_of(each, survey)]
-            survey["classes"] += [survey_functions(tree, each["name"]) for each in held]
-            code[path] = compile_statements(tree, request["folder"] + path)
+            tree, too_new = _parse_as_of(source, path, request.python)
+            survey = survey_file(tree, request.placeholders)
+            as_classes = [
+                survey_functions(tree, survey, module.class_name)
+                for module in modules
+                if _holds_functions_of(module, survey)
+            ]
+            surveys[path] = replace(survey, classes=(*survey.classes, *as_classes), too_new=too_new)
+            code[path] = compile_statements(tree, request.folder + path)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             surveys[path] = survey_broken_file(source, error)
-            code[path] = compile_statements(_salvage(source, path), request["folder"] + path)
-    return {"surveys": surveys, "code": b64encode(marshal.dumps(code)).decode()}
+            code[path] = compile_statements(_salvage(source, path), request.folder + path)
+    return Compiled(surveys=dict(surveys), code=b64encode(marshal.dumps(code)).decode())
 
 
-def _holds_functions_of(module: Message, survey: Message) -> bool:
-    wanted = {plain(name) for each in module["methods"] for name in (each["name"], *each["also"])}
-    defined = set(map(plain, survey["defines"]))
-    is_a_class = any(plain(each["name"]) == plain(module["name"]) for each in survey["classes"])
-    return bool(wanted & defined) and not is_a_class
+def _holds_functions_of(module: Declaration, survey: FileSurvey) -> bool:
+    wanted = {normalize_name(name) for method in module.methods for name in method.names}
+    classes = {normalize_name(owner.name) for owner in survey.classes}
+    has_one = not wanted.isdisjoint(map(normalize_name, survey.defines))
+    return has_one and normalize_name(module.class_name) not in classes
 
 
 class Code:
-    def __init__(self, project: Message) -> None:
+    def __init__(self, project: InstallPython) -> None:
         self._project = project
-        self._plain: dict[str, list[CodeType]] = marshal.loads(b64decode(project["code"]))
+        self._plain: dict[str, list[CodeType]] = marshal.loads(b64decode(project.code))
         self._counted: dict[str, list[CodeType]] = {}
 
     def plain(self, path: str) -> list[CodeType]:
         return self._plain.get(path, [])
 
     def counted(self, path: str) -> list[CodeType]:
-        """Give the file without its debug printing, and with its scans marked for counting."""
-        surveys = self._project["surveys"]
-        if path in self._plain and path not in self._counted and "error" not in surveys[path]:
+        """Return the file without its debug printing, and with its scans marked for counting."""
+        surveys = self._project.surveys
+        if path in self._plain and path not in self._counted and not surveys[path].error:
             tree = self._tree(path)
             if may_print(surveys[path], surveys.values()):
-                self._quieter.remove_printing(tree)
+                self._stripper.remove_printing(tree)
             mark_scans(tree)
-            self._counted[path] = compile_statements(tree, self._project["folder"] + path)
+            self._counted[path] = compile_statements(tree, self._project.folder + path)
         return self._counted.get(path) or self.plain(path)
 
     @cached_property
-    def _quieter(self) -> Quieter:
-        surveys = self._project["surveys"]
-        return Quieter([self._tree(each) for each in self._plain if "error" not in surveys[each]])
+    def _stripper(self) -> PrintStripper:
+        surveys = self._project.surveys
+        return PrintStripper([self._tree(path) for path in self._plain if not surveys[path].error])
 
     def _tree(self, path: str) -> ast.Module:
-        return _parse(self._project["sources"][path], path)
+        return _parse(self._project.sources[path], path)
 
 
 def _parse(source: str, path: str, version: tuple[int, int] | None = None) -> ast.Module:
@@ -82,12 +89,14 @@ def _parse(source: str, path: str, version: tuple[int, int] | None = None) -> as
         return ast.parse(source, path, feature_version=version)
 
 
-def _parse_as_of(source: str, path: str, python: list[int]) -> tuple[ast.Module, Message | None]:
-    """Give the tree, and any syntax in it that is newer than the course's Python."""
+def _parse_as_of(
+    source: str, path: str, python: tuple[int, int]
+) -> tuple[ast.Module, ParseError | None]:
+    """Return the tree, and any syntax in it that is newer than the course's Python."""
     try:
         return _parse(source, path, (3, min(python[1], sys.version_info[1]))), None
     except SyntaxError as error:
-        return _parse(source, path), {"line": error.lineno or 1, "text": error.msg}
+        return _parse(source, path), ParseError(error.lineno or 1, error.msg)
 
 
 def _salvage(source: str, path: str) -> ast.Module:

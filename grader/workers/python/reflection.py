@@ -5,15 +5,18 @@ from collections import deque
 from contextlib import suppress
 from functools import cache, partial
 from types import FunctionType, MemberDescriptorType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
+from grader.contract.descriptions import GraphEntry
 from grader.contract.names import as_written, is_private, is_special
+from grader.contract.surveys import ClassSurvey
+from grader.contract.values import is_json_scalar
 
-from .values import Handles, is_plain
+from .handles import Handles
 
-STUDENT_CLASS = "__grader_source__"
+_SOURCE = "__grader_source__"
 
-_CONTAINERS: list[tuple[Any, str]] = [
+_CONTAINERS: list[tuple[Any, Any]] = [
     (list, "array"),
     (array, "array"),
     (deque, "deque"),
@@ -25,8 +28,24 @@ _CONTAINERS: list[tuple[Any, str]] = [
 _MOST_VALUES = 100_000
 
 
+class Source(NamedTuple):
+    """Where a class was written. One that the grader made in place of a missing one has no file."""
+
+    file: str
+    survey: ClassSurvey
+
+
+def set_source(owner: type, source: Source) -> None:
+    type.__setattr__(owner, _SOURCE, source)
+
+
+def source_of(owner: type) -> Source | None:
+    found: Source | None = vars(owner).get(_SOURCE)
+    return found
+
+
 def student_ancestors(owner: type) -> list[type]:
-    return [ancestor for ancestor in owner.__mro__ if STUDENT_CLASS in vars(ancestor)]
+    return [ancestor for ancestor in owner.__mro__ if _SOURCE in vars(ancestor)]
 
 
 class _Layout:
@@ -34,13 +53,15 @@ class _Layout:
 
     def __init__(self, owner: type) -> None:
         members = [
-            each for ancestor in student_ancestors(owner)[::-1] for each in vars(ancestor).items()
+            member
+            for ancestor in student_ancestors(owner)[::-1]
+            for member in vars(ancestor).items()
         ]
         self.owner = owner
         self.types = [ancestor.__name__ for ancestor in owner.__mro__]
-        self.slots = [each for each in members if isinstance(each[1], MemberDescriptorType)]
+        self.slots = [member for member in members if isinstance(member[1], MemberDescriptorType)]
         self.shared = {name: value for name, value in members if _is_data(name, value)}
-        self.container = next((each for each in _CONTAINERS if issubclass(owner, each[0])), None)
+        self.container = next((row for row in _CONTAINERS if issubclass(owner, row[0])), None)
         frozen = getattr(getattr(owner, "__dataclass_params__", None), "frozen", False)
         self.is_frozen = bool(frozen) or issubclass(owner, tuple)
         self.as_written = cache(partial(as_written, owner=owner))
@@ -61,7 +82,7 @@ class _Layout:
         fields.pop("__orig_class__", None)
         return fields
 
-    def contents(self, value: Any) -> tuple[str, list[object]]:
+    def contents(self, value: Any) -> tuple[Any, list[object]]:
         if self.container is None or isinstance(value, type):
             return "object", []
         container, kind = self.container
@@ -73,7 +94,7 @@ def _owner_of(value: object) -> type:
 
 
 def fields_of(value: object) -> dict[str, object]:
-    """Give an object's own fields, and the data that it shares with its class."""
+    """Return an object's own fields, and the data that it shares with its class."""
     layout = _Layout(_owner_of(value))
     return {**layout.shared, **layout.own_fields(value)}
 
@@ -91,13 +112,13 @@ def _is_data(name: str, value: object) -> bool:
     return not (bookkeeping or callable(value) or hasattr(type(value), "__get__"))
 
 
-def graph_of(root: object, handles: Handles) -> list[list[Any]]:
+def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
     """Describe each object that can be reached from the root, the root first."""
     queue, seen = [root], {id(root)}
     room = _MOST_VALUES
 
     def link(value: object) -> Any:
-        if is_plain(value):
+        if is_json_scalar(value):
             return value
         if id(value) not in seen:
             seen.add(id(value))
@@ -111,17 +132,20 @@ def graph_of(root: object, handles: Handles) -> list[list[Any]]:
         layout = layout_of(_owner_of(value) if value is root else type(value))
         kind, items = layout.contents(value)
         own = layout.own_fields(value) if room > 0 else {}
-        fields = {**own, **{name: each for name, each in layout.shared.items() if name not in own}}
+        fields = {
+            **own,
+            **{name: value for name, value in layout.shared.items() if name not in own},
+        }
         items = items[: max(room, 0)]
         room -= len(items) + len(fields) + 1
         described.append(
-            [
+            GraphEntry(
                 handles.number(value),
                 kind,
                 layout.types,
                 {layout.as_written(name): link(field) for name, field in fields.items()},
                 [] if layout.is_frozen else [name for name in own if not is_private(name)],
                 list(map(link, items)),
-            ]
+            )
         )
     return described

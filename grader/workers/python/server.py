@@ -1,4 +1,4 @@
-"""The worker's main loop: one method for each request of the protocol."""
+"""The worker's main loop, with a method for each request of the protocol."""
 
 import os
 import sys
@@ -8,8 +8,38 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
+from grader.contract.descriptions import Event
+from grader.contract.messages import (
+    Answer,
+    AssignField,
+    Bug,
+    Compiled,
+    DescribeClass,
+    Ended,
+    Graph,
+    InstallPython,
+    Loaded,
+    LoadFile,
+    MakeCalls,
+    Notice,
+    PreparePython,
+    Progress,
+    ReadGraph,
+    Reply,
+    Request,
+    Reset,
+    Results,
+    RunProgram,
+    Shapes,
+    Typed,
+    Waiting,
+    WasReset,
+)
+from grader.contract.problems import Problem
+
+from .binding import Binder
 from .calls import Caller
-from .channel import Channel, Message
+from .channel import Channel, SomeAnswer
 from .compiling import PASS_ON
 from .console import Console
 from .counting import WorkCounter
@@ -21,10 +51,9 @@ from .loader import Loader
 from .members import describe
 from .project import Code, prepare
 from .recording import Recorder
-from .reflection import STUDENT_CLASS, assign, graph_of
-from .stdlib_patches import Surroundings
+from .reflection import assign, graph_of, source_of
+from .stdlib_patches import StdlibPatches
 from .tracing import Tracer
-from .values import Handles
 
 
 class Terminal(NamedTuple):
@@ -43,141 +72,155 @@ class Server:
         self._channel = channel
         self._terminal = terminal
         self._use_timer = use_timer
+        self._ticket = ""
         self._unload: Callable[[], None] = lambda: None
+        self._handlers: dict[type, Callable[[Any], Reply]] = {
+            PreparePython: self._prepare,
+            InstallPython: self._install,
+            Reset: self._reset,
+            LoadFile: self._load,
+            MakeCalls: self._make_calls,
+            DescribeClass: self._describe_class,
+            ReadGraph: self._read_graph,
+            AssignField: self._assign,
+            RunProgram: self._run,
+        }
 
     def serve(self) -> NoReturn:
         while True:
-            self._answer(self._channel.receive())
+            self._reply(*self._channel.receive())
 
-    def _answer(self, request: Message) -> None:
-        outer, self._channel.ticket = self._channel.ticket, request["ticket"]
+    def _reply(self, ticket: str, request: Request[Any] | Answer) -> None:
+        outer, self._ticket = self._ticket, ticket
         try:
-            self._channel.send("reply", getattr(self, "_do_" + request["op"])(request))
+            self._channel.send(ticket, self._handlers[type(request)](request))
         except MemoryError:
-            self._channel.send("reply", {"problem": {"kind": "memory"}})
+            self._channel.send(ticket, Reply(Problem("memory")))
         except Exception:
-            self._channel.send("bug", {"text": traceback.format_exc()})
-        self._channel.ticket = outer
+            self._channel.send(ticket, Bug(traceback.format_exc()))
+        self._ticket = outer
 
-    def _ask_judge(self, kind: str, content: Message) -> Message:
+    def _ask_judge(self, question: Notice, kind: type[SomeAnswer]) -> SomeAnswer:
         """Send a question, and serve any requests that the judge makes before it answers."""
-        with self._guard.uninterrupted():
-            recording, self._recorder.is_on = self._recorder.is_on, False
-            self._channel.send(kind, content)
-            while (message := self._channel.receive())["op"] != "resume":
-                self._answer(message)
-            self._recorder.is_on = recording
+        with self._guard.uninterrupted(), self._recorder.switched(on=False):
+            self._channel.send(self._ticket, question)
+            ticket, message = self._channel.receive()
+            while not isinstance(message, Answer):
+                self._reply(ticket, message)
+                ticket, message = self._channel.receive()
+        if not isinstance(message, kind):
+            self._guard.interrupt("abandoned")
         return message
 
-    def _do_prepare(self, request: Message) -> Message:
-        return prepare(request, partial(self._report_place, index=0))
+    def _prepare(self, request: PreparePython) -> Compiled:
+        return prepare(request, partial(self._report_progress, index=0))
 
-    def _report_place(self, file: str, index: int) -> None:
-        self._channel.send("progress", {"file": file, "index": index})
+    def _report_progress(self, file: str, index: int) -> None:
+        self._channel.send(self._ticket, Progress(file, index))
 
-    def _do_install(self, project: Message) -> Message:
+    def _install(self, project: InstallPython) -> Reply:
         self._project = project
-        self._declarations = {each["name"]: each for each in project["declarations"]}
         self._code = Code(project)
-        self._import_map = ImportMap(project["surveys"])
-        self._guard = Guard(project["folder"], project["sleep_seconds"], self._use_timer)
-        self._console = Console(self._guard, project["output_bytes"], self._terminal.keyboard)
-        self._surroundings = Surroundings(self._guard)
-        self._counter = WorkCounter(project["folder"])
-        self._tracer = self._coverage and Tracer(self._coverage, project["folder"])
-        self._search_path = [*sys.path, project["folder"]]
-        return {}
+        self._import_map = ImportMap(project.surveys)
+        self._guard = Guard(project.folder, project.limits.sleep_seconds, self._use_timer)
+        self._console = Console(self._guard, project.limits.output_bytes, self._terminal.keyboard)
+        self._patches = StdlibPatches(self._guard)
+        self._counter = WorkCounter(project.folder)
+        self._tracer = self._coverage and Tracer(self._coverage, project.folder)
+        self._search_path = [*sys.path, project.folder]
+        return Reply()
 
-    def _do_reset(self, setup: Message) -> Message:
-        """Forget every object and module of the student's."""
-        arcs = self._tracer.take() if self._tracer else None
+    def _reset(self, request: Reset) -> WasReset:
+        setup = request.setup
+        arcs = self._tracer.take() if self._tracer else {}
         self._unload()
         restore_interpreter()
         sys.path[:] = self._search_path
         with suppress(OSError):
-            os.chdir(self._project["folder"])
-        self._surroundings.renew(setup["seed"])
+            os.chdir(self._project.folder)
+        self._patches.renew(setup.seed)
         self._console.connect()
-        self._homes = setup["homes"]
-        self._handles = Handles()
-        call_back = partial(self._ask_judge, "callback")
-        self._recorder = Recorder(self._handles, self._console, setup["snapshots"])
-        diverter = Diverter(self._handles, self._channel, self._console, call_back)
-        self._caller = Caller(
-            self._project["declarations"], self._handles, self._guard, self._console, self._counter
-        )
+        self._caller = Caller(self._guard, self._console, self._counter, self._ask_judge)
+        self._handles = self._caller.handles
+        self._recorder = Recorder(self._handles, self._console, setup.snapshots)
+        diverter = Diverter(self._handles, self._channel, self._console, self._ask_judge)
         self._loader = Loader(
             self._project,
-            setup,
+            request,
             self._import_map,
-            self._code.counted if setup["counted"] else self._code.plain,
-            Hooks(setup, self._recorder, diverter),
+            self._code.counted if setup.counts_work else self._code.plain,
+            Hooks(setup, self._handles, self._recorder, diverter),
             {PASS_ON: self._guard.pass_on, **self._counter.builtins()},
         )
+        self._binder = Binder(self._project.declarations, request, self._loader, self._guard)
         self._unload = self._loader.unload
-        self._classes: dict[str, type] = {}
         # Counting work needs the interpreter's one trace function for itself.
-        if self._tracer and not setup["counted"]:
+        if self._tracer and not setup.counts_work:
             self._tracer.start()
-        return {"arcs": arcs}
+        return WasReset(arcs=arcs)
 
-    def _quietly(self, action: Callable[[], Any]) -> tuple[Any, Message | None]:
+    def _quietly(self, action: Callable[[], object]) -> Problem | None:
+        """Run student code, and drop what it prints."""
         with self._console.separate():
-            return self._guard.attempt(action, self._project["cpu_seconds"])
+            stopped = self._guard.attempt(action, self._project.limits.cpu_seconds)
+        return stopped.problem if stopped else None
 
-    def _find_class(self, name: str) -> type:
-        if name not in self._classes:
-            self._classes[name] = self._loader.find_class(name, self._homes.get(name))
-        return self._classes[name]
-
-    def _do_load(self, request: Message) -> Message:
+    def _load(self, request: LoadFile) -> Loaded:
         """Load one file, saying as it goes which statement is running, and describe its classes."""
+        reply = Loaded()
 
-        def load() -> Message:
-            self._loader.module(request["file"])
-            found = {name: self._find_class(name) for name in request["classes"]}
-            return {
-                name: describe(owner, self._declarations[name])
-                for name, owner in found.items()
-                if "shell" not in vars(owner).get(STUDENT_CLASS, ["shell"])
-            }
+        def load() -> None:
+            self._loader.module(request.file)
+            for declaration in self._project.declarations:
+                if declaration.name in request.classes:
+                    owner = self._binder.find_class(declaration.name)
+                    source = source_of(owner)
+                    if source and source.file:
+                        reply.classes[declaration.name] = describe(owner, declaration)
 
         def report(file: str, index: int) -> None:
             with self._guard.uninterrupted():
-                self._report_place(file, index)
+                self._report_progress(file, index)
 
-        self._loader.on_statement = report
-        classes, problem = self._quietly(load)
-        if problem and self._loader.failed_at:
-            self._report_place(*self._loader.failed_at)
-        return {"classes": classes or {}, "problem": problem}
+        self._loader.follow_statements(report)
+        reply.problem = self._quietly(load)
+        if reply.problem and self._loader.failed_at:
+            self._report_progress(*self._loader.failed_at)
+        return reply
 
-    def _do_call(self, request: Message) -> Message:
-        for name in {call[0] for call in request["calls"]}.difference(self._classes):
-            _, problem = self._quietly(partial(self._find_class, name))
-            if problem:
-                return {"problem": problem}
-        if self._console.keyboard is None:
-            self._console.mend()
-        return self._caller.answer(request, self._classes)
+    def _make_calls(self, request: MakeCalls) -> Results:
+        owners = {step[1] for step in request.steps if step[0] == "declared"}
+        for name in owners.difference(self._binder.classes):
+            if problem := self._quietly(partial(self._binder.find_class, name)):
+                return Results(problem)
+        if not self._console.is_terminal:
+            self._console.repair()
+        return self._caller.answer(request, self._binder)
 
-    def _do_graph(self, request: Message) -> Message:
-        root = self._handles[request["handle"]]
-        objects, problem = self._quietly(partial(graph_of, root, self._handles))
-        return {"objects": objects or [], "problem": problem}
+    def _describe_class(self, request: DescribeClass) -> Shapes:
+        reply = Shapes()
+        reply.problem = self._quietly(
+            lambda: reply.shapes.extend(self._handles.shapes(request.number))
+        )
+        return reply
 
-    def _do_assign(self, request: Message) -> Message:
-        subject, value = self._handles[request["handle"]], self._handles.decode(request["value"])
-        return {"problem": self._quietly(partial(assign, subject, request["field"], value))[1]}
+    def _read_graph(self, request: ReadGraph) -> Graph:
+        root, reply = self._handles[request.number], Graph()
+        reply.problem = self._quietly(lambda: reply.objects.extend(graph_of(root, self._handles)))
+        return reply
 
-    def _do_run(self, request: Message) -> Message:
+    def _assign(self, request: AssignField) -> Reply:
+        subject = self._handles[request.number]
+        value = self._handles.new_codec().decode(request.value)
+        return Reply(self._quietly(partial(assign, subject, request.field, value)))
+
+    def _run(self, request: RunProgram) -> Ended:
         """Run a file as the program, stopping to tell the judge whenever it waits for input."""
-
-        def show_screen() -> Message:
-            self._terminal.show(self._console.take() + request["marker"].encode())
-            return {"events": self._recorder.take()}
-
         is_at_end = False
+
+        def show_screen() -> list[Event]:
+            self._terminal.show(self._console.take() + request.marker.encode())
+            return self._recorder.take()
 
         def wait_for_line() -> bytes:
             nonlocal is_at_end
@@ -186,25 +229,23 @@ class Server:
             self._console.flush()
             self._guard.set_clock(0)
             with self._guard.uninterrupted():
-                answer = self._ask_judge("waiting", {**show_screen(), **self._guard.asking_place()})
-            if "line" not in answer:
-                self._guard.interrupt("abandoned")
-            is_at_end = answer["line"] is None
-            self._guard.allowance = answer["allowance"]
-            self._guard.set_clock(answer["seconds"])
-            if is_at_end:
+                typed = self._ask_judge(Waiting(show_screen(), self._guard.asking_place()), Typed)
+            self._guard.allow(typed.allowance)
+            self._guard.set_clock(typed.seconds)
+            if typed.line is None:
+                is_at_end = True
                 return b""
             read_line = self._terminal.read_line
-            return read_line() if read_line else f"{answer['line']}\n".encode()
+            return read_line() if read_line else f"{typed.line}\n".encode()
 
         def run() -> None:
             try:
-                self._loader.run_as_main(request["file"], request["arguments"])
+                self._loader.run_as_main(request.file, request.arguments)
             finally:
                 self._console.flush()
 
-        with self._console.separate(wait_for_line):
-            self._recorder.is_on = True
-            _, problem = self._guard.attempt(run, request["seconds"])
-            self._recorder.is_on, self._guard.allowance = False, 1.0
-            return {**show_screen(), "problem": problem}
+        with self._console.separate(wait_for_line, is_terminal=True):
+            with self._recorder.switched(on=True):
+                stopped = self._guard.attempt(run, request.seconds)
+            self._guard.allow(1)
+            return Ended(stopped.problem if stopped else None, show_screen())

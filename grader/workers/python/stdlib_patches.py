@@ -15,7 +15,7 @@ _real_run = subprocess.run
 _real_call = subprocess.call
 
 
-class Surroundings:
+class StdlibPatches:
     def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._entropy = random.Random(0)

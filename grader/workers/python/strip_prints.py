@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Callable, Iterable
 
-from .channel import Message
+from grader.contract.surveys import FileSurvey
+
 from .survey import MUTATORS, Function, changed_fields
 
 _PRINTERS = {"print", "pprint"}
@@ -11,18 +12,18 @@ _STREAMS = {"stdout", "stderr"}
 _LOG_METHODS = {"debug", "info", "warning", "error"}
 
 
-def may_print(survey: Message, everything: Iterable[Message]) -> bool:
-    """Tell from the names alone whether a file could print, by itself or through another."""
+def may_print(survey: FileSurvey, everything: Iterable[FileSurvey]) -> bool:
+    """Return whether, by its names alone, a file could print, by itself or through another."""
     ways = _PRINTERS | _STREAMS | _LOG_METHODS
-    pending = [each for each in everything if "error" not in each]
-    while printing := [each for each in pending if not ways.isdisjoint(each["mentions"])]:
-        for each in printing:
-            pending.remove(each)
-            ways.update(each["defines"], (m["name"] for c in each["classes"] for m in c["methods"]))
-    return not ways.isdisjoint(survey["mentions"])
+    pending = [other for other in everything if not other.error]
+    while printing := [other for other in pending if not ways.isdisjoint(other.mentions)]:
+        for other in printing:
+            pending.remove(other)
+            ways.update(other.defines, (method.name for method in other.all_methods))
+    return not ways.isdisjoint(survey.mentions)
 
 
-class Quieter:
+class PrintStripper:
     def __init__(self, trees: list[ast.Module]) -> None:
         functions = [
             node for tree in trees for node in ast.walk(tree) if isinstance(node, Function)
@@ -31,7 +32,7 @@ class Quieter:
         self._changers = _closure(
             MUTATORS - {"append"},
             functions,
-            lambda each, names: any(changed_fields(each)) or _calls_any(each, names),
+            lambda function, names: any(changed_fields(function)) or _calls_any(function, names),
         )
         self._printers = _closure(_PRINTERS, functions, self._only_prints)
 
@@ -56,7 +57,9 @@ def _closure(
     """Add the names of functions that belong with those found so far, until there are no more."""
     names = set(start)
     while found := {
-        each.name for each in functions if each.name not in names and belongs(each, names)
+        function.name
+        for function in functions
+        if function.name not in names and belongs(function, names)
     }:
         names |= found
     return names

@@ -2,11 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from grader.contract.names import CONSTRUCTOR, says_something
-
-from .channel import Message
+from grader.contract.names import CONSTRUCTOR, normalize_name, says_something
+from grader.contract.surveys import ClassSurvey, FileSurvey, MethodSurvey, ParseError
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -17,7 +16,8 @@ MUTATORS = {
 _ANY_FIELD = "*"
 
 
-def survey_file(tree: ast.Module) -> Message:
+def survey_file(tree: ast.Module, placeholders: Collection[str]) -> FileSurvey:
+    """Survey a file. `placeholders` are those of the template, and mark a method as a stub."""
     imports, names, classes = [], set(), []
     is_relative = compares_identity = False
     for node in ast.walk(tree):
@@ -28,7 +28,7 @@ def survey_file(tree: ast.Module) -> Message:
         elif isinstance(node, ast.Compare):
             compares_identity = compares_identity or _compares_identity(node)
         elif isinstance(node, ast.ClassDef):
-            classes.append(_survey_class(node))
+            classes.append(_survey_class(node, placeholders))
         elif isinstance(node, ast.Import):
             imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
@@ -36,73 +36,86 @@ def survey_file(tree: ast.Module) -> Message:
             imports += [node.module] if node.module else imported
             names.update(imported)
             is_relative = is_relative or node.level > 0
-    return {
-        "classes": classes,
-        "imports": imports,
-        "compares_identity": compares_identity,
-        "has_relative_import": is_relative,
-        "mentions": sorted(names),
-        "defines": [node.name for node in tree.body if isinstance(node, Function | ast.ClassDef)],
-        "runs": any(map(_does_something, tree.body)),
-        "statement_lines": [node.lineno for node in tree.body],
-    }
+    return FileSurvey(
+        classes=tuple(classes),
+        functions=_survey_methods(tree.body, None, placeholders),
+        imports=tuple(imports),
+        compares_identity=compares_identity,
+        has_relative_import=is_relative,
+        mentions=tuple(sorted(names)),
+        defines=tuple(node.name for node in tree.body if isinstance(node, Function | ast.ClassDef)),
+        runs=any(map(_does_something, tree.body)),
+        statement_lines=tuple(node.lineno for node in tree.body),
+    )
 
 
-def survey_functions(tree: ast.Module, name: str) -> Message:
+def survey_functions(tree: ast.Module, file: FileSurvey, name: str) -> ClassSurvey:
     """Describe a file's functions as a class of that name, which is how the judge sees them."""
-    functions = [node for node in tree.body if isinstance(node, Function)]
-    return {
-        "name": name,
-        "line": 1,
-        "is_module": True,
-        "documented": says_something(ast.get_docstring(tree) or ""),
-        "has_code": not all(map(_is_stub, functions)),
-        "methods": [_survey_method(function) for function in functions],
-    }
+    return ClassSurvey(
+        name=name,
+        line=1,
+        is_module=True,
+        documented=says_something(ast.get_docstring(tree) or ""),
+        has_code=not all(function.stub for function in file.functions),
+        methods=file.functions,
+    )
 
 
-def survey_broken_file(source: str, error: BaseException) -> Message:
-    """Find the classes of a file that does not parse, so that the fault can be laid at them."""
-    classes = [
-        {"name": found[1], "line": source.count("\n", 0, found.start()) + 1}
+def survey_broken_file(source: str, error: BaseException) -> FileSurvey:
+    """Find the classes of a file that does not parse, so that they can be blamed for it."""
+    classes = tuple(
+        ClassSurvey(name=found[1], line=source.count("\n", 0, found.start()) + 1)
         for found in re.finditer(r"(?m)^[ \t]*class[ \t]+(\w+)", source)
-    ]
+    )
     line, text = 1, "the code is too deeply nested or too odd to read"
     if isinstance(error, SyntaxError):
         line, text = error.lineno or 1, error.msg
-    return {"classes": classes, "error": {"line": line, "text": f"{type(error).__name__}: {text}"}}
+    return FileSurvey(classes=classes, error=ParseError(line, f"{type(error).__name__}: {text}"))
 
 
-def _survey_class(node: ast.ClassDef) -> Message:
-    functions = [part for part in node.body if isinstance(part, Function)]
-    return {
-        "name": node.name,
-        "line": node.lineno,
-        "bases": [_last_name(base) for base in node.bases],
-        "documented": _is_documented(node),
-        "empty": not _working_statements(node),
-        "has_code": any(map(_holds_code, node.body)),
-        "methods": [_survey_method(function, node) for function in functions],
-    }
+def _survey_class(node: ast.ClassDef, placeholders: Collection[str]) -> ClassSurvey:
+    methods = _survey_methods(node.body, node, placeholders)
+    # A dataclass or an enum may need nothing but its fields.
+    has_only_fields = not methods and bool(_working_statements(node))
+    has_methods = any(not method.stub for method in methods) or any(map(_is_alias, node.body))
+    return ClassSurvey(
+        name=node.name,
+        line=node.lineno,
+        bases=tuple(map(_last_name, node.bases)),
+        documented=_is_documented(node),
+        empty=not _working_statements(node),
+        has_code=has_only_fields or has_methods,
+        methods=methods,
+    )
 
 
-def _survey_method(function: Function, owner: ast.ClassDef | None = None) -> Message:
+def _survey_methods(
+    body: list[ast.stmt], owner: ast.ClassDef | None, placeholders: Collection[str]
+) -> tuple[MethodSurvey, ...]:
+    functions = [node for node in body if isinstance(node, Function)]
+    return tuple(_survey_method(function, owner, placeholders) for function in functions)
+
+
+def _survey_method(
+    function: Function, owner: ast.ClassDef | None, placeholders: Collection[str]
+) -> MethodSurvey:
     borrows_docstring = bool(owner and function.name == CONSTRUCTOR and _is_documented(owner))
     nodes = list(ast.walk(function))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
-    return {
-        "name": function.name,
-        "line": function.lineno,
-        "stub": _is_stub(function),
-        "refuses": any(map(_raises_not_implemented, function.body)),
-        "documented": _is_documented(function) or borrows_docstring,
-        "returns_value": any(isinstance(each, ast.Return) and each.value for each in nodes),
-        "changes": sorted(set(changed_fields(function, nodes))),
-        "calls": sorted({_last_name(call.func) for call in calls}),
-        "outside_calls": sorted(
-            {_last_name(each.func) for each in calls if not _is_own(each, owner)}
-        ),
-    }
+    outside_calls = [call for call in calls if not _is_own(call, owner)]
+    placeholder = _placeholder(function)
+    return MethodSurvey(
+        name=function.name,
+        line=function.lineno,
+        stub=all(map(_does_nothing, _working_statements(function))) or placeholder in placeholders,
+        placeholder=placeholder,
+        refuses=any(map(_raises_not_implemented, function.body)),
+        documented=_is_documented(function) or borrows_docstring,
+        returns_value=any(isinstance(node, ast.Return) and node.value for node in nodes),
+        changes=tuple(sorted(set(changed_fields(function, nodes)))),
+        calls=tuple(sorted({_last_name(call.func) for call in calls})),
+        outside_calls=tuple(sorted({_last_name(call.func) for call in outside_calls})),
+    )
 
 
 def _is_own(call: ast.Call, owner: ast.ClassDef | None) -> bool:
@@ -116,7 +129,7 @@ def _compares_identity(node: ast.Compare) -> bool:
         return False
     sides = node.left, node.comparators[0]
     return not isinstance(sides[1], ast.Constant) and any(
-        isinstance(each, ast.Call) for each in sides
+        isinstance(side, ast.Call) for side in sides
     )
 
 
@@ -147,24 +160,29 @@ def _raises_not_implemented(node: ast.stmt) -> bool:
     )
 
 
-def _is_stub(function: Function) -> bool:
-    return all(
-        _raises_not_implemented(part) or (isinstance(part, ast.Return) and _is_constant(part.value))
-        for part in _working_statements(function)
-    )
+def _does_nothing(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Return):
+        return node.value is None or ast.unparse(node.value) == "None"
+    return _raises_not_implemented(node)
 
 
-def _is_constant(node: ast.expr | None) -> bool:
+def _placeholder(function: Function) -> str | None:
+    match _working_statements(function):
+        case [ast.Return(value=ast.expr() as answer)] if _is_constant(answer):
+            return f"{normalize_name(function.name)} {ast.unparse(answer)}"
+    return None
+
+
+def _is_constant(node: ast.expr) -> bool:
     if isinstance(node, ast.UnaryOp):
         return _is_constant(node.operand)
     if isinstance(node, ast.List | ast.Tuple):
         return all(map(_is_constant, node.elts))
-    return node is None or isinstance(node, ast.Constant)
+    return isinstance(node, ast.Constant) or (isinstance(node, ast.Dict) and not node.keys)
 
 
-def _holds_code(node: ast.stmt) -> bool:
-    if isinstance(node, Function):
-        return not _is_stub(node)
+def _is_alias(node: ast.stmt) -> bool:
+    """Return whether a statement makes a method by assigning, as `top = lambda self: ...` does."""
     return isinstance(node, ast.Assign) and isinstance(node.value, ast.Lambda | ast.Attribute)
 
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from grader.contract.names import plain
+from grader.contract.names import normalize_name
 
 # Set on every hook, which would otherwise look like a method that a dataclass generated.
 IS_HOOK = "__grader_hook__"
@@ -35,8 +35,10 @@ def split_call(
         except (TypeError, ValueError):
             pass
         # Where the student's own signature cannot place a keyword, the handout's names do.
-        order = [plain(name) for name in declared]
-        names = sorted(keywords, key=lambda name: [*order, plain(name)].index(plain(name)))
+        order = [normalize_name(name) for name in declared]
+        names = sorted(
+            keywords, key=lambda name: [*order, normalize_name(name)].index(normalize_name(name))
+        )
         arguments = (*arguments, *(keywords[name] for name in names))
     if arguments and (arguments[0] is owner or isinstance(arguments[0], owner)):
         return arguments[0], list(arguments[1:])

@@ -5,42 +5,49 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import puzzle_grader.protocol.Channel;
 import puzzle_grader.protocol.Json;
 import puzzle_grader.protocol.Message;
 
-/** The compiler that stays warm for a whole batch. It runs no student code. */
-public final class Main {
+/** The worker that surveys and compiles for a whole batch. It runs no student code. */
+public final class Main implements Channel.Service {
     private final Javac javac = new Javac();
 
     private Main() throws IOException {}
 
     public static void main(String[] arguments) throws Exception {
-        Main main = new Main();
-        new Channel(arguments[0]).serve(request -> request.text("op").equals("survey")
-                ? main.survey(request.map("sources"))
-                : main.compile(request.map("sources")));
+        new Channel(arguments[0]).serve(new Main());
+    }
+
+    @Override
+    public Message reply(String name, Message request) throws IOException {
+        return switch (name) {
+            case "SurveyJava" -> survey(request.map("sources"), Set.copyOf(request.list("placeholders")));
+            case "CompileJava" -> compile(request.map("sources"));
+            default -> throw new IllegalArgumentException("no request is called " + name);
+        };
     }
 
     /** Describes each file from its syntax alone. */
-    private Message survey(Map<String, String> sources) throws IOException {
+    private Message survey(Map<String, String> sources, Set<String> placeholders) throws IOException {
         Message surveys = new Message();
         try {
             Javac.Task task = javac.task(sources, false);
             for (Source source : task.parse()) {
-                surveys.put(source.path, new Survey(source).ofFile(task.errorsIn(source.path)));
+                surveys.put(source.path, new Survey(source, placeholders).ofFile(task.errorsIn(source.path)));
             }
         } catch (StackOverflowError | IllegalStateException tooDeep) {
             for (String path : sources.keySet()) {
                 surveys.putAll(sources.size() == 1
-                        ? Map.of(path, Survey.ofUnreadable(path))
-                        : survey(Map.of(path, sources.get(path))).map("surveys"));
+                        ? Map.of(path, Survey.ofUnreadableFile())
+                        : survey(Map.of(path, sources.get(path)), placeholders).map("surveys"));
             }
         }
         return new Message().with("surveys", surveys);
     }
 
-    /** Checks the sources as they were written. Only if they compile are the hooks put in. */
+    /** Returns the errors in the sources as they were written, or else their code with the hooks put in. */
     private Message compile(Map<String, String> sources) throws IOException {
         Javac.Task asWritten = javac.task(sources, false);
         List<Source> parsed = asWritten.parse();

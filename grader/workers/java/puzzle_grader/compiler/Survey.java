@@ -1,21 +1,11 @@
 package puzzle_grader.compiler;
 
-import com.sun.source.tree.ArrayAccessTree;
-import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ClassTree;
-import com.sun.source.tree.CompoundAssignmentTree;
-import com.sun.source.tree.EmptyStatementTree;
 import com.sun.source.tree.ExpressionTree;
-import com.sun.source.tree.IdentifierTree;
-import com.sun.source.tree.MemberSelectTree;
-import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ImportTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ModifiersTree;
-import com.sun.source.tree.ReturnTree;
-import com.sun.source.tree.StatementTree;
-import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.UnaryTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import java.util.ArrayList;
@@ -27,21 +17,19 @@ import java.util.regex.Pattern;
 import javax.lang.model.element.Modifier;
 import puzzle_grader.protocol.Message;
 
-/** What can be told of a file from its syntax alone. Places in the text count UTF-16 units. */
+/** Describes a file from its syntax alone, as languages/java/surveys.py has it. Offsets count UTF-16 units. */
 final class Survey {
-    private static final Set<String> MUTATORS =
-            Set.of("add", "addAll", "clear", "put", "remove", "replace", "set", "sort");
-    private static final Pattern CONSTANT =
-            Pattern.compile("null|true|false|-?[\\d.]+[LF]?|\"[^\"]*\"|new \\w+(\\[0?\\])+(\\{\\})?");
-
     private final Source source;
+    /** Those of the template. A method that only returns one of them is a stub. */
+    private final Set<String> placeholders;
     private final List<Message> classes = new ArrayList<>();
 
-    Survey(Source source) {
+    Survey(Source source, Set<String> placeholders) {
         this.source = source;
+        this.placeholders = placeholders;
     }
 
-    static Message ofUnreadable(String path) {
+    static Message ofUnreadableFile() {
         Message error = new Message().with("line", 1).with("text", "the code is too deeply nested to read");
         return new Message().with("classes", List.of()).with("error", error);
     }
@@ -54,44 +42,69 @@ final class Survey {
                 addClass(new TreePath(top, owner), name.isEmpty() ? "" : name + ".");
             }
         }
+        List<Message> imports = source.unit.getImports().stream().map(this::ofImport).toList();
         return new Message()
                 .with("package", name)
                 .with("classes", classes)
                 .with("error", errors.isEmpty() ? null : errors.get(0))
-                .with("imports",
-                        source.unit.getImports()
-                                .stream()
-                                .map(each -> each.getQualifiedIdentifier().toString())
-                                .toList())
+                .with("imports", imports.stream().map(statement -> statement.text("name")).toList())
+                .with("import_statements", imports)
                 .with("mentions", mentions(source.unit))
-                .with("runs", classes.stream().anyMatch(each -> each.is("has_main")))
+                .with("runs", classes.stream().anyMatch(owner -> owner.is("has_main")))
                 .with("layout", errors.isEmpty() ? new Layout(source).faults() : List.of());
+    }
+
+    private Message ofImport(ImportTree tree) {
+        return new Message()
+                .with("name", tree.getQualifiedIdentifier().toString())
+                .with("static", tree.isStatic())
+                .with("line", source.lineAt(source.start(tree)))
+                .with("start", source.start(tree))
+                .with("end", source.end(tree));
     }
 
     private void addClass(TreePath path, String prefix) {
         ClassTree tree = (ClassTree) path.getLeaf();
-        List<Message> methods = new ArrayList<>();
-        List<Tree> bases = new ArrayList<>(tree.getImplementsClause());
-        if (tree.getExtendsClause() != null) {
-            bases.add(0, tree.getExtendsClause());
-        }
-        Message survey = placed(path, tree.getSimpleName().toString(), tree.getModifiers());
+        Message survey = heading(path, tree.getSimpleName().toString(), tree.getModifiers());
         classes.add(survey);
+        boolean isRecord = tree.getKind() == Tree.Kind.RECORD;
+        boolean isEnum = tree.getKind() == Tree.Kind.ENUM;
+        List<Message> methods = new ArrayList<>();
+        List<Message> components = new ArrayList<>();
+        List<String> constants = new ArrayList<>();
         for (Tree member : tree.getMembers()) {
             if (member instanceof MethodTree method) {
                 methods.add(ofMethod(new TreePath(path, method), tree));
             } else if (member instanceof ClassTree inner) {
                 addClass(new TreePath(path, inner), prefix + tree.getSimpleName() + "$");
+            } else if (isEnum && member instanceof VariableTree field && !source.isWritten(field.getType())) {
+                constants.add(field.getName().toString());
+            } else if (isRecord && member instanceof VariableTree field
+                    && !field.getModifiers().getFlags().contains(Modifier.STATIC)) {
+                components.add(new Message()
+                        .with("name", field.getName().toString())
+                        .with("type", String.valueOf(field.getType())));
             }
         }
-        boolean hasComponents = tree.getKind() == Tree.Kind.RECORD;
+        String superclass = tree.getExtendsClause() == null ? "" : tree.getExtendsClause().toString();
+        List<String> interfaces = texts(tree.getImplementsClause());
+        List<String> bases = new ArrayList<>(interfaces);
+        if (!superclass.isEmpty()) {
+            bases.add(0, superclass);
+        }
         survey.with("binary_name", prefix + tree.getSimpleName())
                 .with("is_interface", tree.getKind() == Tree.Kind.INTERFACE)
-                .with("bases",
-                        bases.stream().map(each -> each.toString().replaceAll("(?s)<.*|^[\\w.]*\\.", "")).toList())
+                .with("is_enum", isEnum)
+                .with("type_parameters", texts(tree.getTypeParameters()))
+                .with("superclass", superclass)
+                .with("interfaces", interfaces)
+                .with("bases", bases.stream().map(base -> base.replaceAll("(?s)<.*|^[\\w.]*\\.", "")).toList())
+                .with("components", components)
+                .with("constants", constants)
                 .with("empty", tree.getMembers().stream().allMatch(Survey::isVersionNumber))
-                .with("has_code", hasComponents || methods.stream().anyMatch(each -> !each.is("stub")))
-                .with("has_main", methods.stream().anyMatch(each -> each.text("name").equals("main")))
+                .with("has_code", isRecord || (isEnum && methods.isEmpty())
+                        || methods.stream().anyMatch(method -> !method.is("stub")))
+                .with("has_main", methods.stream().anyMatch(method -> method.text("name").equals("main")))
                 .with("mentions", mentions(tree))
                 .with("start", source.start(tree))
                 .with("end", source.end(tree))
@@ -101,41 +114,34 @@ final class Survey {
 
     private Message ofMethod(TreePath path, ClassTree owner) {
         MethodTree tree = (MethodTree) path.getLeaf();
+        MethodBody body = new MethodBody(tree);
         boolean isConstructor = tree.getName().contentEquals("<init>");
         Set<Modifier> flags = tree.getModifiers().getFlags();
         boolean hasBody = source.isWritten(tree.getBody());
-        Set<String> calls = new TreeSet<>();
-        Set<String> outsideCalls = new TreeSet<>();
-        for (MethodInvocationTree call : Source.all(MethodInvocationTree.class, tree)) {
-            calls.add(lastName(call.getMethodSelect()));
-            if (call.getMethodSelect() instanceof MemberSelectTree select
-                    && !List.of("this", owner.getSimpleName().toString()).contains(lastName(select.getExpression()))) {
-                outsideCalls.add(lastName(select));
-            }
-        }
-        String returns = isConstructor ? "" : String.valueOf(tree.getReturnType());
-        return placed(path, (isConstructor ? owner.getSimpleName() : tree.getName()).toString(), tree.getModifiers())
+        String placeholder = body.placeholder();
+        return heading(path, (isConstructor ? owner.getSimpleName() : tree.getName()).toString(), tree.getModifiers())
                 .with("is_constructor", isConstructor)
                 .with("overrides", tree.getModifiers().getAnnotations().toString().contains("Override"))
                 .with("private", flags.contains(Modifier.PRIVATE))
                 .with("static", flags.contains(Modifier.STATIC))
                 .with("abstract", tree.getBody() == null)
-                .with("stub",
-                        tree.getBody() == null || tree.getBody().getStatements().stream().allMatch(Survey::isIdle))
-                .with("parameters", tree.getParameters().stream().map(each -> each.getName().toString()).toList())
-                .with("types", tree.getParameters().stream().map(each -> String.valueOf(each.getType())).toList())
-                .with("returns", returns)
-                .with("throws", tree.getThrows().stream().map(Object::toString).toList())
-                .with("changes", changedFields(tree))
-                .with("calls", calls)
-                .with("outside_calls", outsideCalls)
+                .with("stub", body.doesNothing() || (placeholder != null && placeholders.contains(placeholder)))
+                .with("placeholder", placeholder)
+                .with("type_parameters", texts(tree.getTypeParameters()))
+                .with("parameters", tree.getParameters().stream().map(given -> given.getName().toString()).toList())
+                .with("types", tree.getParameters().stream().map(given -> String.valueOf(given.getType())).toList())
+                .with("returns", isConstructor ? "" : String.valueOf(tree.getReturnType()))
+                .with("throws", texts(tree.getThrows()))
+                .with("changes", body.changedFields())
+                .with("calls", body.calls())
+                .with("outside_calls", body.callsOutside(owner.getSimpleName().toString()))
                 .with("body_start", hasBody ? source.start(tree.getBody()) : -1)
                 .with("body_end", hasBody ? source.end(tree.getBody()) : -1)
                 .with("last_line", source.lineAt(source.end(tree) - 1));
     }
 
-    /** The line is that of the name, below any annotations. */
-    private Message placed(TreePath path, String name, ModifiersTree modifiers) {
+    /** Returns a definition's name, its Javadoc, and the line of the name, which is below any annotations. */
+    private Message heading(TreePath path, String name, ModifiersTree modifiers) {
         int from = Math.max(0, Math.max(source.start(path.getLeaf()), source.end(modifiers)));
         Matcher found = Pattern.compile("\\b" + Pattern.quote(name) + "\\b").matcher(source.text);
         boolean isFound = from <= source.text.length() && found.find(from);
@@ -146,59 +152,20 @@ final class Survey {
                 .with("comment", comment == null ? "" : comment);
     }
 
+    private static List<String> texts(List<? extends Tree> trees) {
+        return trees.stream().map(Object::toString).toList();
+    }
+
     private static boolean isVersionNumber(Tree member) {
         return member instanceof VariableTree field && field.getName().contentEquals("serialVersionUID");
     }
 
-    private static boolean isIdle(StatementTree statement) {
-        if (statement instanceof ReturnTree leaving) {
-            return leaving.getExpression() == null || CONSTANT.matcher(leaving.getExpression().toString()).matches();
-        }
-        return statement instanceof EmptyStatementTree
-                || (statement instanceof ThrowTree && statement.toString().contains("UnsupportedOperation"));
-    }
-
     private static Set<String> mentions(Tree tree) {
         Set<String> names = new TreeSet<>();
-        for (ExpressionTree each : Source.all(ExpressionTree.class, tree)) {
-            names.add(lastName(each));
+        for (ExpressionTree expression : Source.all(ExpressionTree.class, tree)) {
+            names.add(MethodBody.lastName(expression));
         }
         names.remove("");
         return names;
-    }
-
-    private static String lastName(Tree tree) {
-        return tree instanceof IdentifierTree name ? name.getName().toString()
-                : tree instanceof MemberSelectTree select ? select.getIdentifier().toString() : "";
-    }
-
-    /** Names the fields of its own object that a method assigns to or alters in place. */
-    private static Set<String> changedFields(MethodTree method) {
-        List<String> locals =
-                Source.all(VariableTree.class, method).stream().map(each -> each.getName().toString()).toList();
-        Set<String> fields = new TreeSet<>();
-        for (ExpressionTree each : Source.all(ExpressionTree.class, method)) {
-            ExpressionTree target = changedBy(each);
-            while (target instanceof ArrayAccessTree slot) {
-                target = slot.getExpression();
-            }
-            boolean isBare = target instanceof IdentifierTree && !locals.contains(lastName(target));
-            if (isBare
-                    || (target instanceof MemberSelectTree select && lastName(select.getExpression()).equals("this"))) {
-                fields.add(lastName(target));
-            }
-        }
-        return fields;
-    }
-
-    private static ExpressionTree changedBy(ExpressionTree tree) {
-        if (tree instanceof MethodInvocationTree call && call.getMethodSelect() instanceof MemberSelectTree select) {
-            return MUTATORS.contains(lastName(select)) ? select.getExpression() : null;
-        }
-        if (tree instanceof UnaryTree whole) {
-            return tree.getKind().name().endsWith("CREMENT") ? whole.getExpression() : null;
-        }
-        return tree instanceof AssignmentTree whole ? whole.getVariable()
-                : tree instanceof CompoundAssignmentTree whole ? whole.getVariable() : null;
     }
 }

@@ -10,23 +10,29 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.lang.reflect.Field;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Map;
+import puzzle_grader.jdk.JdkInternals;
 
-/** A worker's end of its line to the judge, and its terminal. docs/protocol.md has the messages. */
+/** A worker's connection to the judge, and its terminal. Each line has a ticket, a name and JSON. */
 public final class Channel {
-    /** Answers one request. */
+    /** What a worker does with the judge's requests. */
     public interface Service {
-        Message answer(Message request) throws Exception;
+        /** Returns the reply to one request. */
+        Message reply(String name, Message request) throws Exception;
+
+        /** Returns the notices to send before the next reply or question, by name, and forgets them. */
+        default Map<String, Message> takeNotices() {
+            return Map.of();
+        }
     }
 
+    /** A request or an answer from the judge. */
+    public record Received(String ticket, String name, Message body) {}
+
+    private static final String TICKET_OF_ANSWERS = "-";
     private static final int CHANNEL = 3;
     private static final int KEYBOARD = 4;
     private static final int SCREEN = 5;
-
-    /** Calls to a stand-in that need no answer. They ride with the next message. */
-    public final List<List<Object>> deferred = new ArrayList<>();
 
     private final BufferedReader requests;
     private final FileOutputStream replies;
@@ -35,102 +41,105 @@ public final class Channel {
     private Service service;
     private String ticket = "";
 
-    /** The way is "terminal" for a forked worker, and "pipes" for a spawned one. */
-    public Channel(String way) throws ReflectiveOperationException {
-        boolean hasTerminal = way.equals("terminal");
-        FileInputStream in = new FileInputStream(hasTerminal ? numbered(CHANNEL) : FileDescriptor.in);
+    /** Opens the connection. The transport is "terminal" for a forked worker, and "pipes" for a spawned one. */
+    public Channel(String transport) throws IOException {
+        boolean hasTerminal = transport.equals("terminal");
+        FileInputStream in = new FileInputStream(hasTerminal ? JdkInternals.descriptor(CHANNEL) : FileDescriptor.in);
         requests = new BufferedReader(new InputStreamReader(in, ISO_8859_1));
-        replies = new FileOutputStream(hasTerminal ? numbered(CHANNEL) : FileDescriptor.out);
-        screen = new FileOutputStream(hasTerminal ? numbered(SCREEN) : FileDescriptor.err);
-        keyboard = hasTerminal ? new FileInputStream(numbered(KEYBOARD)) : null;
+        replies = new FileOutputStream(hasTerminal ? JdkInternals.descriptor(CHANNEL) : FileDescriptor.out);
+        screen = new FileOutputStream(hasTerminal ? JdkInternals.descriptor(SCREEN) : FileDescriptor.err);
+        keyboard = hasTerminal ? new FileInputStream(JdkInternals.descriptor(KEYBOARD)) : null;
     }
 
+    /** Replies to requests until the judge closes the connection. */
     public void serve(Service service) {
         this.service = service;
         while (true) {
-            answer(receive());
+            reply(receive());
         }
     }
 
-    /** Sends a question, and serves any requests that the judge makes before it answers. */
-    public Message ask(String kind, Message question) {
-        send(kind, question);
-        for (Message message = receive(); ; message = receive()) {
-            if (message.text("op").equals("resume")) {
-                return message;
-            }
-            answer(message);
+    /** Sends a question and returns its answer. Any requests that the judge makes meanwhile are served. */
+    public synchronized Received ask(String name, Message question) {
+        send(name, question);
+        Received message = receive();
+        while (!message.ticket().equals(TICKET_OF_ANSWERS)) {
+            reply(message);
+            message = receive();
         }
+        return message;
     }
 
+    /** Writes to the terminal. */
     public void show(byte[] bytes) {
         try {
             screen.write(bytes);
-        } catch (IOException gone) {
-            throw leave();
+        } catch (IOException closed) {
+            throw halt();
         }
     }
 
-    /** Reads the line that the judge has typed. With no terminal, it came in the message. */
-    public byte[] typed(byte[] sent) {
+    /** Returns a line that the judge has typed, as the terminal has it. Without a terminal, it is as sent. */
+    public byte[] readTyped(byte[] sent) {
         try {
-            // Reading into a buffer, unlike asking for so many bytes, does not try to seek.
+            // Reading into a buffer, unlike asking for a number of bytes, does not try to seek.
             if (keyboard != null) {
                 keyboard.readNBytes(sent, 0, sent.length);
             }
             return sent;
-        } catch (IOException gone) {
-            throw leave();
+        } catch (IOException closed) {
+            throw halt();
         }
     }
 
-    private void answer(Message request) {
+    private void reply(Received request) {
         String outer = ticket;
-        ticket = request.text("ticket");
+        ticket = request.ticket();
         try {
-            send("reply", service.answer(request));
+            send("Reply", service.reply(request.name(), request.body()));
         } catch (OutOfMemoryError full) {
-            send("reply", new Message().with("problem", new Message().with("kind", "memory")));
+            send("Reply", new Message().with("problem", new Message().with("kind", "memory")));
         } catch (Exception | LinkageError | AssertionError | StackOverflowError bug) {
             StringWriter trace = new StringWriter();
             bug.printStackTrace(new PrintWriter(trace));
-            send("bug", new Message().with("text", trace.toString()));
+            send("Bug", new Message().with("text", trace.toString()));
         }
         ticket = outer;
     }
 
-    private Message receive() {
+    private Received receive() {
         try {
             String line = requests.readLine();
-            if (line != null) {
-                return Message.of(Json.read(line));
+            if (line == null) {
+                throw halt();
             }
-        } catch (IOException gone) {
-            // The judge has gone, just as at the end of the stream.
+            String[] parts = line.split(" ", 3);
+            return new Received(parts[0], parts[1], (Message) Json.read(parts[2]));
+        } catch (IOException closed) {
+            throw halt();
         }
-        throw leave();
     }
 
-    private void send(String kind, Message content) {
-        String json = Json.write(content.with("kind", kind).with("deferred", deferred));
-        deferred.clear();
+    private void send(String name, Message message) {
+        StringBuilder lines = new StringBuilder();
+        for (Map.Entry<String, Message> notice : service.takeNotices().entrySet()) {
+            appendLine(lines, notice.getKey(), notice.getValue());
+        }
+        appendLine(lines, name, message);
         try {
-            replies.write(("\n" + ticket + " " + json + "\n").getBytes(ISO_8859_1));
-        } catch (IOException gone) {
-            throw leave();
+            replies.write(lines.toString().getBytes(ISO_8859_1));
+        } catch (IOException closed) {
+            throw halt();
         }
     }
 
-    private static Error leave() {
+    private void appendLine(StringBuilder lines, String name, Message message) {
+        Json.write(message, lines.append('\n').append(ticket).append(' ').append(name).append(' '));
+        lines.append('\n');
+    }
+
+    private static Error halt() {
         Runtime.getRuntime().halt(0);
         return new AssertionError("halt returned");
-    }
-
-    private static FileDescriptor numbered(int number) throws ReflectiveOperationException {
-        FileDescriptor descriptor = new FileDescriptor();
-        Field field = FileDescriptor.class.getDeclaredField("fd");
-        field.setAccessible(true);
-        field.setInt(descriptor, number);
-        return descriptor;
     }
 }

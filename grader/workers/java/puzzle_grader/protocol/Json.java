@@ -2,14 +2,15 @@ package puzzle_grader.protocol;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** JSON, which the JDK lacks. Whole numbers are read as longs, so 64 bits stay exact. */
+/** Reads and writes JSON, which the JDK cannot. Whole numbers are read as longs, so 64 bits stay exact. */
 public final class Json {
     private final String text;
     private int at;
+    /** The place of the next backslash, or the end of the text. It is kept so that no text is searched twice. */
+    private int nextEscape = -1;
 
     private Json(String text) {
         this.text = text;
@@ -26,9 +27,11 @@ public final class Json {
         return out.toString();
     }
 
-    private static void write(Object value, StringBuilder out) {
+    static void write(Object value, StringBuilder out) {
         String separator = "";
-        if (value instanceof String string) {
+        if (value instanceof Integer || value instanceof Long) {
+            out.append(((Number) value).longValue());
+        } else if (value instanceof String string) {
             quote(string, out);
         } else if (value instanceof Map<?, ?> map) {
             out.append('{');
@@ -55,6 +58,8 @@ public final class Json {
         for (char letter : string.toCharArray()) {
             if (letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\') {
                 out.append(letter);
+            } else if (letter == '"' || letter == '\\') {
+                out.append('\\').append(letter);
             } else if (letter == '\n') {
                 out.append("\\n");
             } else {
@@ -81,8 +86,8 @@ public final class Json {
         return value;
     }
 
-    private Map<String, Object> object() {
-        Map<String, Object> fields = new LinkedHashMap<>();
+    private Message object() {
+        Message fields = new Message();
         while (hasMoreBefore('}')) {
             String name = string();
             at++;
@@ -99,30 +104,48 @@ public final class Json {
         return items;
     }
 
-    /** Steps over an opening bracket, a comma or a closing bracket. */
+    /** Steps over a bracket or a comma, and returns whether another item follows. */
     private boolean hasMoreBefore(char end) {
         if (text.charAt(at++) == end) {
             return false;
         }
         boolean isEmpty = text.charAt(at) == end;
-        at += isEmpty ? 1 : 0;
+        if (isEmpty) {
+            at++;
+        }
         return !isEmpty;
     }
 
     private String string() {
-        StringBuilder out = new StringBuilder();
-        at++;
-        for (char letter; (letter = text.charAt(at++)) != '"'; ) {
-            if (letter != '\\') {
-                out.append(letter);
-            } else if ((letter = text.charAt(at++)) == 'u') {
-                out.append((char) Integer.parseInt(text, at, at += 4, 16));
-            } else {
-                int known = "bfnrt".indexOf(letter);
-                out.append(known < 0 ? letter : "\b\f\n\r\t".charAt(known));
-            }
+        StringBuilder unescaped = null;
+        int quote = text.indexOf('"', ++at);
+        while (findEscape() < quote) {
+            unescaped = unescaped == null ? new StringBuilder() : unescaped;
+            unescaped.append(text, at, nextEscape).append(escape());
+            quote = quote < at ? text.indexOf('"', at) : quote;
         }
-        return out.toString();
+        String rest = text.substring(at, quote);
+        at = quote + 1;
+        return unescaped == null ? rest : unescaped.append(rest).toString();
+    }
+
+    private int findEscape() {
+        if (nextEscape < at) {
+            int found = text.indexOf('\\', at);
+            nextEscape = found < 0 ? text.length() : found;
+        }
+        return nextEscape;
+    }
+
+    /** Steps past the next escape, and returns the character that it stands for. */
+    private char escape() {
+        char letter = text.charAt(nextEscape + 1);
+        at = nextEscape + 2;
+        if (letter == 'u') {
+            return (char) Integer.parseInt(text, at, at += 4, 16);
+        }
+        int known = "bfnrt".indexOf(letter);
+        return known < 0 ? letter : "\b\f\n\r\t".charAt(known);
     }
 
     private Object number() {

@@ -4,15 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A JSON object, with its fields read by type. */
+/** A JSON object, with its fields read by type. A list or a map that is absent or null reads as empty. */
 @SuppressWarnings({"serial", "unchecked"})
 public final class Message extends LinkedHashMap<String, Object> {
-    public static Message of(Object object) {
-        Message message = new Message();
-        message.putAll((Map<String, Object>) object);
-        return message;
-    }
-
     public Message with(String name, Object value) {
         put(name, value);
         return this;
@@ -26,15 +20,23 @@ public final class Message extends LinkedHashMap<String, Object> {
         return ((Number) get(name)).doubleValue();
     }
 
+    public int integer(String name) {
+        return ((Number) get(name)).intValue();
+    }
+
     public boolean is(String name) {
         return Boolean.TRUE.equals(get(name));
     }
 
+    public Message message(String name) {
+        return (Message) get(name);
+    }
+
     public <T> List<T> list(String name) {
-        return (List<T>) getOrDefault(name, List.of());
+        return get(name) == null ? List.of() : (List<T>) get(name);
     }
 
     public <T> Map<String, T> map(String name) {
-        return (Map<String, T>) getOrDefault(name, Map.of());
+        return get(name) == null ? Map.of() : (Map<String, T>) get(name);
     }
 }

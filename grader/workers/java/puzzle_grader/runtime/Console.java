@@ -9,61 +9,77 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.function.Supplier;
+import puzzle_grader.protocol.Message;
 
 /** The standard streams as student code sees them. What is printed is held until it is asked for. */
 final class Console {
     /** The streams' contents during one program, or one request. */
     static final class State {
         private final ByteArrayOutputStream held = new ByteArrayOutputStream();
+        /** Null while standard error goes with standard output. */
+        private final ByteArrayOutputStream errors;
+        /** Returns the next line, or null at the end of the input. It is null itself if no input may be read. */
         private final Supplier<byte[]> keyboard;
+        private final boolean isProgram;
         private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
         private long taken;
         private boolean isInputClosed;
         private boolean isInputAtEnd;
 
-        State(Supplier<byte[]> keyboard) {
+        private State(Supplier<byte[]> keyboard, boolean isProgram, boolean keepsErrorsApart) {
             this.keyboard = keyboard;
+            this.isProgram = isProgram;
+            errors = keepsErrorsApart ? new ByteArrayOutputStream() : null;
+        }
+
+        static State withoutInput() {
+            return new State(null, false, false);
+        }
+
+        static State forProgram(Supplier<byte[]> keyboard) {
+            return new State(keyboard, true, false);
+        }
+
+        static State forCalls(Supplier<byte[]> keyboard, boolean keepsErrorsApart) {
+            return new State(keyboard, false, keepsErrorsApart);
         }
     }
 
     // A long task may print more than usual, but what it prints must still fit in memory.
     private static final int MOST_EXTRA = 5;
+    // Of what one request prints, the judge gets the end.
+    private static final int LONGEST_SENT = 1_000_000;
 
     private final Guard guard;
     private final double mostBytes;
     private final InputStream in = new Input();
     private PrintStream out;
-    private State state = new State(null);
+    private State state = State.withoutInput();
 
     Console(Guard guard, double mostBytes) {
         this.guard = guard;
         this.mostBytes = mostBytes;
     }
 
-    /** Gives student code new streams, whatever it did to the last ones. */
+    /** Installs new standard streams, whatever student code did to the last ones. */
     void connect() {
-        out = new PrintStream(new Output(), false, UTF_8) {
-            @Override
-            public void close() {
-                flush();
-            }
-        };
+        out = newStream(false);
         System.setIn(in);
         System.setOut(out);
-        System.setErr(out);
+        System.setErr(newStream(true));
     }
 
     /** Reconnects if a stream was replaced, unless a program that may have wanted that is under way. */
-    void mend() {
-        if (state.keyboard == null && (System.out != out || System.in != in)) {
+    void reconnectIfReplaced() {
+        if (!state.isProgram && (System.out != out || System.in != in)) {
             connect();
         }
     }
 
-    /** Keeps what happens until `restore` apart from any program. The keyboard gives null at its end. */
-    State separate(Supplier<byte[]> keyboard) {
+    /** Switches to other contents for the streams, and returns the earlier ones for `restore`. */
+    State enter(State inner) {
         State outer = state;
-        state = new State(keyboard);
+        state = inner;
         return outer;
     }
 
@@ -71,10 +87,12 @@ final class Console {
         state = outer;
     }
 
+    /** Returns how many bytes have been printed. */
     long position() {
         return state.taken + state.held.size();
     }
 
+    /** Returns the output that is held, followed by an ending, and forgets it. */
     byte[] take(byte[] ending) {
         state.taken += state.held.size();
         state.held.writeBytes(ending);
@@ -83,20 +101,59 @@ final class Console {
         return printed;
     }
 
-    void discard() {
-        state.held.reset();
+    /** Returns the output that is held, as the protocol's Printed, and forgets it. */
+    Message takeText() {
+        Message printed = new Message().with("out", endOf(state.held));
+        if (state.errors != null) {
+            printed.put("errors", endOf(state.errors));
+        }
+        discard();
+        return printed;
     }
 
-    void write(byte[] bytes, int start, int length) {
-        // After System.exit, nothing that a finally block prints would be seen.
-        guard.passOn();
-        if (state.held.size() + (long) length > mostBytes * Math.min(guard.allowance, MOST_EXTRA)) {
-            throw guard.interrupt("flood", 0);
+    /** Returns the output so far if the check follows it as it comes, and otherwise none of it. */
+    Message takeTextIfFollowed() {
+        return state.errors == null ? new Message() : takeText();
+    }
+
+    void discard() {
+        state.held.reset();
+        if (state.errors != null) {
+            state.errors.reset();
         }
-        state.held.write(bytes, start, length);
+    }
+
+    void write(byte[] bytes, int start, int length, boolean isError) {
+        // After System.exit, nothing that a finally block prints would be seen.
+        guard.rethrowInterruption();
+        ByteArrayOutputStream held = isError && state.errors != null ? state.errors : state.held;
+        if (held.size() + (long) length > mostBytes * Math.min(guard.allowance(), MOST_EXTRA)) {
+            throw guard.interrupt("flood");
+        }
+        held.write(bytes, start, length);
+    }
+
+    private static String endOf(ByteArrayOutputStream held) {
+        int start = Math.max(0, held.size() - LONGEST_SENT);
+        return new String(held.toByteArray(), start, held.size() - start, UTF_8);
+    }
+
+    private PrintStream newStream(boolean isError) {
+        return new PrintStream(new Output(isError), false, UTF_8) {
+            @Override
+            public void close() {
+                flush();
+            }
+        };
     }
 
     private final class Output extends OutputStream {
+        private final boolean isError;
+
+        Output(boolean isError) {
+            this.isError = isError;
+        }
+
         @Override
         public void write(int one) {
             write(new byte[] {(byte) one}, 0, 1);
@@ -104,11 +161,11 @@ final class Console {
 
         @Override
         public void write(byte[] bytes, int start, int length) {
-            Console.this.write(bytes, start, length);
+            Console.this.write(bytes, start, length, isError);
         }
     }
 
-    /** Gives a line at a time, as a terminal does, so that a new Scanner finds the next one. */
+    /** Reads a line at a time, as a terminal does, so that a new Scanner finds the next one. */
     private final class Input extends InputStream {
         @Override
         public int read() throws IOException {
@@ -131,14 +188,14 @@ final class Console {
         }
 
         private ByteArrayInputStream line() throws IOException {
-            guard.passOn();
+            guard.rethrowInterruption();
             if (state.isInputClosed) {
                 Hooks.spring("closed");
                 throw new IOException("Stream closed");
             }
             if (state.line.available() == 0 && !state.isInputAtEnd) {
                 if (state.keyboard == null) {
-                    throw guard.interrupt("input", 0);
+                    throw guard.interrupt("input");
                 }
                 byte[] typed = state.keyboard.get();
                 state.isInputAtEnd = typed == null;

@@ -2,12 +2,10 @@ package puzzle_grader.runtime;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import puzzle_grader.protocol.Message;
 
 /** Diverts calls of a student's method to the judge's stand-in for it. */
@@ -15,34 +13,48 @@ final class Diverter {
     private static final int MOST_DEFERRED = 2000;
 
     private final Session session;
-    private final List<List<Object>> deferred;
+    /** The answers of stand-ins that never change, by the object's number and the method. */
     private final Map<Integer, Map<String, Object>> knownAnswers = new HashMap<>();
+    /** The calls that need no answer, which wait for the next message: subject, owner, method and times. */
+    private List<List<Object>> deferred = new ArrayList<>();
 
-    Diverter(Session session, List<List<Object>> deferred) {
+    Diverter(Session session) {
         this.session = session;
-        this.deferred = deferred;
     }
 
-    void construct(Role role, Object subject, Object[] arguments) {
-        askModel(session.values.number(subject), role.name, Session.CONSTRUCTOR, arguments);
+    /** Has the judge make a stand-in for a new object. */
+    void construct(DeclaredClass owner, Object subject, Object[] arguments) {
+        askStandIn(session.handles.number(subject), owner.name, Names.CONSTRUCTOR, arguments, JavaType.OBJECT);
     }
 
-    /** Gives the stand-in's answer, still as the protocol carries it. */
-    Object call(Role role, Message method, Object subject, Object[] arguments) {
-        int number = session.values.number(subject);
-        String name = method.text("name");
+    /** Returns the stand-in's answer to a call, as the type that the student's method returns. */
+    Object call(DeclaredClass owner, DeclaredMethod method, Object subject, Object[] arguments, JavaType returns) {
+        int number = session.handles.number(subject);
         Map<String, Object> known = knownAnswers.getOrDefault(number, Map.of());
-        if (arguments.length == 0 && known.containsKey(name)) {
-            return known.get(name);
+        if (arguments.length == 0 && known.containsKey(method.name)) {
+            return convert(known.get(method.name), returns);
         }
-        boolean needsNoAnswer = method.list("parameters").isEmpty() && method.text("returns").equals("None");
+        boolean needsNoAnswer = method.parameterCount == 0 && method.returnsNothing;
         if (arguments.length == 0 && needsNoAnswer && deferred.size() < MOST_DEFERRED) {
-            defer(List.of(number, role.name, name));
-            return null;
+            defer(List.of(number, owner.name, method.name));
+            return convert(null, returns);
         }
-        return askModel(number, role.name, name, arguments);
+        return askStandIn(number, owner.name, method.name, arguments, returns);
     }
 
+    /** Returns the deferred calls, and forgets them. */
+    List<List<Object>> takeDeferred() {
+        List<List<Object>> taken = deferred;
+        deferred = new ArrayList<>();
+        return taken;
+    }
+
+    private Object convert(Object data, JavaType type) {
+        Codec codec = data instanceof Message ? new Codec(session) : session.lasting;
+        return codec.convert(codec.decode(data), type);
+    }
+
+    /** Keeps a call for the next message. A run of equal calls is counted. */
     private void defer(List<Object> call) {
         List<Object> last = deferred.isEmpty() ? null : deferred.get(deferred.size() - 1);
         if (last == null || !last.subList(0, call.size()).equals(call)) {
@@ -53,48 +65,28 @@ final class Diverter {
         last.set(call.size(), (Integer) last.get(call.size()) + 1);
     }
 
-    private Object askModel(int number, String owner, String method, Object[] arguments) {
-        Message answer = session.ask("callback", new Message()
+    private Object askStandIn(int number, String owner, String method, Object[] arguments, JavaType returns) {
+        Codec codec = new Codec(session);
+        Message question = new Message()
                 .with("subject", number)
                 .with("owner", owner)
                 .with("method", method)
-                .with("arguments", session.values.encode(arguments)));
+                .with("arguments", codec.encodeAll(arguments));
+        Message answer = session.ask("StandInCall", question, "StandInAnswer");
         byte[] printed = answer.text("printed").getBytes(UTF_8);
-        session.console.write(printed, 0, printed.length);
-        if (answer.containsKey("known")) {
+        session.console.write(printed, 0, printed.length, false);
+        if (answer.get("known") != null) {
             knownAnswers.put(number, answer.map("known"));
         }
-        for (List<Object> change : answer.<List<Object>>list("changed")) {
-            session.values.refill(arguments[((Number) change.get(0)).intValue()], (List<?>) change.get(1));
+        Object value = codec.decode(answer.get("value"));
+        codec.apply(answer.message("changes"));
+        if (answer.get("exits") != null) {
+            Library.exit(answer.integer("exits"));
         }
-        if (answer.containsKey("exits")) {
-            Library.exit(answer.get("exits") instanceof Number status ? status.intValue() : 1);
+        List<String> raised = answer.list("raises");
+        if (!raised.isEmpty()) {
+            throw Reflection.unchecked(Exceptions.named(session, raised.get(0), raised.get(1)));
         }
-        if (answer.containsKey("raises")) {
-            throw Caller.unchecked(
-                    exception(answer.<String>list("raises").get(0), answer.<String>list("raises").get(1)));
-        }
-        return answer.get("value");
-    }
-
-    /** Makes the student's own exception of that name, or else the JDK's nearest to Python's. */
-    private Throwable exception(String kind, String text) {
-        Role own = session.role(kind);
-        Class<?> type = own == null || own.binaryName == null ? Object.class : session.project.load(own.binaryName);
-        if (Throwable.class.isAssignableFrom(type)) {
-            for (Constructor<?> each : type.getDeclaredConstructors()) {
-                if (List.of(each.getParameterTypes()).equals(List.of(String.class))) {
-                    return (Throwable) Caller.invoke(each, null, new Object[] {text});
-                }
-            }
-            return (Throwable) Caller.plainInstance(type);
-        }
-        return switch (kind) {
-            case "ValueError", "TypeError" -> new IllegalArgumentException(text);
-            case "IndexError" -> new IndexOutOfBoundsException(text);
-            case "KeyError", "LookupError" -> new NoSuchElementException(text);
-            case "ZeroDivisionError" -> new ArithmeticException(text);
-            default -> new IllegalStateException(text);
-        };
+        return codec.convert(value, returns);
     }
 }

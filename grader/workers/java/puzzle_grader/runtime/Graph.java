@@ -1,5 +1,6 @@
 package puzzle_grader.runtime;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import java.util.Queue;
 import java.util.Set;
 import puzzle_grader.protocol.Message;
 
-/** The graph of objects behind a value, read by reflection. The JDK's classes show only their items. */
+/** Reads the graph of objects behind a value, by reflection. The JDK's classes show only their items. */
 final class Graph {
     private static final int MOST_VALUES = 100_000;
 
@@ -25,21 +26,6 @@ final class Graph {
 
     Graph(Session session) {
         this.session = session;
-    }
-
-    static boolean isConstant(Field field) {
-        boolean isValue = field.getType().isPrimitive() || field.getType() == String.class;
-        return field.isSynthetic()
-                || (isValue && Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers()));
-    }
-
-    static boolean hasOwnFields(Class<?> type) {
-        for (Field field : type.getDeclaredFields()) {
-            if (!Modifier.isStatic(field.getModifiers())) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Describes each object that can be reached from the root, the root first. */
@@ -65,22 +51,22 @@ final class Graph {
                 }
             }
             room -= items.size() + fields.size() + 1;
-            List<String> lineage = lineages.computeIfAbsent(type, Project::lineage);
-            described.add(List.of(session.values.number(value), kindOf(value), lineage, fields, open, items));
+            List<String> lineage = lineages.computeIfAbsent(type, Reflection::lineage);
+            described.add(List.of(session.handles.number(value), kindOf(value), lineage, fields, open, items));
         }
         return described;
     }
 
-    /** Gives an object's own fields, and then the data that it shares with its class. */
+    /** Returns an object's own fields, and then the data that it shares with its class. */
     Map<String, Object> fieldsOf(Object value) {
         Map<String, Object> fields = new LinkedHashMap<>();
         boolean isClass = value instanceof Class;
         boolean isRoot = queue.isEmpty() || value == queue.get(0);
         Class<?> type = isClass && isRoot ? (Class<?>) value : value.getClass();
-        for (Map.Entry<String, Field> each : layoutOf(type).entrySet()) {
+        for (Map.Entry<String, Field> entry : layoutOf(type).entrySet()) {
             try {
-                if (!isClass || Modifier.isStatic(each.getValue().getModifiers())) {
-                    fields.put(each.getKey(), each.getValue().get(value));
+                if (!isClass || Modifier.isStatic(entry.getValue().getModifiers())) {
+                    fields.put(entry.getKey(), entry.getValue().get(value));
                 }
             } catch (IllegalAccessException refused) {
                 throw new IllegalStateException(refused);
@@ -90,17 +76,19 @@ final class Graph {
     }
 
     void assign(Object subject, String name, Object data) throws IllegalAccessException {
-        Field field = layoutOf(subject instanceof Class<?> itself ? itself : subject.getClass()).get(name);
-        field.set(subject, session.values.decode(data, field.getGenericType()));
+        Class<?> type = Reflection.classOf(subject);
+        Field field = layoutOf(type).get(name);
+        Codec codec = new Codec(session);
+        field.set(subject, codec.convert(codec.decode(data), JavaType.of(type).resolve(field.getGenericType())));
     }
 
     private Map<String, Field> layoutOf(Class<?> type) {
         if (!layouts.containsKey(type)) {
             Map<String, Field> own = new LinkedHashMap<>();
             Map<String, Field> shared = new LinkedHashMap<>();
-            for (Class<?> each = type; session.project.isStudents(each); each = each.getSuperclass()) {
-                for (Field field : each.getDeclaredFields()) {
-                    if (!isConstant(field)) {
+            for (Class<?> owner = type; Project.isStudents(owner); owner = owner.getSuperclass()) {
+                for (Field field : owner.getDeclaredFields()) {
+                    if (!Reflection.isConstant(field)) {
                         field.setAccessible(true);
                         String name = (own.containsKey(field.getName()) ? "super." : "") + field.getName();
                         (Modifier.isStatic(field.getModifiers()) ? shared : own).put(name, field);
@@ -114,13 +102,13 @@ final class Graph {
     }
 
     private Object link(Object value) {
-        if (Values.isPlain(value)) {
-            return Values.plain(value);
+        if (Scalars.isPlain(value)) {
+            return Scalars.plain(value);
         }
         if (seen.put(value, value) == null) {
             queue.add(value);
         }
-        return List.of(session.values.number(value));
+        return List.of(session.handles.number(value));
     }
 
     private static Collection<?> contents(Object value) {
@@ -130,10 +118,17 @@ final class Graph {
         if (value instanceof Map<?, ?> map) {
             return map.values();
         }
-        return value instanceof Collection<?> items ? items : Values.itemsOf(value);
+        if (value instanceof Collection<?> items) {
+            return items;
+        }
+        List<Object> slots = new ArrayList<>();
+        for (int index = 0; index < Math.min(Array.getLength(value), MOST_VALUES); index++) {
+            slots.add(Array.get(value, index));
+        }
+        return slots;
     }
 
-    /** A student's own class is a container only if it extends one of the JDK's whole ones. */
+    /** Returns an object's kind. A student's class is a container only if it extends a concrete one of the JDK's. */
     private static String kindOf(Object value) {
         Class<?> base = value.getClass();
         while (base.getClassLoader() != null && !base.isArray()) {

@@ -4,6 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ForkJoinWorkerThread;
 import puzzle_grader.protocol.Message;
 
@@ -13,7 +14,7 @@ final class Guard {
         void run() throws Throwable;
     }
 
-    /** Stops student code. Should that catch it, the next call or turn of a loop throws it again. */
+    /** Stops student code. If that code catches it, the next call or turn of a loop throws it again. */
     @SuppressWarnings("serial")
     static final class Interruption extends Error {
         final String kind;
@@ -25,30 +26,56 @@ final class Guard {
         }
     }
 
+    /** Ends a call with one of Python's exceptions that Java has no counterpart for, such as StopIteration. */
+    @SuppressWarnings("serial")
+    static final class PythonError extends RuntimeException {
+        final String pythonClass;
+
+        PythonError(String pythonClass, String text) {
+            super(text, null, false, false);
+            this.pythonClass = pythonClass;
+        }
+    }
+
+    /** The check has passed a value that Java has no type for. That is never the student's fault. */
+    @SuppressWarnings("serial")
+    static final class CannotCross extends RuntimeException {
+        CannotCross(String value) {
+            super(value + " cannot be passed to Java code", null, false, false);
+        }
+    }
+
+    /** The kinds of problem after which the worker can go on, as in contract/problems.py. */
+    private static final Set<String> HARMLESS =
+            Set.of("raised", "exited", "missing", "input", "abandoned", "oversize", "unsupported");
     private static final int MOST_FRAMES = 12;
     private static final int LONGEST_TEXT = 2000;
     private static final int THREAD_GRACE_MILLISECONDS = 200;
-    private static final int STEPS_BETWEEN_LOOKS = 256;
+    private static final int STEPS_BETWEEN_CHECKS = 256;
 
-    double allowance = 1;
-
-    private final Project project;
+    private final Frames frames;
     private final double sleepSeconds;
     private final ThreadGroup threads = Thread.currentThread().getThreadGroup();
     private final Thread own = Thread.currentThread();
     private Interruption pending;
+    private double allowance = 1;
     private int steps;
     private double slept;
     private long limit;
     private long started;
-    private long cpuAtFirstLook;
+    private long cpuAtFirstCheck;
 
-    Guard(Project project, double sleepSeconds) {
-        this.project = project;
+    Guard(Frames frames, double sleepSeconds) {
+        this.frames = frames;
         this.sleepSeconds = sleepSeconds;
     }
 
-    /** Gives the problem that stopped the action, or null. */
+    /** Returns whether a problem, which may be null, leaves the worker unfit for more calls. */
+    static boolean needsNewWorker(Message problem) {
+        return problem != null && !HARMLESS.contains(problem.text("kind"));
+    }
+
+    /** Runs an action, and returns the problem that stopped it, or null. */
     Message attempt(Action action, double seconds) {
         Interruption outerPending = pending;
         long outerLimit = limit;
@@ -57,8 +84,10 @@ final class Guard {
         setClock(seconds);
         try {
             action.run();
-            passOn();
+            rethrowInterruption();
             return leavesThreads(before) ? new Message().with("kind", "threads") : null;
+        } catch (CannotCross refused) {
+            return new Message().with("kind", "unsupported").with("text", refused.getMessage());
         } catch (Throwable thrown) {
             return describe(pending == null ? thrown : pending);
         } finally {
@@ -67,55 +96,78 @@ final class Guard {
         }
     }
 
+    /** Returns how many times the usual amount the code may print and sleep. */
+    double allowance() {
+        return allowance;
+    }
+
+    void allow(double factor) {
+        allowance = factor;
+    }
+
+    /** Starts the time limit afresh. */
     void setClock(double seconds) {
         limit = (long) (seconds * 1e9);
         started = System.nanoTime();
-        cpuAtFirstLook = -1;
+        cpuAtFirstCheck = -1;
         slept = 0;
     }
 
-    Interruption interrupt(String kind, int status) {
-        pending = pending == null ? new Interruption(kind, status) : pending;
-        return pending;
+    /** Returns the error to throw in order to stop student code with this kind of problem. */
+    Interruption interrupt(String kind) {
+        return interrupt(kind, 0);
     }
 
-    void passOn() {
+    /** Returns the error to throw in place of ending the process. */
+    Interruption exit(int status) {
+        return interrupt("exited", status);
+    }
+
+    /** Throws the interruption again if student code has caught it. */
+    void rethrowInterruption() {
         if (pending != null) {
             throw pending;
         }
     }
 
-    /** Processor time is costly to ask for, so it is watched only once a call has lasted a while. */
+    /** Checks the time limit. Processor time is costly to ask for, so that waits until a call has lasted a while. */
     void watch() {
-        passOn();
-        if (++steps % STEPS_BETWEEN_LOOKS == 0 && System.nanoTime() - started > limit / 10
+        rethrowInterruption();
+        if (++steps % STEPS_BETWEEN_CHECKS == 0 && System.nanoTime() - started > limit / 10
                 && Thread.currentThread() == own) {
             long cpu = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
-            cpuAtFirstLook = cpuAtFirstLook < 0 ? cpu : cpuAtFirstLook;
-            if (cpu - cpuAtFirstLook > limit) {
-                throw interrupt("timeout", 0);
+            cpuAtFirstCheck = cpuAtFirstCheck < 0 ? cpu : cpuAtFirstCheck;
+            if (cpu - cpuAtFirstCheck > limit) {
+                throw interrupt("timeout");
             }
         }
     }
 
-    /** Counts the time, but does not spend it. */
+    /** Counts a sleep against its limit, without sleeping. */
     void sleep(double seconds) {
         if (seconds < 0) {
             throw new IllegalArgumentException("timeout value is negative");
         }
         slept += seconds;
         if (slept > sleepSeconds * allowance) {
-            throw interrupt("slept", 0);
+            throw interrupt("slept");
         }
     }
 
-    /** A program lasts as long as any thread of its that is no daemon. */
+    /** Waits for the program's threads that are not daemons, as the JVM would. */
     void awaitThreads() throws InterruptedException {
         for (Thread thread : strayThreads()) {
             if (!thread.isDaemon()) {
                 thread.join();
             }
         }
+    }
+
+    private Interruption interrupt(String kind, int status) {
+        if (pending == null) {
+            pending = new Interruption(kind, status);
+        }
+        return pending;
     }
 
     private boolean leavesThreads(List<Thread> before) throws InterruptedException {
@@ -130,7 +182,7 @@ final class Guard {
         return false;
     }
 
-    /** The threads of a parallel stream are the library's own. */
+    /** Returns the threads that student code has started. Those of a parallel stream are the library's own. */
     private List<Thread> strayThreads() {
         Thread[] all = new Thread[threads.activeCount()];
         List<Thread> strays = new ArrayList<>();
@@ -149,31 +201,34 @@ final class Guard {
         if (thrown instanceof OutOfMemoryError) {
             return new Message().with("kind", "memory");
         }
-        List<Message> frames = project.frames(thrown.getStackTrace());
-        if (thrown instanceof StackOverflowError) {
-            frames = recurring(frames);
+        if (thrown instanceof PythonError error) {
+            return new Message()
+                    .with("kind", "raised")
+                    .with("types", List.of(error.pythonClass))
+                    .with("text", error.getMessage());
         }
+        List<Message> stack = thrown instanceof StackOverflowError ? recurring(frames.of(thrown)) : frames.of(thrown);
         Message problem =
-                new Message().with("frames", frames.subList(Math.max(0, frames.size() - MOST_FRAMES), frames.size()));
+                new Message().with("frames", stack.subList(Math.max(0, stack.size() - MOST_FRAMES), stack.size()));
         if (thrown instanceof Interruption stop) {
             return problem.with("kind", stop.kind).with("status", stop.status);
         }
         return problem.with("kind", "raised")
-                .with("types", Project.lineage(thrown.getClass()))
+                .with("types", Reflection.lineage(thrown.getClass()))
                 .with("text", textOf(thrown));
     }
 
-    /** The stack runs out at a different frame each time, so only those that repeat are kept. */
+    /** Returns the frames that repeat, in a fixed order. The stack runs out at a different one each time. */
     private static List<Message> recurring(List<Message> frames) {
         return frames.stream()
-                .filter(each -> frames.indexOf(each) != frames.lastIndexOf(each))
+                .filter(frame -> frames.indexOf(frame) != frames.lastIndexOf(frame))
                 .distinct()
-                .sorted(Comparator.comparing((Message each) -> each.text("file"))
-                                .thenComparing(each -> each.number("line")))
+                .sorted(Comparator.comparing((Message frame) -> frame.text("file"))
+                                .thenComparing(frame -> frame.number("line")))
                 .toList();
     }
 
-    /** An exception's text is student code too, and may loop or throw. */
+    /** Returns an exception's message. That may run student code, which may loop or throw. */
     private String textOf(Throwable thrown) {
         try {
             String text = String.valueOf(thrown.getMessage() == null ? "" : thrown.getMessage());

@@ -1,59 +1,66 @@
 package puzzle_grader.runtime;
 
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import puzzle_grader.protocol.Message;
 
-/** What the compiler's marks in student code call. */
+/** The methods that the compiler inserts calls to in student code. */
 public final class Hooks {
     /** The first place where each kind of trap has sprung since the last message. */
-    static final Map<String, Object> TRAPS = new LinkedHashMap<>();
+    private static final Map<String, Message> TRAPS = new LinkedHashMap<>();
 
-    static Guard guard;
-    static Session session;
-    static long work;
-    /** Above zero while text is being made for printing, which is not work. */
-    static int hushed;
+    private static Session session;
+    private static Guard guard;
+    private static Interceptor interceptor;
+    private static long work;
+    /** Above zero while text is being made for printing, which is not counted as work. */
+    private static int hushed;
 
     private Hooks() {}
 
-    /** Tells whether a method's call must go through `call`. The subject is null if it is static. */
+    /** Returns whether a method's call must go through `call`. The subject is null if the method is static. */
     public static boolean enter(int site, Object subject) {
         step();
-        return session.wants(site, subject);
+        return interceptor.intercepts(site, subject);
     }
 
     public static Object call(int site, Object subject, Object[] arguments) {
-        return session.call(site, subject, arguments);
+        return interceptor.call(site, subject, arguments);
     }
 
-    /** Announces a constructor's body, and tells whether to skip it. If not, `built` must follow. */
+    /** Reports the start of a constructor, and returns whether to skip its body. If not, `built` must follow. */
     public static boolean skips(int site, Object subject, Object[] arguments) {
         step();
-        return session.beginBuilding(site, subject, arguments);
+        return interceptor.beginConstructor(site, subject, arguments);
     }
 
+    /** Throws a constructor's exception on, unless a stand-in has replaced its class. */
     public static void failed(Object subject, Throwable thrown) {
-        if (!session.forgives(subject, thrown)) {
-            throw Caller.unchecked(thrown);
+        if (!interceptor.ignoresFailure(subject, thrown)) {
+            throw Reflection.unchecked(thrown);
         }
     }
 
     public static void built(Object subject) {
-        session.endBuilding(subject);
+        interceptor.endConstructor(subject);
     }
 
+    /** Reports a constructor that can be neither skipped nor caught, such as a record's. */
     public static void begins(int site, Object subject, Object[] arguments) {
         if (!skips(site, subject, arguments)) {
             built(subject);
         }
     }
 
+    /** Counts one step of work, and checks the limits. */
     public static void step() {
-        work += hushed > 0 ? 0 : 1;
+        if (hushed <= 0) {
+            work++;
+        }
         guard.watch();
     }
 
@@ -61,11 +68,15 @@ public final class Hooks {
         guard.watch();
     }
 
+    /** Counts the work of touching so many slots, and returns the number. */
     public static int slots(int count) {
-        work += hushed > 0 ? 0 : Math.max(0, count);
+        if (hushed <= 0) {
+            work += Math.max(0, count);
+        }
         return count;
     }
 
+    /** Counts the work of a library call that goes through a container, and returns the container. */
     public static <T> T scanned(T value) {
         if (value instanceof Collection<?> items && value.getClass().getClassLoader() == null) {
             slots(items.size());
@@ -75,6 +86,7 @@ public final class Hooks {
         return value;
     }
 
+    /** Stops counting work until `resume`. */
     public static int hush() {
         return ++hushed;
     }
@@ -88,6 +100,7 @@ public final class Hooks {
         return text;
     }
 
+    /** Returns `one == other`, and notes a trap if `equals` would have said otherwise. */
     public static boolean same(Object one, Object other) {
         boolean isValue = one instanceof String || one instanceof Integer || one instanceof Long;
         if (one != other && isValue && one.equals(other)) {
@@ -96,6 +109,7 @@ public final class Hooks {
         return one == other;
     }
 
+    /** Returns the result of a %, and notes a trap if it is negative. */
     public static int remainder(int result) {
         if (result < 0) {
             spring("remainder");
@@ -103,9 +117,35 @@ public final class Hooks {
         return result;
     }
 
+    static void use(Session next) {
+        session = next;
+        guard = next.guard;
+        interceptor = next.interceptor;
+    }
+
+    static Guard guard() {
+        return guard;
+    }
+
+    /** Runs a call, and returns how many steps of work it took. */
+    static long countSteps(Runnable call) {
+        work = 0;
+        hushed = 0;
+        call.run();
+        return work;
+    }
+
+    /** Returns the traps that have sprung, and forgets them. */
+    static List<Message> takeTraps() {
+        List<Message> traps = new ArrayList<>(TRAPS.values());
+        TRAPS.clear();
+        return traps;
+    }
+
+    /** Notes that the student's current line has run into a trap. */
     static void spring(String kind) {
         if (!TRAPS.containsKey(kind)) {
-            List<Message> frames = session.project.frames(new Throwable().getStackTrace());
+            List<Message> frames = session.frames.of(new Throwable());
             if (!frames.isEmpty()) {
                 TRAPS.put(kind, frames.get(frames.size() - 1).with("kind", kind));
             }

@@ -3,18 +3,15 @@ package puzzle_grader.runtime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.reflect.Field;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import puzzle_grader.jdk.JdkInternals;
 
 /** What student code calls in place of the JDK's own, to be quick, harmless and repeatable. */
 public final class Library {
@@ -25,17 +22,14 @@ public final class Library {
 
     private Library() {}
 
-    /** Starts every source of randomness from the seed. */
-    static void renew(Number seed) throws ReflectiveOperationException {
-        entropy = new SplittableRandom(seed.longValue());
+    /** Seeds every source of randomness, and returns a warning for each that cannot be seeded. */
+    static List<String> reset(long seed) {
+        entropy = new SplittableRandom(seed);
         Locale.setDefault(Locale.US);
-        Class<?> holder = Class.forName("java.lang.Math$RandomNumberGeneratorHolder");
-        ((Random) open(holder, "randomNumberGenerator").get(null)).setSeed(entropy.nextLong());
-        open(Collections.class, "r").set(null, new Random(entropy.nextLong()));
-        ThreadLocalRandom.current();
-        open(Thread.class, "threadLocalRandomSeed").setLong(Thread.currentThread(), entropy.nextLong());
+        return JdkInternals.seedGenerators(entropy);
     }
 
+    /** Returns a repeatable seed, in place of one that came from the clock. */
     public static long seed(long fromTheClock) {
         return entropy.nextLong();
     }
@@ -65,7 +59,7 @@ public final class Library {
     }
 
     public static void exit(int status) {
-        throw Hooks.guard.interrupt("exited", status & 0xFF);
+        throw Hooks.guard().exit(status & 0xFF);
     }
 
     public static void exit(Runtime runtime, int status) {
@@ -77,7 +71,7 @@ public final class Library {
     }
 
     public static void sleep(long milliseconds) throws InterruptedException {
-        Hooks.guard.sleep(milliseconds / 1e3);
+        Hooks.guard().sleep(milliseconds / 1e3);
     }
 
     public static void sleep(long milliseconds, int nanoseconds) throws InterruptedException {
@@ -110,11 +104,11 @@ public final class Library {
         return onlyTouchesScreen(builder.command()) ? new Finished() : builder.start();
     }
 
-    public static Process exec(Runtime runtime, String command, Object... surroundings) throws IOException {
+    public static Process exec(Runtime runtime, String command, Object... ignored) throws IOException {
         return exec(runtime, command.trim().split("\\s+"));
     }
 
-    public static Process exec(Runtime runtime, String[] command, Object... surroundings) throws IOException {
+    public static Process exec(Runtime runtime, String[] command, Object... ignored) throws IOException {
         return start(new ProcessBuilder(command));
     }
 
@@ -122,12 +116,7 @@ public final class Library {
         return command.stream().limit(3).anyMatch(SCREEN_COMMANDS::contains);
     }
 
-    private static Field open(Class<?> owner, String name) throws NoSuchFieldException {
-        Field field = owner.getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
-    }
-
+    /** A process that has already ended, with no output. */
     private static final class Finished extends Process {
         @Override
         public OutputStream getOutputStream() {

@@ -11,11 +11,11 @@ import java.util.Map;
 final class Recorder {
     /** A call, or a run of equal ones. */
     static final class Event {
+        private final List<Object> arguments = new ArrayList<>();
         private final List<Object> texts = new ArrayList<>();
         private Object subject;
         private String owner;
         private String method;
-        private List<?> arguments;
         private Object result;
         private long start;
         private long end;
@@ -24,19 +24,28 @@ final class Recorder {
 
     private static final int MOST_EVENTS = 60_000;
 
-    boolean isOn;
-
     private final Session session;
+    private final Codec codec;
     private final boolean takesSnapshots;
     private final List<Event> events = new ArrayList<>();
     /** For each class, how many of its calls are under way. */
     private final Map<String, Integer> inside = new HashMap<>();
+    private boolean isOn;
 
     Recorder(Session session, boolean takesSnapshots) {
         this.session = session;
+        codec = new Codec(session);
         this.takesSnapshots = takesSnapshots;
     }
 
+    /** Switches recording on or off, and returns whether it was on. */
+    boolean setOn(boolean on) {
+        boolean wasOn = isOn;
+        isOn = on;
+        return wasOn;
+    }
+
+    /** Returns whether a call to this class would be recorded now. */
     boolean isOpenFor(String owner) {
         return isOn && inside.getOrDefault(owner, 0) == 0 && events.size() <= MOST_EVENTS;
     }
@@ -49,23 +58,23 @@ final class Recorder {
         inside.put(owner, Math.max(0, inside.getOrDefault(owner, 0) - 1));
     }
 
-    /** A method that asks for input is the game itself, so the calls that it makes are outermost. */
+    /** Forgets the calls under way. A method that reads input is the program, so its own calls are outermost. */
     void leaveAllCalls() {
         inside.clear();
     }
 
     /** Starts a call, which must be followed by `leave`. */
-    Event begin(Role role, String method, Object subject, Object[] arguments) {
-        enter(role.name);
+    Event begin(DeclaredClass owner, String method, Object subject, Object[] arguments) {
+        enter(owner.name);
         Event last = events.isEmpty() ? null : events.get(events.size() - 1);
-        // A scramble repeats one call thousands of times: count it, do not list it.
+        // A program may repeat one call thousands of times, so a run of them is counted.
         if (last != null && last.subject == subject && last.method.equals(method) && arguments.length == 0
                 && last.arguments.isEmpty() && !takesSnapshots) {
             last.times++;
             return last;
         }
         Object text = takesSnapshots ? textOf(subject) : null;
-        Event event = add(role, method, subject, arguments);
+        Event event = add(owner, method, subject, arguments);
         if (takesSnapshots) {
             event.texts.add(text);
         }
@@ -73,42 +82,47 @@ final class Recorder {
     }
 
     void end(Event event, Object result) {
-        event.result = result == null ? event.result : session.values.encode(result);
+        if (result != null) {
+            event.result = codec.encodeCopy(result);
+        }
         event.end = session.console.position();
         if (takesSnapshots) {
             event.texts.add(textOf(event.subject));
         }
     }
 
-    void note(Role role, Object subject, Object[] arguments) {
-        add(role, Session.CONSTRUCTOR, subject, arguments);
+    void addConstruction(DeclaredClass owner, Object subject, Object[] arguments) {
+        add(owner, Names.CONSTRUCTOR, subject, arguments);
     }
 
+    /** Returns the recorded calls as the protocol's Events, and forgets them. */
     List<Object> take() {
         List<Object> taken = new ArrayList<>();
-        for (Event each : events) {
-            taken.add(Arrays.asList(session.values.number(each.subject), each.owner, each.method, each.arguments,
-                    each.result, each.texts, each.start, each.end, each.times));
+        for (Event event : events) {
+            taken.add(Arrays.asList(session.handles.number(event.subject), event.owner, event.method, event.arguments,
+                    event.result, event.texts, event.start, event.end, event.times));
         }
         events.clear();
         return taken;
     }
 
-    private Event add(Role role, String method, Object subject, Object[] arguments) {
+    private Event add(DeclaredClass owner, String method, Object subject, Object[] arguments) {
         Event event = new Event();
         event.subject = subject;
-        event.owner = role.name;
+        event.owner = owner.name;
         event.method = method;
-        event.arguments = (List<?>) session.values.encode(arguments);
+        for (Object argument : arguments) {
+            event.arguments.add(codec.encodeCopy(argument));
+        }
         event.start = event.end = session.console.position();
         events.add(event);
         return event;
     }
 
     private Object textOf(Object subject) {
-        for (Method each : session.project.methodsNamed(subject.getClass(), "toString")) {
-            if (each.getParameterCount() == 0) {
-                return subject.toString();
+        for (Method method : session.project.methods().written(subject.getClass(), "toString")) {
+            if (method.getParameterCount() == 0) {
+                return codec.encodeCopy(subject.toString());
             }
         }
         return null;

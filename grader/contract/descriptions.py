@@ -1,0 +1,100 @@
+"""What a worker reports of the student's classes, objects and calls."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from grader.contract.problems import Location
+from grader.contract.values import Json
+
+
+@dataclass(frozen=True)
+class MethodInfo:
+    """A method as the student wrote it."""
+
+    name: str
+    declared: str | None
+    file: str
+    line: int
+    private: bool
+    static: bool
+    abstract: bool
+    stub: bool
+    parameters: list[str]
+    returns_value: bool
+    changes: list[str]
+    calls: list[str]
+    outside_calls: list[str]
+
+    @property
+    def location(self) -> Location:
+        return Location(self.file, self.line)
+
+
+@dataclass(frozen=True)
+class Description:
+    """A declared class as the student wrote it."""
+
+    name: str
+    ancestors: list[str]
+    met_without_inheriting: bool
+    is_runtime_error: bool
+    methods: list[MethodInfo]
+
+
+@dataclass(frozen=True)
+class ClassShape:
+    """What the judge needs to mirror a class in the worker."""
+
+    number: int
+    name: str
+    module: str
+    doc: str | None
+    # The numbers of the classes that it derives from directly.
+    bases: list[int]
+    # Its own methods and special methods, and the names of its own properties and data.
+    methods: list[str]
+    operators: list[str]
+    attributes: list[str]
+    is_unhashable: bool = False
+
+
+class GraphEntry(NamedTuple):
+    """One object as it lies in memory. Among its fields and items, [number] is a link."""
+
+    number: int
+    kind: Literal["object", "array", "deque", "map", "set", "tuple"]
+    types: list[str]
+    fields: dict[str, Any]
+    public: list[str]
+    items: list[Any]
+
+
+class Event(NamedTuple):
+    """A recorded call, or a run of equal ones. Start and end count the bytes printed so far."""
+
+    subject: int
+    owner: str
+    method: str
+    arguments: list[Json]
+    result: Json
+    texts: list[Json]
+    start: int
+    end: int
+    times: int
+
+
+@dataclass(frozen=True)
+class Trap:
+    """A place where the student's code has run into one of its language's well-known traps."""
+
+    kind: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class CompileError:
+    file: str
+    line: int
+    text: str
+    code: str

@@ -1,0 +1,35 @@
+"""Replaces pytest's temporary folders, which student code could not reach."""
+
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from grader.remote.current import current_session, has_session
+
+
+class TemporaryFolders:
+    """Has the methods of pytest's TempPathFactory."""
+
+    def getbasetemp(self) -> Path:
+        return current_session().files.temporary_folder()
+
+    def mktemp(self, basename: str, numbered: bool = True) -> Path:
+        taken = len(list(self.getbasetemp().glob(f"{basename}*")))
+        folder = self.getbasetemp() / (f"{basename}{taken}" if numbered else basename)
+        folder.mkdir()
+        return folder
+
+
+class SharedFolders:
+    """A pytest plugin. Tests that are not checks get pytest's own fixtures."""
+
+    @pytest.fixture
+    def tmp_path(self, request: pytest.FixtureRequest) -> Any:
+        if has_session():
+            return TemporaryFolders().mktemp("tmp", numbered=False)
+        return request.getfixturevalue("tmp_path")
+
+    @pytest.fixture(scope="session")
+    def tmp_path_factory(self, request: pytest.FixtureRequest) -> Any:
+        return TemporaryFolders() if has_session() else request.getfixturevalue("tmp_path_factory")

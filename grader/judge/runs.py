@@ -1,0 +1,117 @@
+"""The state of one submission's run through the checks, and of one run of one check."""
+
+from collections.abc import Iterator, MutableMapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+from grader.judge.assignment import Assignment
+from grader.judge.outcomes import ExplainedFailure, Outcomes
+from grader.judge.specs import CheckSpec
+from grader.languages.project import Project
+from grader.remote.current import current_session, entered
+from grader.remote.modules import names_bound
+from grader.remote.required import enums_of
+from grader.remote.session import Session
+from grader.remote.settings import Settings
+from grader.remote.time_limits import SubmissionTimes
+from grader.rubric.model import Rubric
+
+
+class Comparison(NamedTuple):
+    """The two sides of a failed assert."""
+
+    operator: str
+    left: Any
+    right: Any
+
+
+class SubmissionRun:
+    def __init__(
+        self,
+        assignment: Assignment,
+        project: Project,
+        rubric: Rubric,
+        check_globals: Sequence[MutableMapping[str, Any]],
+        shrinks: bool,
+    ) -> None:
+        own = rubric.assignments[assignment.name]
+        self.assignment = assignment
+        self.project = project
+        self.policies, self.criteria = own.policies, own.checked
+        # Where the checks may have imported the student's names.
+        self.check_globals = check_globals
+        # Whether anybody will read the examples.
+        self.shrinks = shrinks
+        self.outcomes = Outcomes()
+        enums = [enums_of(declared).items() for declared in assignment.classes]
+        self.settings = Settings(
+            project,
+            classes={declared.__name__: declared for declared in assignment.classes},
+            enums={name: enum for found in enums for name, enum in found},
+            models={owner.__name__: model for owner, model in assignment.stand_ins.items()},
+            seed=rubric.seed,
+            times=SubmissionTimes(rubric.limits),
+        )
+
+
+class CheckRun:
+    """One run of a check, with one set of stand-ins, and what it finds beside its verdict."""
+
+    def __init__(
+        self,
+        submission: SubmissionRun,
+        node_id: str,
+        spec: CheckSpec,
+        stand_ins: frozenset[str],
+        may_shrink: bool,
+    ) -> None:
+        self.submission = submission
+        self.node_id = node_id
+        self.about = spec.about
+        self.may_shrink = may_shrink
+        self.session = Session(submission.settings, node_id.rpartition("::")[2], stand_ins)
+        self.notes: list[str] = []
+        # Failures that belong to other criteria.
+        self.charges: list[tuple[str, ExplainedFailure]] = []
+        # Why the first example that showed nothing did so.
+        self.passed_over = ""
+        self._comparison: Comparison | None = None
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        token = _CURRENT.set(self)
+        try:
+            with entered(self.session), names_bound(self.session, self.submission.check_globals):
+                yield
+        finally:
+            _CURRENT.reset(token)
+
+    def pass_over(self, reason: str) -> None:
+        self.passed_over = self.passed_over or reason
+
+    def take_comparison(self) -> Comparison | None:
+        comparison, self._comparison = self._comparison, None
+        return comparison
+
+    @contextmanager
+    def without_lasting_effect(self) -> Iterator[None]:
+        """Drop the notes, the charges and the timeouts that come up inside."""
+        before = self.charges[:], self.notes[:]
+        with self.submission.settings.times.without_lasting_effect():
+            yield
+        self.charges, self.notes = before
+
+
+_CURRENT: ContextVar[CheckRun] = ContextVar("check run")
+
+
+def current_run() -> CheckRun:
+    # This raises the error for a use outside a check.
+    current_session()
+    return _CURRENT.get()
+
+
+def record_comparison(operator: str, left: object, right: object) -> None:
+    if run := _CURRENT.get(None):
+        run._comparison = Comparison(operator, left, right)

@@ -1,0 +1,157 @@
+"""Writes a check's values as Python source."""
+
+import ast
+import builtins
+import inspect
+import linecache
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from math import isfinite
+from pathlib import PurePath
+from types import FunctionType
+from typing import Any
+
+from grader.languages.calls import Handle
+from grader.languages.examples import holds_objects, one_to_a_line
+
+# Types whose repr is their source, with the import that it needs.
+_IMPORTS: dict[type, str | None] = {
+    **dict.fromkeys((type(None), bool, str, bytes, bytearray, complex, range, slice)),
+    **dict.fromkeys((date, datetime, time, timedelta), "import datetime"),
+    Decimal: "from decimal import Decimal",
+    Fraction: "from fractions import Fraction",
+}
+_MOST_VALUES = 20_000
+_MOST_DIGITS_IN_BITS = 14_000
+
+
+class LiteralWriter:
+    def __init__(self, write_handle: Callable[[Handle], str], hides_identity: bool) -> None:
+        self.imports: set[str] = set()
+        # False once a value has come up that code cannot make.
+        self.is_complete = True
+        self._write_handle = write_handle
+        self._hides_identity = hides_identity
+        self._open: set[int] = set()
+        self._count = 0
+
+    def write(self, value: Any) -> str:
+        self._count += 1
+        if id(value) in self._open or self._count > _MOST_VALUES:
+            return self._unwritable("...")
+        self._open.add(id(value))
+        try:
+            return self._write(value)
+        finally:
+            self._open.remove(id(value))
+
+    def _write(self, value: Any) -> str:
+        kind = type(value)
+        if isinstance(value, Handle):
+            return self._write_handle(value)
+        if kind is int:
+            return self._integer(value)
+        if kind is float:
+            return repr(value) if isfinite(value) else f'float("{value}")'
+        if kind in _IMPORTS:
+            self.imports.update(filter(None, [_IMPORTS[kind]]))
+            return repr(value)
+        if isinstance(value, list | tuple | set | frozenset | dict | deque):
+            return self._collection(value)
+        if isinstance(value, PurePath):
+            self.imports.add("from pathlib import Path")
+            return f"Path({str(value)!r})"
+        if kind.__module__ == "numpy":
+            self.imports.add("import numpy")
+            return (
+                f"numpy.array({self.write(value.tolist())})"
+                if value.ndim
+                else self.write(value.item())
+            )
+        if isinstance(value, Enum):
+            return self._unwritable(f"{kind.__name__}.{value.name}")
+        return self._other(value)
+
+    def _integer(self, value: int) -> str:
+        if value.bit_length() > _MOST_DIGITS_IN_BITS:
+            return hex(value)
+        if self._hides_identity and not -5 <= value <= 256:
+            # Equal literals in one file are one object, which would hide a wrong use of `is`.
+            return f'int("{value}")'
+        return str(value)
+
+    def _collection(self, value: Any) -> str:
+        if isinstance(value, dict):
+            return self._mapping(value)
+        if isinstance(value, set | frozenset):
+            items = f"{{{', '.join(sorted(map(self.write, value)))}}}" if value else "set()"
+            return f"frozenset({items})" if isinstance(value, frozenset) else items
+        if isinstance(value, tuple):
+            written = self._joined(value)
+            if hasattr(value, "_fields"):
+                return self._unwritable(f"{type(value).__name__}({written})")
+            return f"({written},)" if len(value) == 1 else f"({written})"
+        if isinstance(value, deque):
+            self.imports.add("from collections import deque")
+            limit = "" if value.maxlen is None else f", {value.maxlen}"
+            return f"deque([{self._joined(value)}]{limit})"
+        if len(value) > 9 and set(map(type, value)) == {int} and value == list(range(len(value))):
+            return f"list(range({len(value)}))"
+        if holds_objects(value):
+            return one_to_a_line("[", list(map(self.write, value)), "]")
+        return f"[{self._joined(value)}]"
+
+    def _mapping(self, value: dict[Any, Any]) -> str:
+        pairs = ", ".join(f"{self.write(key)}: {self.write(item)}" for key, item in value.items())
+        name = type(value).__name__
+        if type(value) not in (Counter, OrderedDict, defaultdict):
+            return f"{{{pairs}}}"
+        self.imports.add(f"from collections import {name}")
+        if isinstance(value, defaultdict):
+            return f"{name}({self.write(value.default_factory)}, {{{pairs}}})"
+        return f"{name}({{{pairs}}})"
+
+    def _joined(self, items: Iterable[Any]) -> str:
+        return ", ".join(map(self.write, items))
+
+    def _other(self, value: Any) -> str:
+        if value is ...:
+            return "..."
+        if not isinstance(value, type) and not inspect.isroutine(value):
+            return self._unwritable(f"<{type(value).__name__}>")
+        name = str(value.__name__)
+        if vars(builtins).get(name) is value:
+            return name
+        source = _as_lambda(value) if isinstance(value, FunctionType) else None
+        if source is None:
+            return self._unwritable(name)
+        outside = inspect.getclosurevars(value)
+        return self._unwritable(source) if outside.nonlocals or outside.globals else source
+
+    def _unwritable(self, text: str) -> str:
+        self.is_complete = False
+        return text
+
+
+def _as_lambda(function: FunctionType) -> str | None:
+    """Return the source of a lambda, or of a function that has just a return, as a lambda."""
+    code = function.__code__
+    names = list(code.co_varnames[: code.co_argcount])
+    found = set()
+    with suppress(SyntaxError, ValueError):
+        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
+            match node:
+                case (
+                    ast.Lambda(body=body)
+                    | ast.FunctionDef(body=[ast.Return(value=ast.expr() as body)])
+                ):
+                    is_there = node.lineno == code.co_firstlineno and not node.args.defaults
+                    if is_there and [argument.arg for argument in node.args.args] == names:
+                        found.add(f"lambda {', '.join(names)}".strip() + f": {ast.unparse(body)}")
+    # Two on one line cannot be told apart.
+    return found.pop() if len(found) == 1 else None

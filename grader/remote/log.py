@@ -1,0 +1,143 @@
+"""The record of a check's calls, which becomes the example if it fails."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, NamedTuple
+
+from grader.contract.descriptions import Trap
+from grader.contract.kinds import BY_TYPE, MutableKind, kind_of
+from grader.contract.types import Type
+from grader.languages.calls import Call, Link
+
+_ANSWERS_KEPT = 8
+_DEEPEST_COPY = 10
+
+
+class WrongReturn(NamedTuple):
+    """A method returned something other than it is declared to."""
+
+    member: str
+    declared: Type
+    value: Any
+
+
+class CallLog:
+    def __init__(self) -> None:
+        self.calls: list[Call] = []
+        # The latest answers, by which an assert's two sides are told apart.
+        self.answers: deque[Any] = deque(maxlen=_ANSWERS_KEPT)
+        self.traps: dict[str, Trap] = {}
+        # The lines that the check has given as input.
+        self.typed: list[str] = []
+        self.wrong_return: WrongReturn | None = None
+        # Whether the calls alone would bring the objects to where they are.
+        self.is_replayable = True
+        # Whether the check has used student code that has no declared types.
+        self.has_undeclared_calls = False
+        # Whether it has collected what such code printed.
+        self.follows_printing = False
+
+    @property
+    def last(self) -> Call | None:
+        return self.calls[-1] if self.calls else None
+
+    @property
+    def last_answer(self) -> Any:
+        return self.answers[-1] if self.answers else None
+
+    def add(self, calls: Iterable[Call]) -> None:
+        self.calls += calls
+
+    def add_undeclared(self, call: Call) -> None:
+        """Add a call. One that only takes the next plain item of an iterator is counted."""
+        self.has_undeclared_calls = True
+        last = self.last
+        if last and call.name == "__next__" and last.replace(times=1) == call:
+            self.calls[-1] = call.replace(times=last.times + 1)
+        else:
+            self.calls.append(call)
+
+    def note_answer(self, value: Any, wrong_return: WrongReturn | None = None) -> None:
+        self.answers.append(value)
+        self.wrong_return = wrong_return or self.wrong_return
+
+    def note_printing_followed(self) -> None:
+        self.follows_printing = True
+
+    def note_typed(self, line: object) -> None:
+        self.typed.append(str(line).rstrip("\n"))
+
+    def note_traps(self, traps: Iterable[Trap]) -> None:
+        for trap in traps:
+            self.traps.setdefault(trap.kind, trap)
+
+    def note_hidden_step(self) -> None:
+        """Record that the check has done something that the example cannot show."""
+        self.is_replayable = False
+
+    def mark_last_refused(self) -> None:
+        if self.calls:
+            self.calls[-1] = self.calls[-1].replace(was_refused=True)
+
+    def show_last_result(self) -> None:
+        """Have the example print the last answer, even if that was None."""
+        if self.calls:
+            self.calls[-1] = self.calls[-1].replace(shows_result=True)
+
+    def replace_unmade(self, unmade: set[Link | None], failed: Call) -> None:
+        """Drop the constructions that were never made, and end with the one that failed."""
+        self.calls = [call for call in self.calls if call.subject not in unmade]
+        self.calls.append(failed.replace(subject=None))
+
+    def next_example(self) -> None:
+        self.calls, self.traps, self.typed, self.wrong_return = [], {}, [], None
+        self.answers.clear()
+
+    def restart(self, keeps_calls: bool = False) -> None:
+        self.calls = self.calls if keeps_calls else []
+        self.traps, self.typed, self.is_replayable = {}, [], True
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[None]:
+        """Leave the calls made inside out, unless one of them fails."""
+        before = self.calls[:]
+        yield
+        self.calls = before
+
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """Leave the calls made inside out, whatever happens."""
+        before = self.calls, self.answers
+        self.calls, self.answers = [], deque(maxlen=_ANSWERS_KEPT)
+        try:
+            yield
+        finally:
+            self.calls, self.answers = before
+
+
+def as_given(call: Call) -> Call:
+    """Copy a call's containers, so that the example shows them as they were before it."""
+    if not (call.arguments or call.keywords):
+        return call
+    copies: dict[int, Any] = {}
+    return call.replace(
+        arguments=[_copied(argument, copies) for argument in call.arguments],
+        keywords={name: _copied(value, copies) for name, value in call.keywords.items()},
+    )
+
+
+def _copied(value: Any, copies: dict[int, Any], depth: int = 0) -> Any:
+    kind = kind_of(value)
+    if id(value) in copies:
+        return copies[id(value)]
+    if type(value) is tuple and depth < _DEEPEST_COPY:
+        return tuple(_copied(item, copies, depth + 1) for item in value)
+    if not isinstance(kind, MutableKind) or depth >= _DEEPEST_COPY:
+        return value
+    copied = copies[id(value)] = copy(value)
+    parts = list(kind.parts(value))
+    if not BY_TYPE.keys().isdisjoint(set(map(type, parts)) - {int, float}):
+        kind.refill(copied, [_copied(part, copies, depth + 1) for part in parts])
+    return copied

@@ -1,0 +1,39 @@
+"""What every session with one submission's code has in common."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from grader.contract.declarations import Method
+from grader.contract.values import Codec
+from grader.languages.project import Project
+from grader.remote.conversion import AnswerConverter
+from grader.remote.time_limits import SubmissionTimes
+
+# The plain class that can stand in for each declared one, by its name.
+Models = Mapping[str, Callable[..., object]]
+
+
+@dataclass(frozen=True)
+class Settings:
+    project: Project
+    # The declared classes, by name.
+    classes: Mapping[str, type]
+    # The enums in their type hints, by normalized name.
+    enums: Mapping[str, type[Enum]]
+    models: Models
+    seed: int
+    times: SubmissionTimes
+
+    @cached_property
+    def methods(self) -> dict[tuple[str, str], Method]:
+        return {
+            (declaration.name, method.name): method
+            for declaration in self.project.declarations
+            for method in declaration.methods
+        }
+
+    def converter(self, codec: Codec) -> AnswerConverter:
+        has_tuples = self.project.has_tuples
+        return AnswerConverter(self.enums, has_tuples, codec.set_orders, codec.is_from_here)
