@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from grader import api
+from grader.files.storage import files_under
 from tests.corpus.cases import ROOT
 
 TUTORIAL = ROOT / "docs/tutorial"
@@ -24,6 +25,12 @@ def test_the_page_shows_the_files_as_they_are():
     for text in (*checks, (TUTORIAL / "rubric.yaml").read_text()):
         assert f"\n{text}```" in page
     assert sum(text.count("\n") for text in checks) <= 100
+
+
+def test_the_simplest_assignment_is_as_shown_and_works(grader):
+    page, folder = (ROOT / "docs/authors.md").read_text("utf-8"), ROOT / "docs/simplest"
+    assert all(f"\n{data.decode()}```" in page for data in files_under(folder).values())
+    assert grader("check", folder / "reference", "--assignment", folder).returncode == 0
 
 
 def test_the_reference_page_has_every_name():

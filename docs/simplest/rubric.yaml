@@ -1,0 +1,4 @@
+assignments:
+  median:
+    criteria:
+      median: 10
