@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test containment lint audit bench clean
+.PHONY: demo test slow containment lint audit bench clean
 
 # The sample classes are our own code, so they may run on a machine that cannot confine them.
 demo: $(INSTALLED)
@@ -17,7 +17,10 @@ demo: $(INSTALLED)
 	@echo "The class report, to open in a browser: out/demo/jigsaw/report.html"
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not containment"
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not containment and not slow"
+
+slow: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --dist worksteal -m slow
 
 containment: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m containment

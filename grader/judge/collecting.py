@@ -2,6 +2,7 @@
 
 import io
 import os
+import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, TypeVar, cast
@@ -78,7 +79,10 @@ class _Collector:
     @pytest.hookimpl(tryfirst=True)
     def pytest_load_initial_conftests(self) -> None:
         # So that an assert in a helper module shows its values too.
-        pytest.register_assert_rewrite(self._assignment.checks.name)
+        with warnings.catch_warnings():
+            # The package itself is imported already. Its other modules are not.
+            warnings.simplefilter("ignore", pytest.PytestAssertRewriteWarning)
+            pytest.register_assert_rewrite(self._assignment.checks.name)
 
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo and not self.error:

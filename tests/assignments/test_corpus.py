@@ -46,7 +46,9 @@ def run_example(example, folder):
     return f"{done.returncode} {done.stdout} {done.stderr.strip().rpartition(chr(10))[2]}"
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3, 4, 5])
+@pytest.mark.parametrize(
+    "seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 6))]
+)
 @pytest.mark.parametrize("assignment", ["topspin", "jigsaw"])
 def test_the_reference_scores_100_and_the_template_0(assignment, seed):
     folders = {

@@ -50,6 +50,7 @@ def test_an_acceptance_needs_its_reason(tmp_path):
         read_accepted(tmp_path)
 
 
+@pytest.mark.slow
 def test_survivors_are_listed_when_a_criterions_checks_cannot_fail(grader, tmp_path):
     arguments = "audit", ROOT / "reference/jigsaw", "--files", "*piece.py", "--format", "json"
     shutil.copytree(ROOT / "grader", tmp_path / "blunt/grader")

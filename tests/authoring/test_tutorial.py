@@ -38,6 +38,7 @@ def test_the_reference_page_has_every_name():
     assert [name for name in api.__all__ if not re.search(rf"`(@|with )?{name}\b", page)] == []
 
 
+@pytest.mark.slow
 def test_the_audit_is_clean(grader):
     done = grader("audit", TUTORIAL / "reference", "--assignment", TUTORIAL, "--format", "json")
     audit = json.loads(done.stdout)

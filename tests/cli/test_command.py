@@ -92,6 +92,7 @@ def test_workers_need_only_the_standard_library():
     assert subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_wheel_grades_alike_and_no_distribution_holds_a_solution(grader, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-d", tmp_path], cwd=ROOT, check=True

@@ -34,6 +34,7 @@ def test_every_misbehaving_submission_has_a_twin():
 
 
 @over([java.NEGATIVE_REMAINDER, java.BOXED_EDGES])
+@pytest.mark.slow
 def test_the_example_is_a_program_that_shows_the_fault(jdk, grade, case, tmp_path):
     (name,) = case.loses
     evidence = criterion(grade(case), name).evidence
@@ -52,6 +53,7 @@ def test_the_example_is_a_program_that_shows_the_fault(jdk, grade, case, tmp_pat
 
 
 @pytest.mark.parametrize("assignment", ["topspin", "jigsaw"])
+@pytest.mark.slow
 def test_the_reference_scores_100_and_the_template_0_on_the_newest_jdk(
     jdk, monkeypatch, assignment
 ):

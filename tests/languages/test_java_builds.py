@@ -86,6 +86,7 @@ BROKEN_PILES = {
 
 
 @pytest.mark.parametrize("fault", BROKEN_PILES)
+@pytest.mark.slow
 def test_a_generic_class_that_does_not_compile_blocks_no_other(jdk, tmp_path, fault):
     imports, heading, member = BROKEN_PILES[fault]
     pile = f"{imports}\nimport java.util.*;\n{heading} {{\n{BODY}\n{member}\n}}\n"

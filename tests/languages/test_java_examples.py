@@ -102,6 +102,7 @@ def criteria(jdk, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_an_example_prints_what_the_check_saw(jdk, criteria, tmp_path, name):
     evidence = criteria[name].evidence
     assert evidence.example, evidence
