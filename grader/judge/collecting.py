@@ -2,7 +2,6 @@
 
 import io
 import os
-import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any, TypeVar, cast
@@ -77,11 +76,9 @@ class _Collector:
         self.error: BaseException | None = None
 
     @pytest.hookimpl(tryfirst=True)
-    def pytest_load_initial_conftests(self) -> None:
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> None:
         # So that an assert in a helper module shows its values too.
-        with warnings.catch_warnings():
-            # The package itself is imported already. Its other modules are not.
-            warnings.simplefilter("ignore", pytest.PytestAssertRewriteWarning)
+        if early_config.known_args_namespace.assertmode == "rewrite":
             pytest.register_assert_rewrite(self._assignment.checks.name)
 
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
