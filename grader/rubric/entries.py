@@ -23,12 +23,16 @@ class Entry:
     def is_mapping(self) -> bool:
         return isinstance(self.node, yaml.MappingNode)
 
+    @property
+    def is_empty(self) -> bool:
+        return self.node is None or self.node.tag.endswith(":null")
+
     def refuse(self, cause: str) -> NoReturn:
         raise GraderError(f"{self.path}, line {self.line}: {cause}")
 
     def entries(self, known: Collection[str] | None, noun: str) -> dict[str, "Entry"]:
         """Return a mapping's entries. Refuse a repeated name, or one not in `known` if given."""
-        if self.node is None or self.node.tag.endswith(":null"):
+        if self.is_empty:
             return {}
         if not isinstance(self.node, yaml.MappingNode):
             self.refuse(f"{self.name} should hold lines of the form `name: value`.")

@@ -43,6 +43,8 @@ class AssignmentRubric:
     # The criteria that only a person marks, each with its rule.
     manual: dict[str, str]
     late: LatePolicy
+    # What students may import beside the standard library, as pip would be asked for it.
+    packages: tuple[str, ...]
     # The file and line at which the assignment's own rubric lists each checked criterion.
     places: dict[str, str] = field(compare=False)
 
@@ -82,7 +84,8 @@ class Rubric:
 
     def judging_digest(self, assignment: str) -> str:
         """Hash the settings that the checks depend on, to detect outdated findings."""
-        return _digest(self.seed, self.python, self.limits, self.assignments[assignment].policies)
+        own = self.assignments[assignment]
+        return _digest(self.seed, self.python, self.limits, own.policies, *own.packages)
 
     def digest(self, assignment: str) -> str:
         """Hash the settings that affect one assignment's results. YAML comments do not count."""

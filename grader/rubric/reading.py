@@ -11,10 +11,11 @@ from grader.files.text import read_number
 from grader.rubric.entries import Entry, read_entries
 from grader.rubric.late import read_late_policy
 from grader.rubric.model import TOTAL, AssignmentRubric, Limits, Rubric
+from grader.rubric.packages import read_packages
 
 FORMAT = 1
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")
-_PARTS = ("policies", "criteria", "manual", "late")
+_PARTS = ("policies", "criteria", "manual", "late", "packages")
 _OFF = ("off", "false", "no")
 
 
@@ -99,6 +100,7 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
         places={name: f"{entry.path}, line {entry.line}" for name, entry in checked.items()},
         manual={name: settings[name].rule for name in by_hand},
         late=read_late_policy(_every(parts, "late")),
+        packages=read_packages(_every(parts, "packages")),
     )
 
 

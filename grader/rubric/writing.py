@@ -32,6 +32,7 @@ def to_yaml(rubric: Rubric) -> str:
 def _assignment(rubric: AssignmentRubric) -> dict[str, object]:
     """Return one assignment's settings, without the late policy, which only `batch` applies."""
     return {
+        **({"packages": list(rubric.packages)} if rubric.packages else {}),
         "policies": asdict(rubric.policies),
         "criteria": {name: _criterion(rubric, name) for name in rubric.checked},
         "manual": {name: _criterion(rubric, name, rule) for name, rule in rubric.manual.items()},
