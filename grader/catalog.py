@@ -20,7 +20,9 @@ from grader.known_languages import LANGUAGES, for_language
 from grader.languages.detection import names_in
 from grader.remote.required import Required
 from grader.rubric.model import Rubric
+from grader.rubric.packages import stated_packages
 from grader.rubric.reading import assignment_names, read_rubric
+from grader.sandbox.packages import find_packages
 
 RUBRIC, CHECKS = "rubric.yaml", "checks"
 _OWN_PACKAGES = (CHECKS, "grader", "pytest", "hypothesis")
@@ -82,7 +84,12 @@ def read_folder(folder: Path) -> Assignment:
     names = assignment_names(folder / RUBRIC)
     if len(names) != 1:
         raise GraderError(f"{folder / RUBRIC}: `assignments` should hold exactly one, by its name.")
-    declared = _import_checks(start.resolve())
+    try:
+        declared = _import_checks(start.resolve())
+    except CheckError:
+        # The checks may have failed for want of a package.
+        find_packages(stated_packages(folder / RUBRIC, names[0]))
+        raise
     if not isinstance(declared, Assignment):
         raise CheckError(f"{start}: it should set ASSIGNMENT = Assignment(...).")
     if mistake := _mistake_in(declared):

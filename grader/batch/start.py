@@ -21,6 +21,7 @@ from grader.errors import GraderError, NotGradable
 from grader.intake.entries import Entry
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment
+from grader.sandbox.packages import find_packages
 from grader.sandbox.sandbox import available_layers, missing_protection
 
 # Enough submissions to recognise the assignment, even if some students handed in the wrong one.
@@ -38,6 +39,7 @@ def start_batch(
     assignment = _assignment(given, download, source, output)
     rubric, stated = saved.rubric(assignment)
     own = rubric.assignments[assignment.name]
+    find_packages(own.packages)
     last_points = output.last_points()
     course = Course(download, roster, own, assignment.archive, output.path, last_points)
     layers = available_layers()

@@ -11,6 +11,7 @@ from grader.files.storage import code_digest, digest, files_under
 from grader.known_languages import SUFFIXES
 from grader.languages.facts import Requirements
 from grader.remote.required import Required, declaration_of
+from grader.sandbox.packages import package_versions
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,10 @@ def requirements_of(assignment: Assignment) -> Requirements:
     return Requirements(declarations, tuple(assignment.modules), assignment.program, template)
 
 
-def judging_code_digest(assignment: Assignment) -> str:
+def judging_code_digest(assignment: Assignment, packages: tuple[str, ...] = ()) -> str:
     """Hash all the code that a verdict depends on."""
     template = digest(_sources_under(assignment.templates))
-    parts = code_digest(), code_digest(assignment.checks), template
+    parts = code_digest(), code_digest(assignment.checks), template, *package_versions(packages)
     return sha256(" ".join(parts).encode()).hexdigest()
 
 

@@ -16,6 +16,7 @@ from grader.judge.fixtures import SharedFolders
 from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
 from grader.remote.modules import importable
 from grader.rubric.model import AssignmentRubric
+from grader.sandbox.packages import find_packages
 
 Value = TypeVar("Value")
 
@@ -54,6 +55,9 @@ def with_checks(
         for name, value in _ISOLATION.items():
             patch.setenv(name, value)
         status = pytest.main(arguments, [plugin, SharedFolders()])
+    if not plugin.values:
+        # The checks may have failed for want of a package.
+        find_packages(rubric.packages)
     if plugin.error:
         raise plugin.error
     if not plugin.values:

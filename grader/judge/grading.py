@@ -33,9 +33,8 @@ _TRACING_SLOWDOWN = 4
 
 
 def hashes_for(submission: Submission, assignment: Assignment, rubric: Rubric) -> Hashes:
-    return Hashes(
-        judging_code_digest(assignment), rubric.judging_digest(assignment.name), submission.digest()
-    )
+    code = judging_code_digest(assignment, rubric.assignments[assignment.name].packages)
+    return Hashes(code, rubric.judging_digest(assignment.name), submission.digest())
 
 
 @dataclass(frozen=True)
@@ -131,8 +130,9 @@ class Judge:
         limits = self.rubric.limits
         slower = structs.replace(limits, cpu_seconds=limits.cpu_seconds * _TRACING_SLOWDOWN)
         rubric = replace(self.rubric, limits=slower)
+        packages = rubric.assignments[self.assignment.name].packages
         with (
-            Sandbox(rubric.seed, traces=True) as sandbox,
+            Sandbox(rubric.seed, packages, traces=True) as sandbox,
             closing(opened_project(self.assignment, submission, sandbox, rubric)) as project,
         ):
             self._run_checks(project, rubric, shrinks=False)
@@ -157,15 +157,16 @@ def with_judge(
     assignment: Assignment, rubric: Rubric, work: Callable[[Judge], Value], options: Options = USUAL
 ) -> Value:
     """Collect the checks and start the launcher, once for all the work."""
+    own = rubric.assignments[assignment.name]
     # The launcher comes first, so that it gets ready while pytest is imported.
-    with Sandbox(rubric.seed) as sandbox:
+    with Sandbox(rubric.seed, own.packages) as sandbox:
         from grader.judge.collecting import with_checks
 
-        return with_checks(
-            assignment,
-            rubric.assignments[assignment.name],
-            lambda checks: work(Judge(assignment, rubric, checks, sandbox, options)),
-        )
+        def start(checks: "list[Check]") -> Value:
+            sandbox.require_packages()
+            return work(Judge(assignment, rubric, checks, sandbox, options))
+
+        return with_checks(assignment, own, start)
 
 
 def _distinct(texts: list[Any]) -> tuple[str, ...]:

@@ -33,7 +33,8 @@ class SolutionPlugin:
             check.item: check for check in checks_among(items, assignment, own)
         }
         with ExitStack() as stack:
-            sandbox = stack.enter_context(Sandbox(rubric.seed))
+            sandbox = stack.enter_context(Sandbox(rubric.seed, own.packages))
+            sandbox.require_packages()
             project = opened_project(assignment, read_submission(solution), sandbox, rubric)
             stack.enter_context(closing(project))
             stack.enter_context(speaking(project.language))

@@ -16,6 +16,9 @@ def filled_in(
     fields |= {
         "assignment": assignment.name,
         "wheel": wheel_name(assignment),
+        "packages": "".join(
+            f' "{package}"' for package in rubric.assignments[assignment.name].packages
+        ),
         "python": rubric.python_name,
         "has_partners": "{partner}" in assignment.archive,
     }

@@ -31,6 +31,7 @@ def _version(assignment: Assignment) -> str:
 
 def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
     """Return the wheel. It includes a custom assignment's checks, but never its reference."""
+    packages = rubric.assignments[assignment.name].packages
     info = f"puzzle_grader-{_version(assignment)}.dist-info"
     files = {
         f"grader/{name}": data
@@ -50,7 +51,7 @@ def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
         for folder in assignment.templates:
             for name, data in files_under(folder).items():
                 files[f"{carried}/{folder.name}/{name}"] = data
-    files[f"{info}/METADATA"] = _metadata(_version(assignment)).encode()
+    files[f"{info}/METADATA"] = _metadata(_version(assignment), packages).encode()
     files[f"{info}/WHEEL"] = (
         b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     )
@@ -60,7 +61,7 @@ def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
     return zipped(files)
 
 
-def _metadata(version: str) -> str:
+def _metadata(version: str, packages: tuple[str, ...]) -> str:
     """Return only the metadata that pip needs. The rest could lead students to the repository."""
     installed = metadata("puzzle-grader")
     needs = [
@@ -68,6 +69,7 @@ def _metadata(version: str) -> str:
         for requirement in installed.get_all("Requires-Dist") or []
         if "extra ==" not in requirement
     ]
+    needs += packages
     lines = ["Metadata-Version: 2.1", "Name: puzzle-grader", f"Version: {version}"]
     lines += [f"Requires-Python: {installed['Requires-Python']}"]
     return "\n".join([*lines, *(f"Requires-Dist: {requirement}" for requirement in needs), ""])

@@ -1,6 +1,8 @@
 """Reads the list of packages that students may import."""
 
-from grader.rubric.entries import Entry
+from pathlib import Path
+
+from grader.rubric.entries import Entry, read_entries
 
 
 def read_packages(layers: list[Entry]) -> tuple[str, ...]:
@@ -8,6 +10,13 @@ def read_packages(layers: list[Entry]) -> tuple[str, ...]:
     if not layers or layers[-1].is_empty:
         return ()
     return tuple(dict.fromkeys(map(_requirement, layers[-1].items())))
+
+
+def stated_packages(path: Path, assignment: str) -> tuple[str, ...]:
+    """Return an assignment's packages, without reading the rest of its rubric."""
+    section = read_entries(path).entries(None, "setting")["assignments"]
+    parts = section.entries(None, "assignment")[assignment].entries(None, "section")
+    return read_packages([parts["packages"]] if "packages" in parts else [])
 
 
 def _requirement(entry: Entry) -> str:

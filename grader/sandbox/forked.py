@@ -14,6 +14,7 @@ from typing import Any
 import pexpect
 from pexpect.fdpexpect import fdspawn
 
+from grader.contract.packages import Packages
 from grader.errors import GraderFault
 from grader.sandbox.process import Greeting, Runtime, clean_environment, interpreter_command
 from grader.sandbox.scratch import Scratch
@@ -25,12 +26,19 @@ _OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 
 
 class ForkingLauncher:
-    def __init__(self, temporary: Path, seed: int, disabled: list[str], coverage_home: str) -> None:
+    def __init__(
+        self,
+        temporary: Path,
+        seed: int,
+        disabled: list[str],
+        coverage_home: str,
+        packages: Packages,
+    ) -> None:
         self._control, theirs = socket.socketpair()
         with theirs:
             arguments = str(theirs.fileno()), str(temporary), ",".join(disabled), coverage_home
             self._process = subprocess.Popen(
-                interpreter_command("grader.workers.launcher", *arguments),
+                interpreter_command("grader.workers.launcher", *arguments, packages.to_text()),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 cwd=temporary,

@@ -20,6 +20,9 @@ class Greeting(NamedTuple):
 
     layers: list[str]
     user: int | None
+    # The memory that the packages take in each worker, and why one of them did not load.
+    package_bytes: int = 0
+    package_failure: str | None = None
 
 
 class Process(Protocol):

@@ -7,9 +7,11 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from grader.contract.packages import Packages
 from grader.errors import GraderError, suggest
 from grader.files.storage import MB
 from grader.rubric.model import Limits
+from grader.sandbox.packages import find_packages
 from grader.sandbox.process import Runtime
 from grader.sandbox.scratch import Scratch
 from grader.sandbox.worker import Worker
@@ -37,14 +39,17 @@ def missing_protection(layers: list[str]) -> list[str]:
 
 
 class Sandbox:
-    def __init__(self, seed: int, traces: bool = False) -> None:
-        """`traces` runs the workers under coverage.py."""
+    def __init__(self, seed: int, packages: tuple[str, ...] = (), traces: bool = False) -> None:
+        """Workers may import the `packages`. `traces` runs them under coverage.py."""
+        self.packages = find_packages(packages)
         coverage_home = str(distribution("coverage").locate_file("")) if traces else ""
         disabled = _disabled_features()
         self._residents: dict[object, Any] = {}
         self._temporary = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         try:
-            self._launcher = _start_launcher(self._temporary, seed, disabled, coverage_home)
+            self._launcher = _start_launcher(
+                self._temporary, seed, disabled, coverage_home, self.packages
+            )
         except BaseException:
             remove_tree(self._temporary)
             raise
@@ -52,6 +57,11 @@ class Sandbox:
     @property
     def layers(self) -> list[str]:
         return self._launcher.greeting.layers
+
+    def require_packages(self) -> None:
+        """Wait until the packages are loaded, and stop the run if one cannot be."""
+        if failure := self._launcher.greeting.package_failure:
+            raise GraderError(f"The rubric's package {failure}. Nothing was graded.")
 
     def __enter__(self) -> "Sandbox":
         return self
@@ -88,23 +98,25 @@ class Sandbox:
         self, scratch: Scratch, limits: Limits, runtime: Runtime | None = None
     ) -> Worker:
         scratch.tidy()
-        memory_bytes = runtime.memory_bytes if runtime else limits.memory_mb * MB
+        memory_bytes = limits.memory_mb * MB + self._launcher.greeting.package_bytes
+        if runtime:
+            memory_bytes = runtime.memory_bytes
         return Worker(
             self._launcher.start(scratch, memory_bytes, runtime), scratch, limits, memory_bytes
         )
 
 
 def _start_launcher(
-    temporary: Path, seed: int, disabled: list[str], coverage_home: str
+    temporary: Path, seed: int, disabled: list[str], coverage_home: str, packages: Packages
 ) -> "ForkingLauncher | SpawningLauncher":
     # Each is imported only where it is used, since Windows has no termios.
     if hasattr(os, "fork") and "fork" not in disabled:
         from grader.sandbox import forked
 
-        return forked.ForkingLauncher(temporary, seed, disabled, coverage_home)
+        return forked.ForkingLauncher(temporary, seed, disabled, coverage_home, packages)
     from grader.sandbox import spawned
 
-    return spawned.SpawningLauncher(seed, coverage_home)
+    return spawned.SpawningLauncher(seed, coverage_home, packages)
 
 
 def available_layers() -> list[str]:

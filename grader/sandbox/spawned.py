@@ -10,24 +10,27 @@ import threading
 from contextlib import suppress
 from typing import IO, cast
 
+from grader.contract.packages import Packages
 from grader.sandbox.process import Greeting, Runtime, clean_environment, interpreter_command
 from grader.sandbox.scratch import Scratch
 
 _CHUNK_BYTES = 65536
 _MOST_CHUNKS = 64
+# Each worker loads the packages itself, so their memory is not known beforehand.
+_PACKAGE_BYTES = 256 * 2**20
 
 
 class SpawningLauncher:
-    def __init__(self, seed: int, coverage_home: str) -> None:
-        self._coverage_home = coverage_home
+    def __init__(self, seed: int, coverage_home: str, packages: Packages) -> None:
+        self._arguments = coverage_home, packages.to_text()
         self._seed = seed
-        self.greeting = Greeting([], None)
+        self.greeting = Greeting([], None, _PACKAGE_BYTES if packages.homes else 0)
 
     def start(
         self, scratch: Scratch, memory_bytes: int, runtime: Runtime | None
     ) -> "SpawnedProcess":
         folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(scratch.path))
-        python = interpreter_command("grader.workers.spawned", self._coverage_home)
+        python = interpreter_command("grader.workers.spawned", *self._arguments)
         child = subprocess.Popen(
             [*runtime.command, "pipes"] if runtime else python,
             stdin=subprocess.PIPE,

@@ -8,18 +8,22 @@ import fcntl
 import gc
 import json
 import os
+import resource
 import signal
 import socket
+import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
 from grader.contract.messages import Bug
+from grader.contract.packages import Packages
 
 from .cleaning import remove_tree
 from .confinement import Confinement
 from .python.channel import Channel
+from .python.packages import load_packages
 from .python.server import Server, Terminal
 from .python.tracing import load_coverage
 from .startup import hide_the_grader, writer
@@ -28,18 +32,29 @@ _CHANNEL, _KEYBOARD, _SCREEN = 3, 4, 5
 _LONGEST_REQUEST = 65536
 
 
-def main(control_descriptor: str, temporary_folder: str, disabled: str, coverage_home: str) -> None:
+def main(
+    control_descriptor: str, temporary_folder: str, disabled: str, coverage_home: str, allowed: str
+) -> None:
+    packages = Packages.from_text(allowed)
     coverage = load_coverage(coverage_home) if coverage_home else None
     control = socket.socket(fileno=int(control_descriptor))
-    confinement = Confinement(disabled.split(","))
+    confinement = Confinement(disabled.split(","), packages.paths)
     hide_the_grader()
+    memory_before = _memory_bytes()
+    failure = load_packages(packages)
+    greeting = {
+        "layers": confinement.layers,
+        "user": confinement.user,
+        "package_bytes": _memory_bytes() - memory_before,
+        "package_failure": failure,
+    }
     # Untouched objects stay shared with the workers, which makes a fork cheaper.
     gc.freeze()
     # A large request makes many objects at once, none of them garbage.
     gc.set_threshold(10_000)
     workers: set[int] = set()
     try:
-        _send(control, {"layers": confinement.layers, "user": confinement.user})
+        _send(control, greeting)
         while True:
             data, descriptors, _, _ = socket.recv_fds(control, _LONGEST_REQUEST, 2)
             if not data:
@@ -63,6 +78,13 @@ def main(control_descriptor: str, temporary_folder: str, disabled: str, coverage
         for pid in workers:
             _stop(pid)
         remove_tree(Path(temporary_folder))
+
+
+def _memory_bytes() -> int:
+    """Return this process's memory, as the limit on it is counted."""
+    if sys.platform == "linux":
+        return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
 def _send(control: socket.socket, message: dict[str, Any]) -> None:

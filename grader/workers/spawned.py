@@ -4,13 +4,17 @@ import os
 import queue
 import threading
 
+from grader.contract.messages import Bug
+from grader.contract.packages import Packages
+
 from .python.channel import Channel
+from .python.packages import load_packages
 from .python.server import Server, Terminal
 from .python.tracing import load_coverage
 from .startup import hide_the_grader, writer
 
 
-def main(coverage_home: str) -> None:
+def main(coverage_home: str, allowed: str) -> None:
     coverage = load_coverage(coverage_home) if coverage_home else None
     leave = os._exit
     requests = os.fdopen(os.dup(0), "rb")
@@ -30,8 +34,12 @@ def main(coverage_home: str) -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     hide_the_grader()
+    failure = load_packages(Packages.from_text(allowed))
     channel = Channel(lines.get, writer(replies), lambda: leave(0))
     try:
+        if failure:
+            channel.send(channel.receive()[0], Bug(failure))
+            return
         Server(
             channel, Terminal(nothing, writer(screen), None), use_timer=False, coverage=coverage
         ).serve()

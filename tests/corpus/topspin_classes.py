@@ -98,7 +98,7 @@ FAULTY = [
         "topspin",
         above(LINKED, "import no_such_library"),
         loses=WHOLE_LINKED,
-        says="the grading machine lacks",
+        says="list it under `packages`",
     ),
     case("node_file_missing", "topspin", remove("doubly_linked_node.py"), loses=WHOLE_LINKED),
     case(

@@ -8,7 +8,7 @@ if ! python3 -c 'import ensurepip' 2>/dev/null; then
     apt-get install --yes python3-venv
 fi
 python3 -m venv "$home/venv"
-"$home/venv/bin/python" -m pip install "$home/source/{{ wheel }}"
+"$home/venv/bin/python" -m pip install "$home/source/{{ wheel }}"{{ packages }}
 {% if java %}
 
 if [[ "$("$home/venv/bin/grader" doctor)" != *"yes  java"* ]]; then

@@ -19,6 +19,6 @@ jobs:
           distribution: temurin
           java-version: "17"
 {% endif %}
-      - run: pip install .grader/{{ wheel }}
+      - run: pip install .grader/{{ wheel }}{{ packages }}
       # This fails until everything passes. Add --fail-under 60 to pass from 60 points.
       - run: grader check --assignment {{ assignment }} --format github

@@ -1,13 +1,15 @@
 """What works on a student's machine, but might not on the instructor's."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import PurePosixPath
 
 from grader.languages.python.files import PythonFiles
 
 
-def warnings_for(files: PythonFiles, python: tuple[int, int]) -> Iterator[str]:
+def warnings_for(
+    files: PythonFiles, python: tuple[int, int], packages: Collection[str]
+) -> Iterator[str]:
     own = {PurePosixPath(part).stem for path in files.sources for part in path.split("/")}
     for path in files.in_use():
         survey = files.surveys[path]
@@ -18,8 +20,9 @@ def warnings_for(files: PythonFiles, python: tuple[int, int]) -> Iterator[str]:
             )
         for name in dict.fromkeys(survey.imports):
             parts = name.split(".")
-            if parts[0] not in sys.stdlib_module_names and not own.intersection(parts):
-                yield (
-                    f"{path} imports {parts[0]}, which is neither your "
-                    "own nor in the standard library."
-                )
+            is_known = parts[0] in sys.stdlib_module_names or parts[0] in packages
+            if not is_known and not own.intersection(parts):
+                where = "the standard library"
+                if packages:
+                    where += " or the course's packages"
+                yield f"{path} imports {parts[0]}, which is neither your own nor in {where}."

@@ -77,7 +77,7 @@ class PythonProject(Project):
             self.sources, self._surveys, self._chooser, chosen, self.module_files(), program
         )
         self._note_partial_loads()
-        self.notes += warnings_for(self._files, self._rubric.python)
+        self.notes += warnings_for(self._files, self._rubric.python, self._sandbox.packages.homes)
 
     def fresh_worker(self, setup: Setup) -> Worker:
         # Code below a class that reads input is skipped, unless the program is to be run.
@@ -200,7 +200,8 @@ class PythonProject(Project):
         cause = Unavailable(f"Line {place.line} of {file} {problem.in_words()}", place)
         self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
         if problem.exception_name == "ModuleNotFoundError":
-            self.flags.append(f"{file} imports what the grading machine lacks: {problem.text}.")
+            advice = "If students may use it, list it under `packages` in the rubric."
+            self.flags.append(f"{file} imports what it is not given: {problem.text}. {advice}")
 
     def _assess(
         self,

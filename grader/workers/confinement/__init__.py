@@ -7,7 +7,7 @@ outside the standard library, and a worker may have neither.
 import os
 import resource
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from . import landlock, privileges, seccomp
@@ -16,8 +16,8 @@ _MOST_OPEN_FILES = 32
 
 
 class Confinement:
-    def __init__(self, disabled: list[str]) -> None:
-        self._readable = landlock.runtime_paths()
+    def __init__(self, disabled: list[str], package_paths: Sequence[str]) -> None:
+        self._readable = [*landlock.runtime_paths(), *package_paths]
         self.user: int | None = None
         self.layers = ["limits"]
         if sys.platform != "linux":

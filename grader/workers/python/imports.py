@@ -1,9 +1,10 @@
 """Decides which of the student's files an import means, however the files were laid out."""
 
-import sys
 from posixpath import dirname
 
 from grader.contract.surveys import FileSurvey
+
+from .packages import is_installed
 
 
 class ImportMap:
@@ -23,7 +24,7 @@ class ImportMap:
         """Return the file (less its suffix) or folder that a dotted name means: the nearest fit."""
         parts = name.split(".")
         places = self._by_name.get(parts[-1], [])
-        if parts[0] in sys.stdlib_module_names:
+        if is_installed(parts[0]):
             places = [place for place in places if self._is_meant(place, parts, importer)]
         return max(places, key=lambda place: self._fit(place, parts, importer), default=None)
 
@@ -32,7 +33,7 @@ class ImportMap:
         return next((path for path in paths if path in self._surveys), None)
 
     def _is_meant(self, place: str, parts: list[str], importer: str) -> bool:
-        """Let a file named like a standard module hide it only if it has what the importer uses."""
+        """Let a file named like an installed module hide it only if it has the names in use."""
         if len(parts) > 1:
             return f"/{place}".endswith("/" + "/".join(parts))
         path = self.file_of(place)

@@ -16,6 +16,7 @@ from .compiling import ADOPT_CLASS
 from .functions import Functions
 from .hooks import Hooks
 from .imports import ImportMap
+from .packages import is_installed
 from .reflection import Source, set_source
 
 _real_import = builtins.__import__
@@ -88,7 +89,7 @@ class Loader:
         self._load_package_of(path)
         if path not in self._modules:
             name = path[: -len(".py")].removesuffix("/__init__").replace("/", ".")
-            taken = name in sys.modules or name in sys.stdlib_module_names
+            taken = name in sys.modules or is_installed(name)
             self._load(path, f"submission.{name}" if taken else name, self._stops.get(path))
         return self._modules[path]
 
@@ -232,9 +233,7 @@ class Loader:
             return self._package(dirname(importer), importer)
         module = self._own_module(name, importer, fromlist or ())
         if module is None:
-            if name.partition(".")[0] in sys.stdlib_module_names or not self._holds(
-                fromlist, importer
-            ):
+            if is_installed(name.partition(".")[0]) or not self._holds(fromlist, importer):
                 return _real_import(name, None, None, fromlist, 0)
             # The package's folder was lost on the way here, but its files are present.
             return self._package(dirname(importer), importer)

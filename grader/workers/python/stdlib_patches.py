@@ -8,6 +8,7 @@ import time
 from typing import Any
 
 from .guard import Guard
+from .scientific import LibrarySettings
 
 _SCREEN_COMMANDS = ("clear", "cls", "color", "title", "pause", "chcp", "tput", "reset")
 _real_seed = random.Random.seed
@@ -19,6 +20,7 @@ class StdlibPatches:
     def __init__(self, guard: Guard) -> None:
         self._guard = guard
         self._entropy = random.Random(0)
+        self._libraries = LibrarySettings()
         site.setquit()
         self._originals = [(module, vars(module).copy()) for module in (os, random, time)]
 
@@ -47,6 +49,7 @@ class StdlibPatches:
         ]
         for owner, name, replacement in replacements:
             setattr(owner, name, replacement)
+        self._libraries.renew(seed)
 
 
 def _only_touches_screen(command: Any) -> bool:
