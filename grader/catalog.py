@@ -14,7 +14,8 @@ from grader.errors import CheckError, GraderError, suggest
 from grader.files.storage import PACKAGE, shipped, shown
 from grader.intake.collector import is_source
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment, requirements_of
+from grader.judge.assignment import Assignment, provided_for, requirements_of
+from grader.judge.check_imports import imports_under
 from grader.judge.mistakes import authors_error
 from grader.known_languages import LANGUAGES, for_language
 from grader.languages.detection import names_in
@@ -94,7 +95,19 @@ def read_folder(folder: Path) -> Assignment:
         raise CheckError(f"{start}: it should set ASSIGNMENT = Assignment(...).")
     if mistake := _mistake_in(declared):
         raise CheckError(f"{start}: {mistake}")
-    return _located(declared, names[0], start.resolve().parent, folder.resolve())
+    found = _located(declared, names[0], start.resolve().parent, folder.resolve())
+    return replace(found, modules=tuple(dict.fromkeys([*found.modules, *_provided_in_use(found)])))
+
+
+def _provided_in_use(assignment: Assignment) -> list[str]:
+    """List the provided modules that the checks import. They run beside the student's."""
+    modules = [
+        name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+        for name in provided_for(assignment).files
+        if name.endswith(".py")
+    ]
+    imported = {found.name for found in imports_under(assignment.checks)} if modules else set()
+    return [name for name in modules if name in imported and name not in _OWN_PACKAGES]
 
 
 def _mistake_in(declared: Assignment) -> str | None:

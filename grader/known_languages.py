@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
-    suffix: str
+    # Of its source files, the usual one first, and of its compiled libraries.
+    suffixes: tuple[str, ...]
+    library_suffixes: tuple[str, ...]
     # Finishes "save these lines ...".
     how_to_run: str
     # What a programmer raises where Python has one of its own exceptions.
@@ -13,9 +15,10 @@ class Language(NamedTuple):
 
 DEFAULT = "python"
 LANGUAGES = {
-    "python": Language(".py", "in a file in this folder, and run it", {}),
+    "python": Language((".py",), (), "in a file in this folder, and run it", {}),
     "java": Language(
-        ".java",
+        (".java",),
+        (".jar",),
         "as Example.java beside your classes, compile them all and run it",
         {
             "NotImplementedError": ("UnsupportedOperationException",),
@@ -31,7 +34,7 @@ LANGUAGES = {
         },
     ),
 }
-SUFFIXES = tuple(language.suffix for language in LANGUAGES.values())
+SUFFIXES = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
 
 
 def for_language(folder: str, language: str) -> str:

@@ -4,17 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader import catalog
 from grader.batch.mark_history import short_hash
 from grader.course.attempts import Work
 from grader.course.claims import Claim
 from grader.course.grades import Attention
 from grader.course.teams import Team
-from grader.files.storage import files_under
 from grader.files.text import decode
 from grader.intake.collector import is_source
-from grader.judge.assignment import Assignment
-from grader.known_languages import LANGUAGES
+from grader.judge.assignment import Assignment, provided_for
+from grader.judge.course_files import template_sources
 from grader.languages.outline import blocks_of
 from grader.reports.listing import work_files
 from grader.result.model import Result
@@ -35,13 +33,14 @@ class _Code:
 
 
 class Copies:
-    """Collects the code of each hand-in, apart from the template's, and finds duplicates."""
+    """Collects the code of each hand-in, apart from the course's, and finds duplicates."""
 
     def __init__(self, assignment: Assignment) -> None:
+        self._provided = provided_for(assignment)
         self._given = {
             block
-            for language in LANGUAGES
-            for path, data in files_under(catalog.template_of(assignment, language)).items()
+            for files in (template_sources(assignment.templates), self._provided.files)
+            for path, data in files.items()
             if is_source(path)
             for block in blocks_of(path, decode(data))
         }
@@ -50,7 +49,9 @@ class Copies:
     def add(self, work: Work, result: Result) -> None:
         texts = []
         blocks = []
-        for path, text in work_files(work.handed_in.files, result).items():
+        for path, text in work_files(
+            self._provided.without_copies(work.handed_in.files), result
+        ).items():
             if own := [block for block in blocks_of(path, text) if block not in self._given]:
                 texts.append(text)
                 blocks += own

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from grader.batch.mark_history import MarkHistory
+from grader.contract.names import normalize_name
 from grader.course.adjustments import FINAL, Adjustment
 from grader.course.attempts import Work
 from grader.course.claims import Claim
@@ -11,7 +12,9 @@ from grader.course.grades import Grade, Topic
 from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES, OVERRIDES
 from grader.files.storage import digest
 from grader.files.text import counted
-from grader.judge.assignment import Assignment
+from grader.intake.collector import is_source
+from grader.judge.assignment import Assignment, provided_for
+from grader.languages.detection import names_in
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL
@@ -23,7 +26,7 @@ _LONGEST_COMMENT = 5000
 def is_incomplete(result: Result, assignment: Assignment) -> bool:
     """Return whether fewer than half of the required classes were found."""
     found = _classes_found(result, assignment)
-    return result.files is not None and 2 * found < len(assignment.classes)
+    return result.files is not None and 2 * found < len(_classes_to_write(assignment))
 
 
 def flags_on_work(
@@ -46,7 +49,7 @@ def flags_on_work(
     yield from flags_on_claim(claim)
     if is_incomplete(result, assignment):
         found = _classes_found(result, assignment)
-        required = len(assignment.classes)
+        required = len(_classes_to_write(assignment))
         yield "flagged", f"Only {found} of the {required} classes were found.{others}"
     if not claim.hand_in.came_another_way and any(
         student.lms.is_draft for student in claim.uploaders
@@ -104,7 +107,14 @@ def flags_on_marks(adjustments: list[Adjustment], grade: Grade) -> Iterator[Flag
 
 
 def _classes_found(result: Result, assignment: Assignment) -> int:
-    return sum(required.__name__ in (result.files or {}) for required in assignment.classes)
+    return sum(name in (result.files or {}) for name in _classes_to_write(assignment))
+
+
+def _classes_to_write(assignment: Assignment) -> list[str]:
+    sources = [found for found in provided_for(assignment).files.items() if is_source(found[0])]
+    provided = {name for path, data in sources for name in names_in(path, data)}
+    names = [required.__name__ for required in assignment.classes]
+    return [name for name in names if normalize_name(name) not in provided]
 
 
 def _outdated(course: Course, history: MarkHistory, work: Work) -> Iterator[str]:

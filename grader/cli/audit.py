@@ -40,11 +40,13 @@ def audit(
     from grader.batch.pool import JudgePool, default_jobs
     from grader.cli.progress import progress_bar
     from grader.intake.submission import read_submission
+    from grader.judge.assignment import provided_for
     from grader.judge.grading import Options
     from grader.reports.as_json import to_json
 
     submission = read_submission(solution)
     chosen = catalog.find(assignment) if assignment else catalog.recognise([submission], solution)
+    submission = replace(submission, files=provided_for(chosen).without_copies(submission.files))
     in_force = catalog.rubric_in_force(chosen, rubric, seed)
     own = in_force.assignments[chosen.name]
     # Leave out the criteria that are marked by hand, since nobody marks a mutant.

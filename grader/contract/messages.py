@@ -99,6 +99,8 @@ class InstallPython(Request[Reply]):
     surveys: dict[str, FileSurvey]
     code: str
     limits: WorkerLimits
+    # The course's own files, whose lines are never shown as the student's.
+    provided: list[str]
 
 
 @dataclass(eq=False, repr=False)
@@ -129,6 +131,7 @@ class InstallJava(Request[Reply]):
     program: str | None
     code: str
     limits: WorkerLimits
+    provided: list[str]
 
 
 @dataclass(eq=False, repr=False)

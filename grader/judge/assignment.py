@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from grader.files.storage import code_digest, digest, files_under
-from grader.known_languages import SUFFIXES
+from grader.files.storage import code_digest, digest
+from grader.intake.provided import Provided
+from grader.judge.course_files import read_provided, template_sources
 from grader.languages.facts import Requirements
 from grader.remote.required import Required, declaration_of
 from grader.sandbox.packages import package_versions
+
+PROVIDED = "provided"
 
 
 @dataclass(frozen=True)
@@ -56,20 +58,24 @@ class Assignment:
     templates: tuple[Path, ...] = ()
 
 
+def provided_for(assignment: Assignment) -> Provided:
+    return read_provided(assignment.folder and assignment.folder / PROVIDED, assignment.templates)
+
+
 def requirements_of(assignment: Assignment) -> Requirements:
-    declarations = tuple(map(declaration_of, assignment.classes))
-    template = _sources_under(assignment.templates)
-    return Requirements(declarations, tuple(assignment.modules), assignment.program, template)
+    return Requirements(
+        declarations=tuple(map(declaration_of, assignment.classes)),
+        modules=tuple(assignment.modules),
+        program=assignment.program,
+        template=template_sources(assignment.templates),
+        provided=provided_for(assignment),
+    )
 
 
 def judging_code_digest(assignment: Assignment, packages: tuple[str, ...] = ()) -> str:
-    """Hash all the code that a verdict depends on."""
-    template = digest(_sources_under(assignment.templates))
-    parts = code_digest(), code_digest(assignment.checks), template, *package_versions(packages)
+    """Hash all the code and data that a verdict depends on."""
+    template = digest(template_sources(assignment.templates))
+    parts = [code_digest(), code_digest(assignment.checks), template, *package_versions(packages)]
+    if assignment.folder and provided_for(assignment).files:
+        parts.append(code_digest(assignment.folder / PROVIDED))
     return sha256(" ".join(parts).encode()).hexdigest()
-
-
-@cache
-def _sources_under(folders: tuple[Path, ...]) -> dict[str, bytes]:
-    files = [files_under(folder).items() for folder in folders]
-    return {name: data for found in files for name, data in found if name.endswith(SUFFIXES)}

@@ -87,9 +87,6 @@ class Judge:
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
-        files = {**project.class_files, **project.module_files()}
-        if self.assignment.program and isinstance(project.program, str):
-            files["program"] = project.program
         unscored = Result(
             submission=printable(submission.name),
             assignment=self.assignment.name,
@@ -100,7 +97,7 @@ class Judge:
             flags=_distinct(
                 [*submission.skipped, *project.flags, *sorted(project.workers.warnings)]
             ),
-            files={name: printable(path) for name, path in files.items()},
+            files={name: printable(path) for name, path in project.graded_files().items()},
             unreached=unreached,
             grader_version=__version__,
             hashes=hashes_for(submission, self.assignment, self.rubric),

@@ -31,8 +31,8 @@ def project_type(submission: Submission, required: Collection[str]) -> type[Proj
     wanted = set(map(normalize_name, required))
 
     def weight(language: str) -> tuple[int, int]:
-        suffix = LANGUAGES[language].suffix
-        own = [(path, data) for path, data in submission.files.items() if path.endswith(suffix)]
+        suffixes = LANGUAGES[language].suffixes
+        own = [(path, data) for path, data in submission.files.items() if path.endswith(suffixes)]
         return sum(len(data) for path, data in own if names_in(path, data) & wanted), len(own)
 
     module = import_module(f"grader.languages.{max(LANGUAGES, key=weight)}.project")

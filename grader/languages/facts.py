@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from grader.contract.declarations import Declaration
 from grader.contract.descriptions import Description, MethodInfo
 from grader.contract.problems import Location
+from grader.intake.provided import Provided
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Requirements:
     program: str | None
     # The files that students start from, in every language.
     template: Mapping[str, bytes]
+    provided: Provided
 
     @property
     def names(self) -> list[str]:

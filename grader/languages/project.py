@@ -1,13 +1,16 @@
 """What the judge needs of a submission, in whichever language it is written."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import ClassVar
 
 from grader.contract.descriptions import Trap
 from grader.contract.messages import Setup, WorkerLimits
+from grader.contract.names import normalize_name
 from grader.contract.problems import Location, Problem
-from grader.errors import CheckError
+from grader.contract.surveys import FileSurvey
+from grader.errors import CheckError, NotGradable
 from grader.files.storage import MB
 from grader.files.text import decode
 from grader.intake.submission import Submission
@@ -21,11 +24,14 @@ from grader.languages.facts import (
     Requirements,
     Unavailable,
 )
+from grader.languages.origins import Origins
 from grader.languages.workers import Workers
 from grader.result.model import Unreached
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
+
+_MOST_NOTED_COPIES = 10
 
 
 class Project(ABC):
@@ -39,7 +45,11 @@ class Project(ABC):
     def __init__(
         self, submission: Submission, requirements: Requirements, sandbox: Sandbox, rubric: Rubric
     ) -> None:
-        self.sources = self._own_sources(submission.files)
+        provided = requirements.provided
+        given = self._own_sources(provided.files)
+        self.sources = self._own_sources(provided.without_copies(submission.files)) | given
+        # The sources that are the course's, and not the student's.
+        self.provided = frozenset(given)
         self.template = self._own_sources(requirements.template)
         self.requirements = requirements
         self.declarations = list(requirements.declarations)
@@ -52,9 +62,13 @@ class Project(ABC):
             for name in requirements.modules
         }
         self.program: str | Unavailable = Unavailable("The assignment has no program.")
-        self.notes: list[str] = []
+        self.notes = [
+            f"Your {path} differs from the course's file, which was used in its place."
+            for path in provided.edited_copies(submission.files)[:_MOST_NOTED_COPIES]
+        ]
         self.flags: list[str] = []
-        self.workers = Workers(submission.files, sandbox, rubric.limits)
+        self.workers = Workers(provided.laid_over(submission.files), sandbox, rubric.limits)
+        self._submission = submission
         self._sandbox = sandbox
         self._rubric = rubric
 
@@ -93,11 +107,18 @@ class Project(ABC):
         """Return where a class, one of its methods or a module is written."""
         owner, _, name = member.partition(".")
         info = self.classes.get(owner)
-        found = (info.method(name) if isinstance(info, ClassInfo) else None) or info
-        if found:
-            return found.location
+        method = info.method(name) if isinstance(info, ClassInfo) else None
         file = self.module_files().get(member.rpartition(".")[0])
-        return Location(file, 1) if file else None
+        places = [found.location for found in (method, info) if found]
+        places = places or [Location(file, 1) if file else None]
+        return next((place for place in places if place and place.file not in self.provided), None)
+
+    def graded_files(self) -> dict[str, str]:
+        """Return the student's file for each class and module, and for the program."""
+        files = {**self.class_files, **self.module_files()}
+        if self.requirements.program and isinstance(self.program, str):
+            files["program"] = self.program
+        return {name: path for name, path in files.items() if path not in self.provided}
 
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
         """Return the cause, if a call failed only because its file did not load to the end."""
@@ -127,8 +148,19 @@ class Project(ABC):
         self.workers.close()
 
     def _own_sources(self, files: Mapping[str, bytes]) -> dict[str, str]:
-        suffix = LANGUAGES[self.language].suffix
-        return {path: decode(data) for path, data in files.items() if path.endswith(suffix)}
+        suffixes = LANGUAGES[self.language].suffixes
+        return {path: decode(data) for path, data in files.items() if path.endswith(suffixes)}
+
+    def _origins(self, surveys: Mapping[str, FileSurvey]) -> Origins:
+        return Origins(self.sources, surveys, self.template, self.provided, self.requirements)
+
+    def _refuse_fault_of_provided(self, cause: Unavailable, uses: Iterable[str]) -> None:
+        """Stop at a fault in a provided file, unless it may come from the student's code."""
+        owed = {normalize_name(name) for name in self.requirements.names}
+        owed -= {normalize_name(PurePosixPath(path).stem) for path in self.provided}
+        is_provided = cause.location and cause.location.file in self.provided
+        if is_provided and owed.isdisjoint(map(normalize_name, uses)):
+            raise NotGradable(f"The fault is in the course's provided/ folder. {cause.reason}")
 
     def _worker_limits(self) -> WorkerLimits:
         limits = self._rubric.limits

@@ -74,10 +74,13 @@ class Sandbox:
             self._launcher.close()
             remove_tree(self._temporary)
 
-    def resident(self, kind: "Callable[[Sandbox], Resident]") -> Resident:
-        """Return an object that lasts as long as the sandbox, such as a warm compiler."""
+    def resident(self, kind: Callable[..., Resident], *arguments: object) -> Resident:
+        """Return an object that lasts as long as the sandbox, such as a warm compiler.
+
+        The first call makes it, from the sandbox and the arguments.
+        """
         if kind not in self._residents:
-            self._residents[kind] = kind(self)
+            self._residents[kind] = kind(self, *arguments)
         return cast(Resident, self._residents[kind])
 
     def share(self, name: str, data: bytes) -> Path:

@@ -24,7 +24,12 @@ class Scratch:
         self._owner = owner
         self.limit = limit
         self._fill()
-        self._own_bytes = self._bytes_used(most=2**62)
+
+    def add(self, files: dict[str, bytes]) -> None:
+        """Add to the files that every check starts with, unless they are there already."""
+        if not files.keys() <= self._files.keys():
+            self._files = files | self._files
+            self._restore()
 
     def is_overfull(self) -> bool:
         most = self._own_bytes + self.limit
@@ -72,6 +77,7 @@ class Scratch:
             os.utime(path, (_FIRST_WRITTEN, _FIRST_WRITTEN))
         self.hand_over()
         self._first_dates = self._dates()
+        self._own_bytes = self._bytes_used(most=2**62)
 
     def _dates(self) -> list[int]:
         """Return when each original file and folder last changed. A new file dates its folder."""

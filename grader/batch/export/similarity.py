@@ -8,7 +8,7 @@ from grader.batch.output import OutputFolder
 from grader.batch.run_file import Record
 from grader.files.storage import files_under, write_tree
 from grader.files.text import decode
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import Assignment, provided_for
 from grader.known_languages import LANGUAGES
 from grader.languages.outline import count_calls
 
@@ -27,15 +27,16 @@ def write_similarity_trees(
     top = output.path / "similarity"
     shutil.rmtree(top, ignore_errors=True)
     trees = set()
+    provided = provided_for(assignment)
     # Partners share one folder, or they would be the closest match of all.
     for name in {grade.submission for grade in record.grades if grade.submission}:
-        sources = files_under(output.sources / name)
+        sources = provided.without_copies(files_under(output.sources / name))
         for language in LANGUAGES:
             if own := _in_language(sources, language):
                 write_tree(top / language / "submissions" / name, own)
                 trees.add(language)
     for language in trees:
-        template = files_under(catalog.template_of(assignment, language))
+        template = files_under(catalog.template_of(assignment, language)) | dict(provided.files)
         write_tree(top / language / "base", _base(_in_language(template, language), language))
     return [top / language for language in sorted(trees)]
 
@@ -45,10 +46,10 @@ def _base(template: dict[str, bytes], language: str) -> dict[str, bytes]:
     calls = sum(count_calls(name, decode(data)) for name, data in template.items())
     if calls >= _FEWEST_CALLS:
         return template
-    return template | {f"Filler{LANGUAGES[language].suffix}": _FILLERS[language].encode()}
+    return template | {f"Filler{LANGUAGES[language].suffixes[0]}": _FILLERS[language].encode()}
 
 
 def _in_language(files: dict[str, bytes], language: str) -> dict[str, bytes]:
-    suffix = LANGUAGES[language].suffix
-    texts = {name: decode(data) for name, data in files.items() if name.endswith(suffix)}
+    suffixes = LANGUAGES[language].suffixes
+    texts = {name: decode(data) for name, data in files.items() if name.endswith(suffixes)}
     return {name: text.encode() for name, text in texts.items() if text.strip()}

@@ -27,8 +27,8 @@ _LIMITS = Limits(_SECONDS, 0, _SECONDS, _HEAP_MB, output_mb=1, scratch_mb=1)
 
 
 class Compiler:
-    def __init__(self, sandbox: Sandbox) -> None:
-        self.jvm = Jvm(sandbox)
+    def __init__(self, sandbox: Sandbox, *jars: bytes) -> None:
+        self.jvm = Jvm(sandbox, jars)
         self._workers = Workers({}, sandbox, _LIMITS)
         self._workers.use_runtime(self.jvm.runtime("compiler", _HEAP_MB))
         self._placeholders: dict[frozenset[str], list[str]] = {}
@@ -87,7 +87,7 @@ def try_out(sandbox: Sandbox) -> list[str]:
     workers = Workers({}, sandbox, _LIMITS)
     try:
         workers.use_runtime(compiler.jvm.runtime("runtime", _HEAP_MB))
-        workers.install(InstallJava([], None, code, WorkerLimits(_SECONDS, 0, MB)))
+        workers.install(InstallJava([], None, code, WorkerLimits(_SECONDS, 0, MB), []))
         workers.reset(Reset(Setup()))
         return sorted(workers.warnings)
     finally:

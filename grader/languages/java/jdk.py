@@ -6,6 +6,7 @@ import shutil
 import stat
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -66,7 +67,7 @@ def find_jdk() -> Jdk:
 class Jvm:
     """Says how to start the Java worker, or the compiler, in one sandbox."""
 
-    def __init__(self, sandbox: Sandbox) -> None:
+    def __init__(self, sandbox: Sandbox, jars: Sequence[bytes]) -> None:
         self._jdk = find_jdk()
         home = self._jdk.home
         is_open = all(path.stat().st_mode & stat.S_IXOTH for path in (home, *home.parents))
@@ -76,10 +77,11 @@ class Jvm:
                 "Set JAVA_HOME to one that every user can read."
             )
         self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
+        self._libraries = [sandbox.share(f"{place}.jar", jar) for place, jar in enumerate(jars)]
         # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
         linked = [path for part in ("lib", "conf") for path in (home / part).rglob("*")]
         paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
-        self._readable = [str(path) for path in paths if path.exists()]
+        self._readable = [str(path) for path in (*paths, *self._libraries) if path.exists()]
 
     def runtime(self, package: str, heap_mb: int) -> Runtime:
         """Return how to start the main class of a package: "runtime" or "compiler"."""
@@ -87,6 +89,7 @@ class Jvm:
             f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *opened, f"-Xmx{heap_mb}m"]
+        command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self._libraries))}")
         command += ["-cp", str(self._jar), f"puzzle_grader.{package}.Main"]
         return Runtime(command, self._readable, (heap_mb + _OVERHEAD_MB) * MB)
 

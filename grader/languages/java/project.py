@@ -14,6 +14,7 @@ from grader.contract.messages import (
 )
 from grader.contract.names import TEXT, normalize_name
 from grader.contract.problems import Location, Problem
+from grader.intake.provided import package_of
 from grader.languages.calls import Call
 from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
 from grader.languages.java import style
@@ -23,6 +24,7 @@ from grader.languages.java.describing import describe, written_methods
 from grader.languages.java.examples import write_example
 from grader.languages.java.hints import hint_for
 from grader.languages.java.naming import java_name, java_names
+from grader.languages.java.provided import moved_sources
 from grader.languages.java.selection import Selection
 from grader.languages.java.sources import Sources
 from grader.languages.java.surveys import JavaClass, JavaMethod
@@ -41,7 +43,7 @@ class JavaProject(Project):
     warm_up_seconds = 0.3
 
     def prepare(self) -> None:
-        compiler = self._sandbox.resident(Compiler)
+        compiler = self._sandbox.resident(Compiler, *self.requirements.provided.jars.values())
         self.workers.use_runtime(compiler.jvm.runtime("runtime", self._rubric.limits.memory_mb))
         self._select(compiler)
         self._build = Build(compiler, self._sources, self.declarations)
@@ -51,11 +53,15 @@ class JavaProject(Project):
         self._install()
         while self._replace_one_that_fails_to_load():
             self._install()
+        for cause in self._build.broken.values():
+            survey = cause.location and self._selection.surveys.get(cause.location.file)
+            self._refuse_fault_of_provided(cause, uses=survey.mentions if survey else ())
         self.classes = {declared.name: self._assess(declared) for declared in self.declarations}
         if self.requirements.program:
             self.program = self._assess_program(self.requirements.program)
         for error in self._build.missing_libraries[:1]:
-            self.flags.append(f"{error.file} imports what the grading machine lacks: {error.text}.")
+            advice = "If students may use it, put its jar into provided/."
+            self.flags.append(f"{error.file} imports what it is not given: {error.text}. {advice}")
 
     def fresh_worker(self, setup: Setup) -> Worker:
         return self.workers.reset(Reset(setup))
@@ -92,13 +98,23 @@ class JavaProject(Project):
         texts = {
             path: text for path, text in self.sources.items() if not path.endswith(_NO_CLASSES)
         }
-        selection = Selection(compiler.survey(texts, placeholders), self.requirements)
+        surveys = compiler.survey(texts, placeholders)
+        selection = Selection(surveys, self.requirements, self._origins(surveys))
+        if self.provided and (moved := self._moved_provided(selection)):
+            texts |= moved
+            surveys |= compiler.survey(moved, placeholders)
+            selection = Selection(surveys, self.requirements, self._origins(surveys))
         for name, found in selection.candidates.items():
             self._note_choice(name, [path for path, _ in found])
         self.class_files = {name: path for name, (path, _) in selection.chosen.items()}
-        used = {path: texts[path] for path, _ in selection.used.values()}
+        used = {path: texts[path] for path in selection.paths}
         self._selection = selection
         self._sources = Sources(compiler, used, selection.surveys, self.class_files, placeholders)
+
+    def _moved_provided(self, selection: Selection) -> dict[str, str]:
+        handed_in = self._own_sources(self._submission.files).values()
+        in_use = {path: selection.surveys[path] for path in selection.paths}
+        return moved_sources(self.sources, in_use, self.provided, set(map(package_of, handed_in)))
 
     def _remove_duplicates(self) -> None:
         """Take out the second definition of any class."""
@@ -139,7 +155,9 @@ class JavaProject(Project):
         main = self._selection.main and self._sources.find(self._selection.main[1].name)
         program = main[1].binary_name if main else None
         bindings = list(map(self._binding, self.declarations))
-        self.workers.install(InstallJava(bindings, program, code, self._worker_limits()))
+        self.workers.install(
+            InstallJava(bindings, program, code, self._worker_limits(), sorted(self.provided))
+        )
 
     def _binding(self, declared: Declaration) -> JavaClassBinding:
         found, written = self._sources.find(declared.class_name), self._written_methods(declared)

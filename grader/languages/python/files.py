@@ -18,7 +18,7 @@ class PythonFiles:
     program: str | None
 
     def in_use(self) -> list[str]:
-        """List the files that were graded, and the student's files that those import."""
+        """List the student's files that were graded, and those of theirs that they import."""
         used = [path for path, _ in self.classes.values()]
         used += filter(None, [*self.modules.values(), self.program])
         imports = ImportMap(self.surveys)
@@ -26,7 +26,7 @@ class PythonFiles:
             places = (imports.find(name, path) for name in self.surveys[path].imports)
             files = (imports.file_of(place) for place in places if place)
             used += [file for file in files if file and file not in used]
-        return sorted(set(used))
+        return sorted(set(used).difference(self.chooser.origins.provided))
 
     def import_path(self, path: str) -> tuple[str, str]:
         """Split a path into the folder to import from, and the module's dotted name there."""

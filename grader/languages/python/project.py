@@ -1,6 +1,6 @@
 """Gets a Python submission ready: finds its classes and modules, and how far each file loads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -24,6 +24,7 @@ from grader.errors import NotGradable
 from grader.languages.calls import Call
 from grader.languages.choosing import Chooser
 from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
+from grader.languages.file_names import folder_of
 from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
@@ -57,7 +58,7 @@ class PythonProject(Project):
         self._failures: dict[str, _LoadFailure] = {}
         self._surveys = self._compile()
         names = [declared.class_name for declared in self.declarations]
-        self._chooser = Chooser[ClassSurvey](self._surveys, names)
+        self._chooser = Chooser[ClassSurvey](self._surveys, names, self._origins(self._surveys))
         chosen = {
             declared.name: found
             for declared in self.declarations
@@ -66,13 +67,15 @@ class PythonProject(Project):
         self.class_files = {name: path for name, (path, _) in chosen.items()}
         self.modules = {name: self._choose_module(name) for name in self.requirements.modules}
         files = dict.fromkeys([*self.class_files.values(), *self.module_files().values()])
+        self._put_provided_beside(files)
         described = {name: info for path in files for name, info in self._load(path).items()}
         for declared in self.declarations:
             name = declared.name
             self.classes[name] = self._assess(declared, chosen.get(name), described.get(name))
         if self.requirements.program:
-            self.program = self._find_program(self.requirements.program)
+            self.program = self._find_program(self.requirements.program, list(files))
         program = self.program if isinstance(self.program, str) else None
+        self._put_provided_beside(filter(None, [program]))
         self._files = PythonFiles(
             self.sources, self._surveys, self._chooser, chosen, self.module_files(), program
         )
@@ -142,15 +145,29 @@ class PythonProject(Project):
         surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
         limits = self._worker_limits()
         self.workers.install(
-            InstallPython(sources, folder, self.declarations, surveys, reply.code, limits)
+            InstallPython(
+                sources,
+                folder,
+                self.declarations,
+                surveys,
+                reply.code,
+                limits,
+                sorted(self.provided),
+            )
         )
         for path, survey in surveys.items():
             if error := survey.error:
                 reason = f"Line {error.line} of {path} does not parse ({error.text})."
-                self._failures[path] = _LoadFailure(
-                    0, Unavailable(reason, Location(path, error.line))
-                )
+                cause = Unavailable(reason, Location(path, error.line))
+                self._refuse_fault_of_provided(cause, uses=())
+                self._failures[path] = _LoadFailure(0, cause)
         return surveys
+
+    def _put_provided_beside(self, paths: Iterable[str]) -> None:
+        """Let code find the provided files from its own `__file__`, wherever it lies."""
+        provided = self.requirements.provided.loose_files
+        for folder in sorted(set(map(folder_of, paths)) - {""}) if provided else []:
+            self.workers.scratch.add({f"{folder}/{name}": data for name, data in provided.items()})
 
     def _files_for(self, module: str) -> list[str]:
         return self._chooser.modules(module, names_in_module(self.template, module))
@@ -198,6 +215,9 @@ class PythonProject(Project):
         if problem.location and problem.location.file == file:
             place = problem.location
         cause = Unavailable(f"Line {place.line} of {file} {problem.in_words()}", place)
+        if problem.kind != "input":
+            imports = [name.rpartition(".")[2] for name in self._surveys[file].imports]
+            self._refuse_fault_of_provided(cause, uses=imports)
         self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
         if problem.exception_name == "ModuleNotFoundError":
             advice = "If students may use it, list it under `packages` in the rubric."
@@ -234,8 +254,8 @@ class PythonProject(Project):
             )
         return Unavailable(reason, Location(path, 1) if path else None, unwritten=True)
 
-    def _find_program(self, name: str) -> str | Unavailable:
-        path = self._chooser.program(name, list(self.class_files.values()))
+    def _find_program(self, name: str, graded: list[str]) -> str | Unavailable:
+        path = self._chooser.program(name, graded)
         if path is None:
             return Unavailable(f"No file holds the program, {name}.", unwritten=True)
         return self._failures[path].cause if self._surveys[path].error else path

@@ -63,6 +63,5 @@ def _options() -> Any:
 
 def _judged_files(files: PythonFiles) -> list[str]:
     written = [path for path, owner in files.classes.values() if not files.chooser.is_stub(owner)]
-    return sorted(
-        {path for path in (*written, *files.modules.values()) if not files.surveys[path].error}
-    )
+    own = {*written, *files.modules.values()}.difference(files.chooser.origins.provided)
+    return sorted(path for path in own if not files.surveys[path].error)

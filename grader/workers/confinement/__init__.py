@@ -12,7 +12,8 @@ from contextlib import suppress
 
 from . import landlock, privileges, seccomp
 
-_MOST_OPEN_FILES = 32
+# A JVM keeps each jar open.
+_MOST_OPEN_FILES = 128
 
 
 class Confinement:

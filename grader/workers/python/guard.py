@@ -37,8 +37,11 @@ class Stopped(NamedTuple):
 
 
 class Guard:
-    def __init__(self, folder: str, sleep_seconds: float, use_timer: bool) -> None:
+    def __init__(
+        self, folder: str, provided: list[str], sleep_seconds: float, use_timer: bool
+    ) -> None:
         self._folder = folder
+        self._provided = {folder + path for path in provided}
         self._sleep_seconds = sleep_seconds
         self._set_timer = _set_timer if use_timer else None
         self._own_threads = set(_living_threads())
@@ -124,7 +127,7 @@ class Guard:
         frames = [
             (frame, line)
             for frame, line in traceback.walk_stack(None)
-            if frame.f_code.co_filename.startswith(self._folder)
+            if self._is_students(frame.f_code.co_filename)
         ]
         if not frames:
             return None
@@ -143,12 +146,15 @@ class Guard:
         if type(target) is not FunctionType:
             return None
         file = target.__code__.co_filename
-        if not file.startswith(self._folder):
+        if not self._is_students(file):
             return None
         return Location(file[len(self._folder) :], target.__code__.co_firstlineno)
 
     def stray_threads(self) -> list[threading.Thread]:
         return [thread for thread in _living_threads() if thread not in self._own_threads]
+
+    def _is_students(self, file: str) -> bool:
+        return file.startswith(self._folder) and file not in self._provided
 
     def _leaves_threads(self) -> bool:
         for thread in self.stray_threads():
@@ -196,7 +202,7 @@ class Guard:
         frames = []
         while trace:
             code = trace.tb_frame.f_code
-            if code.co_filename.startswith(self._folder):
+            if self._is_students(code.co_filename):
                 file = code.co_filename[len(self._folder) :]
                 # An interruption can land on a jump, which has no line of its own.
                 line = trace.tb_lineno or code.co_firstlineno

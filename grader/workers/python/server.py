@@ -122,7 +122,9 @@ class Server:
         self._project = project
         self._code = Code(project)
         self._import_map = ImportMap(project.surveys)
-        self._guard = Guard(project.folder, project.limits.sleep_seconds, self._use_timer)
+        self._guard = Guard(
+            project.folder, project.provided, project.limits.sleep_seconds, self._use_timer
+        )
         self._console = Console(self._guard, project.limits.output_bytes, self._terminal.keyboard)
         self._patches = StdlibPatches(self._guard)
         self._counter = WorkCounter(project.folder)

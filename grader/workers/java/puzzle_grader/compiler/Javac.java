@@ -24,6 +24,7 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import puzzle_grader.protocol.Libraries;
 import puzzle_grader.protocol.Message;
 
 /** Runs the JDK's compiler on sources in memory, and keeps its output in memory. */
@@ -36,7 +37,9 @@ final class Javac {
     private final StandardJavaFileManager library = compiler.getStandardFileManager(null, null, null);
 
     Javac() throws IOException {
-        library.setLocation(StandardLocation.CLASS_PATH, List.of(new File(System.getProperty("java.class.path"))));
+        List<File> classPath = new ArrayList<>(List.of(new File(System.getProperty("java.class.path"))));
+        classPath.addAll(Libraries.JARS);
+        library.setLocation(StandardLocation.CLASS_PATH, classPath);
         library.setLocation(StandardLocation.SOURCE_PATH, List.of());
     }
 
@@ -107,7 +110,7 @@ final class Javac {
             public Iterable<JavaFileObject> list(
                     Location location, String name, Set<JavaFileObject.Kind> kinds, boolean recurse)
                     throws IOException {
-                boolean isHidden = location == StandardLocation.CLASS_PATH && !seesHooks;
+                boolean isHidden = name.startsWith("puzzle_grader") && !seesHooks;
                 return isHidden ? List.of() : super.list(location, name, kinds, recurse);
             }
 

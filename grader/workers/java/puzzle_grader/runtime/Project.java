@@ -32,6 +32,7 @@ final class Project {
             code.put(entry.getKey(), Base64.getDecoder().decode(entry.getValue()));
         }
         files = compiled.map("files");
+        files.values().removeAll(request.list("provided"));
         sites = compiled.list("sites");
         hooked = new Method[sites.size()];
         program = request.text("program");
@@ -46,6 +47,7 @@ final class Project {
     /** Loads the classes afresh, unless none has static state. Classes that are kept run faster. */
     void reload() {
         if (loader.holdsState()) {
+            loader.close();
             loader = new Loader();
             methods = new Methods();
             hooked = new Method[sites.size()];
@@ -104,14 +106,11 @@ final class Project {
         return hooked[number];
     }
 
-    /** Lets the student's classes see the JDK and the hooks, and nothing else of the worker's. */
-    private final class Loader extends ClassLoader {
+    /** Lets the student's classes see the JDK, the course's jars and the hooks, and nothing else of the worker's. */
+    private final class Loader extends Resources {
         private final List<Class<?>> defined = new ArrayList<>();
         private int knownStateless;
-
-        Loader() {
-            super(ClassLoader.getPlatformClassLoader());
-        }
+        private boolean usedLibrary;
 
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
@@ -126,7 +125,9 @@ final class Project {
                     return shared;
                 }
             }
-            throw new ClassNotFoundException(name);
+            Class<?> fromLibrary = super.findClass(name);
+            usedLibrary = true;
+            return fromLibrary;
         }
 
         boolean holdsState() {
@@ -137,7 +138,7 @@ final class Project {
                     }
                 }
             }
-            return false;
+            return usedLibrary;
         }
     }
 }

@@ -1,0 +1,44 @@
+"""What the name of a student's file suggests about it."""
+
+import re
+from itertools import combinations
+from pathlib import PurePosixPath
+
+from grader.contract.names import normalize_name
+
+_SET_ASIDE = {
+    *("old", "older", "bak", "backup", "backups", "copy", "orig", "original", "previous", "draft"),
+    *("drafts", "scratch", "tmp", "temp", "archive", "unused", "broken", "template", "starter"),
+    *("test", "tests", "testing", "fake", "fakes", "mock", "mocks", "stub", "stubs", "conftest"),
+}
+
+
+def stem_of(path: str) -> str:
+    return normalize_name(PurePosixPath(path).stem)
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def module_path(path: str) -> list[str]:
+    parts = PurePosixPath(path).with_suffix("").parts
+    return [normalize_name(part) for part in parts if part != "__init__"]
+
+
+def has_words(path: str, name: str) -> bool:
+    """Return whether some words of a file's name, in a row, spell a name."""
+    words = [
+        word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", PurePosixPath(path).stem)
+    ]
+    runs = combinations(range(len(words) + 1), 2)
+    return any("".join(words[start:end]) == name for start, end in runs)
+
+
+def is_test(path: str) -> bool:
+    return has_words(path, "test") or has_words(path, "tests")
+
+
+def words_of_disuse(path: str) -> int:
+    """Count the words of a path that mark an old copy, the template or a test."""
+    return sum(word.lower() in _SET_ASIDE for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", path))
