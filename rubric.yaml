@@ -30,6 +30,8 @@ limits:
 # A criterion takes any number of points from 0 up, fractions such as 2.5 included.
 # Write `off` in place of the points, or delete the line, to leave it out of the grade.
 # Write {points: 4, hidden: true} to keep its verdict out of the students' self-check.
+# Write {points: 2, bonus: true} to add its points to the score, and not to the maximum.
+# Write {points: 10, credit: share} to have it earn the share of its checks that pass.
 assignments:
   topspin:
     policies:

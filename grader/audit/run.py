@@ -59,8 +59,10 @@ class Auditor:
                 "so audit a Python solution."
             )
         if lost := ", ".join(_lost(baseline)):
+            has_bonus = any(criterion.bonus for criterion in baseline.criteria)
+            needed = "full marks and every bonus" if has_bonus else "full marks"
             raise GraderError(
-                f"{solution.name}: an audit needs a solution with full marks, but it loses {lost}."
+                f"{solution.name}: an audit needs a solution with {needed}, but it loses {lost}."
             )
         self._criteria = [criterion.id for criterion in baseline.criteria]
         used = _files_in_use(solution, set((baseline.files or {}).values()))

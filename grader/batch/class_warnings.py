@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from grader.batch.flags import flags_on_claim
 from grader.course.course import Course
 from grader.course.grades import Attention
+from grader.course.own_files import ADJUSTMENTS
 from grader.files.text import counted, printable
+from grader.rubric.model import AssignmentRubric
+
+
+def unmarked_bonuses(course: Course, rubric: AssignmentRubric) -> Iterator[Attention]:
+    """Yield a reminder of each manual bonus that nobody has a mark for, since no grade waits."""
+    marks = [mark for own in course.adjustments.values() for mark in own]
+    marked = {mark.criterion for mark in marks if mark.score is not None}
+    for name in rubric.bonus:
+        if name in rubric.manual and name not in marked:
+            text = f"Nobody has a mark for the bonus {name}. It is 0 until you give one in"
+            yield Attention("flagged", "", f"{text} {ADJUSTMENTS}.")
 
 
 def class_warnings(course: Course) -> Iterator[Attention]:

@@ -6,7 +6,7 @@ from hashlib import sha256
 from grader.batch.run_file import Record
 from grader.course.adjustments import FINAL, Adjustment, maximum_for
 from grader.course.attempts import Work
-from grader.rubric.model import TOTAL
+from grader.rubric.model import TOTAL, AssignmentRubric
 
 
 class MarkHistory:
@@ -15,9 +15,9 @@ class MarkHistory:
     A mark that is new since the last run is assumed to refer to that run's work and points.
     """
 
-    def __init__(self, last_run: Record, points: dict[str, Decimal]) -> None:
+    def __init__(self, last_run: Record, rubric: AssignmentRubric) -> None:
         self._last_run = last_run
-        self._points = points
+        self._rubric = rubric
         self._work_shown = {grade.person.key: grade.basis.get("work") for grade in last_run.grades}
         # For the next run.
         self.marked_work: dict[str, str] = {}
@@ -38,13 +38,14 @@ class MarkHistory:
         has_final = any(mark.criterion == FINAL and mark.score is not None for mark in marks)
         changed = []
         for mark in marks:
-            now = maximum_for(mark.criterion, self._points)
+            now = maximum_for(mark.criterion, self._rubric.points, self._rubric.bonus)
             # A zero and a per cent mean the same at any weight.
             if not (now and mark.score) or mark.per_cent is not None or mark.criterion == TOTAL:
                 continue
             key = short_hash(*mark.identity)
-            shown = maximum_for(mark.criterion, self._last_run.points)
-            if not shown or mark.score > shown:
+            shown = maximum_for(mark.criterion, self._last_run.points, self._last_run.bonus)
+            highest = maximum_for(mark.criterion, self._last_run.points, bonus=())
+            if not (shown and highest) or mark.score > highest:
                 shown = now
             before = self._last_run.marked_out_of.get(key, shown)
             self.marked_out_of[key] = before

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from msgspec import structs
 
+from grader.batch.class_warnings import unmarked_bonuses
 from grader.batch.flags import flags_on_marks, flags_on_work, is_incomplete
 from grader.batch.mark_history import MarkHistory, short_hash
 from grader.batch.run_file import Record
@@ -28,15 +29,15 @@ class Marker:
     def __init__(
         self, course: Course, assignment: Assignment, rubric: Rubric, record: Record
     ) -> None:
-        self.attention: list[Attention] = []
         self._course = course
         self._assignment = assignment
         own = rubric.assignments[assignment.name]
-        self._points = own.in_force
-        self.history = MarkHistory(record, self._points)
-        self._holds = Holds(course, self._points, record.settings.attempt)
+        self._rubric = own
+        self.attention = list(unmarked_bonuses(course, own))
+        self.history = MarkHistory(record, own)
+        self._holds = Holds(course, own, record.settings.attempt)
         self._shared_basis = {
-            "points": short_hash(self._points, own.manual),
+            "points": short_hash(own.in_force, own.manual, *own.scoring_options),
             "settings": rubric.judging_digest(assignment.name),
             "grader": judging_code_digest(assignment),
         }
@@ -67,14 +68,15 @@ class Marker:
         course = self._course
         adjustments = course.adjustments.get(student, [])
         marks = Marks.of(adjustments)
-        status, scores, score = marked_scores(result, marks, self._points)
-        max_score = total(self._points.values())
+        status, scores, score = marked_scores(result, marks, self._rubric)
+        max_score = self._rubric.max_score
         late = course.deadlines.lateness(work.team, work.attempt) if work else Lateness()
         penalty = None
         if marks.final is not None:
             penalty = Decimal(0)
         elif status == "graded":
-            penalty = total([course.deadlines.penalty(late, score or Decimal(0), max_score)])
+            bonus = total(scores[name] for name in self._rubric.bonus)
+            penalty = total([course.deadlines.penalty(late, score or Decimal(0), max_score, bonus)])
         basis = self._shared_basis | {
             "marks": short_hash(sorted(marks.scores.items())),
             "lateness": short_hash(late.per_cent, course.deadlines.policy.of),
@@ -95,6 +97,7 @@ class Marker:
             marks=marks,
             score=score,
             max_score=max_score,
+            bonus=self._rubric.bonus,
             days_late=late.days,
             late_account=late.account,
             late_penalty=penalty,
@@ -113,7 +116,9 @@ class Marker:
             work,
             is_incomplete=bool(result and is_incomplete(result, self._assignment)),
             has_gaps=any(
-                criterion.status == "blocked" or is_unwritten(criterion) for criterion in criteria
+                criterion.status == "blocked" or is_unwritten(criterion)
+                for criterion in criteria
+                if not criterion.bonus
             ),
             reweighted=self.history.record_maximums(adjustments),
         )

@@ -52,6 +52,8 @@ class Record(Struct, kw_only=True):
     # What each criterion was worth, and what each mark was out of when it was entered.
     points: dict[str, Decimal] = {}
     marked_out_of: dict[str, Decimal] = {}
+    # The criteria that were a bonus.
+    bonus: tuple[str, ...] = ()
     # For each mark and override, a hash of the work that it was made for.
     marked_work: dict[str, str] = {}
     grades: list[Grade] = []

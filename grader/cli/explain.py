@@ -37,6 +37,10 @@ def explain(
             rules = stated_rules(candidate, own)
         for name, points in own.points.items():
             worth = "not graded in this course" if points is None else f"points: {total([points])}"
+            if name in own.bonus:
+                worth += "; a bonus, so missing it costs nothing"
+            if name in own.by_share:
+                worth += "; earns the share of its checks that pass"
             if name in own.hidden:
                 worth += "; not in the self-check"
             known[name] = rules[name], worth

@@ -1,7 +1,7 @@
 """Reads the marks that people enter: `adjustments*.csv`."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -46,10 +46,12 @@ class Adjustment:
         return self.student.key, self.criterion, score, self.comment
 
 
-def maximum_for(criterion: str, points: Mapping[str, Decimal | None]) -> Decimal | None:
+def maximum_for(
+    criterion: str, points: Mapping[str, Decimal | None], bonus: Collection[str]
+) -> Decimal | None:
     """Return what a mark is out of, or None if the rubric leaves its criterion out."""
     if criterion in (TOTAL, FINAL):
-        return total(points.values()) if points else None
+        return total(points[name] for name in points if name not in bonus) if points else None
     most = points.get(criterion)
     return None if most is None else total([most])
 
@@ -147,14 +149,17 @@ def _score(
             f"a score needs its criterion. To add to the sum, write {TOTAL}. "
             "To set the whole grade, write final."
         )
-    most = maximum_for(criterion, rubric.points)
+    most = maximum_for(criterion, rubric.points, rubric.bonus)
+    # A per cent leaves the bonus out, but a whole grade may reach as far as the bonus does.
+    highest = maximum_for(criterion, rubric.points, bonus=())
     per_cent = total([number]) if text.endswith("%") else None
     score = total([number if per_cent is None else (most or 0) * per_cent / 100])
-    if criterion == TOTAL and most is not None and abs(score) > most:
-        row.refuse(f"{text} is more than the whole assignment's {most} points.")
-    if criterion != TOTAL and most is not None and not 0 <= score <= most:
-        cause = f"{criterion} takes 0 to {most} points, and this is {text}."
-        before = maximum_for(criterion, earlier_points)
+    limit = f"{highest} points{'' if highest == most else ' with the bonus'}"
+    if criterion == TOTAL and highest is not None and abs(score) > highest:
+        row.refuse(f"{text} is more than the whole assignment's {limit}.")
+    if criterion != TOTAL and highest is not None and not 0 <= score <= highest:
+        cause = f"{criterion} takes 0 to {limit}, and this is {text}."
+        before = maximum_for(criterion, earlier_points, rubric.bonus)
         if before not in (None, most):
             cause += f" At the last run it was out of {before}. A per cent follows the weight."
         row.refuse(cause)

@@ -9,7 +9,7 @@ from grader.course.adjustments import FINAL, Adjustment
 from grader.course.people import Person
 from grader.result.model import Result
 from grader.result.scoring import total
-from grader.rubric.model import TOTAL
+from grader.rubric.model import TOTAL, AssignmentRubric
 
 Status = Literal["graded", "review", "ungraded", "missing"]
 Topic = Literal["held", "review", "ungraded", "unmatched", "flagged", "late", "comment"]
@@ -68,6 +68,8 @@ class Grade(Struct, frozen=True, kw_only=True):
     # Includes manual marks, but not the late penalty.
     score: Decimal | None
     max_score: Decimal
+    # The criteria whose points are no part of max_score.
+    bonus: tuple[str, ...] = ()
     days_late: int = 0
     late_account: str = ""
     late_penalty: Decimal | None = None
@@ -100,6 +102,13 @@ class Grade(Struct, frozen=True, kw_only=True):
         return self.score if self.status == "review" else self.final
 
     @property
+    def bonus_points(self) -> Decimal | None:
+        """How much of the score is bonus. A `final` row replaces that with the rest."""
+        if self.score is None:
+            return None
+        return total(self.scores[name] for name in self.bonus if self.marks.final is None)
+
+    @property
     def has_scores(self) -> bool:
         return any(score is not None for score in self.scores.values())
 
@@ -118,14 +127,17 @@ class Grade(Struct, frozen=True, kw_only=True):
 
 
 def marked_scores(
-    result: Result | None, marks: Marks, points: dict[str, Decimal]
+    result: Result | None, marks: Marks, rubric: AssignmentRubric
 ) -> tuple[Status, dict[str, Decimal | None], Decimal | None]:
     """Return the status, each criterion's score and the sum, with manual marks applied.
 
-    Manual marks can complete a grade even if the result is ungraded or missing.
+    Manual marks can complete a grade even if the result is ungraded or missing. A bonus needs no
+    mark for that.
     """
     found = {criterion.id: criterion.score for criterion in result.criteria} if result else {}
-    scores = {name: marks.scores.get(name, found.get(name)) for name in points}
+    scores = {name: marks.scores.get(name, found.get(name)) for name in rubric.in_force}
+    if not found and all(name in marks.scores or name in rubric.bonus for name in scores):
+        scores = {name: marks.scores.get(name, Decimal(0)) for name in scores}
     if marks.final is not None:
         return "graded", scores, marks.final
     score = max(Decimal(0), total([*scores.values(), marks.added]))

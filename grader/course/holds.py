@@ -16,6 +16,7 @@ from grader.course.grades import Grade
 from grader.course.hand_ins import Attempt, HandIn
 from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES
 from grader.course.roster import Student
+from grader.rubric.model import AssignmentRubric
 
 _GIVE_FINAL = f"give them a final row in {ADJUSTMENTS}"
 
@@ -38,7 +39,7 @@ class Evidence:
 @dataclass(frozen=True)
 class Holds:
     course: Course
-    points: dict[str, Decimal]
+    rubric: AssignmentRubric
     # None if the instructor has not said which attempt counts.
     choice: Choice | None
 
@@ -131,9 +132,10 @@ class Holds:
         for mark, before in evidence.reweighted:
             assert mark.score is not None
             share = f"{float(100 * mark.score / before):.4g}%"
+            now = maximum_for(mark.criterion, self.rubric.points, self.rubric.bonus)
             yield (
                 f"The mark in {mark.place} is {mark.score} out of {before}, but {mark.criterion} "
-                f"is now out of {maximum_for(mark.criterion, self.points)}. Write {share} to keep "
+                f"is now out of {now}. Write {share} to keep "
                 "its share, or change the row's score or comment to confirm it."
             )
 

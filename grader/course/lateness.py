@@ -99,9 +99,15 @@ class Deadlines:
         account = f"Handed in {written(time.astimezone(due.tzinfo))}, {verdict} {written(due)}."
         return Lateness(days, min(policy.cap, policy.per_day * days), account, less_late_zone)
 
-    def penalty(self, lateness: Lateness, score: Decimal, max_score: Decimal) -> Decimal:
-        """Return the points to deduct, which never exceed the score."""
-        base = score if self.policy.of == "score" else max_score
+    def penalty(
+        self, lateness: Lateness, score: Decimal, max_score: Decimal, bonus: Decimal = Decimal(0)
+    ) -> Decimal:
+        """Return the points to deduct, which never exceed the score.
+
+        `bonus` is how much of the score is bonus. A penalty of 100% takes that too.
+        """
+        most = max_score + bonus if lateness.per_cent == 100 else max_score
+        base = score if self.policy.of == "score" else most
         amount = (base * lateness.per_cent / 100).quantize(Decimal("0.0001"), ROUND_DOWN)
         return min(amount, score)
 

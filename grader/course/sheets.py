@@ -30,6 +30,8 @@ class Sheet:
     feedback_format: int | None = None
     locked_lines: Collection[int] = ()
     allows_extra_credit: bool = True
+    # What the instructor should know if some grade is above the maximum.
+    extra_credit_advice: str = ""
     quotes_all: bool = False
 
 

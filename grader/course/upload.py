@@ -50,6 +50,8 @@ class Upload:
         self.maximum = wishes.points or sheet.maximum
         self.skipped: list[tuple[str, str]] = []
         self.remarks: list[tuple[str, str]] = []
+        # The students in this upload who have earned more than the column is out of.
+        self.above_maximum: list[Student] = []
         # The students who get a grade in this upload, by line number.
         self.filled: dict[int, Student] = {}
         self._in_doubt: dict[Student, str] = {}
@@ -170,26 +172,18 @@ class Upload:
             raise _Skip(_NO_GRADE[grade.status])
         if row.line in self.sheet.locked_lines:
             raise _Skip("the grade is locked in the LMS")
-        new = self._scaled(student, final, grade)
+        most = total([self.maximum or grade.max_score])
+        earned = _scaled(final, grade.max_score, most)
+        new = earned if self.sheet.allows_extra_credit else min(earned, most)
         if old.strip("-") and not is_waiting and points_in(old) != new:
             if not self._wishes.overwrite:
                 raise _Skip(f"already has {old}; --overwrite would make it {new}")
             self.remarks.append((student.title, f"from {old} to {new}"))
+        if earned > most:
+            self.above_maximum.append(student)
+        if new != earned:
+            self.remarks.append((student.title, f"{earned} cut to the maximum"))
         return new
-
-    def _scaled(self, student: Student, final: Decimal, grade: Grade) -> Decimal:
-        """Scale a grade to the column's maximum, rounded to two decimal places."""
-        most = self.maximum or grade.max_score
-        scaled = (final * most / grade.max_score).quantize(_STEP, ROUND_HALF_UP)
-        # Rounding never makes full marks, or a zero.
-        if final < grade.max_score and scaled >= most:
-            scaled = most.quantize(_STEP, ROUND_CEILING) - _STEP
-        elif final > 0:
-            scaled = max(scaled, _STEP)
-        if scaled > most and not self.sheet.allows_extra_credit:
-            self.remarks.append((student.title, f"{total([scaled])} cut to the maximum"))
-            return total([most])
-        return total([scaled])
 
     @cached_property
     def _decimal_mark(self) -> str:
@@ -202,6 +196,17 @@ class Upload:
                 if number := re.fullmatch(r"\d+([.,])(\d\d?|\d{4,})", cell.strip()):
                     return number[1]
         return "," if self._table.style.separator == ";" else "."
+
+
+def _scaled(final: Decimal, max_score: Decimal, most: Decimal) -> Decimal:
+    """Scale a grade to the column's maximum, rounded to two decimal places."""
+    scaled = (final * most / max_score).quantize(_STEP, ROUND_HALF_UP)
+    # Rounding never makes full marks, or a zero.
+    if final < max_score and scaled >= most:
+        scaled = most.quantize(_STEP, ROUND_CEILING) - _STEP
+    elif final > 0:
+        scaled = max(scaled, _STEP)
+    return total([scaled])
 
 
 class _Skip(Exception):

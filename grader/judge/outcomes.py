@@ -1,8 +1,10 @@
 """Gathers what each check found into one outcome for each criterion."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import replace
 from fractions import Fraction
 
+from grader.files.text import counted
 from grader.remote.failures import Failure
 from grader.result.findings import Outcome
 from grader.result.model import Evidence
@@ -29,6 +31,7 @@ class Outcomes:
         self._failures: dict[str, list[Outcome]] = defaultdict(list)
         self._charges: dict[str, list[Outcome]] = defaultdict(list)
         self._passes: dict[str, set[str]] = {}
+        self._checks_passed: Counter[str] = Counter()
         self._passed_over: dict[str, str] = {}
 
     def add_notes(self, notes: list[str]) -> None:
@@ -36,6 +39,7 @@ class Outcomes:
 
     def record_pass(self, criterion: str, stand_ins: set[str]) -> None:
         self._passes.setdefault(criterion, set()).update(stand_ins)
+        self._checks_passed[criterion] += 1
 
     def record_failure(
         self, criterion: str, failure: ExplainedFailure, by_own_check: bool = True
@@ -56,6 +60,13 @@ class Outcomes:
         return bool(failed or (judged and criterion not in self._passes))
 
     def outcome(self, criterion: str) -> Outcome:
+        whole = self._all_or_nothing(criterion)
+        return replace(whole, by_share=self._by_share(criterion, whole))
+
+    def judged_in_part(self) -> list[str]:
+        return [name for name in self._passed_over if self.outcome(name).status == "passed"]
+
+    def _all_or_nothing(self, criterion: str) -> Outcome:
         # A criterion's own check shrinks its example, so that one is preferred to a charge.
         failures = self._failures[criterion] + self._charges[criterion]
         if failures:
@@ -65,5 +76,47 @@ class Outcomes:
         reason = self._passed_over[criterion]
         return Outcome("blocked", evidence=Evidence(f"This could not be checked: {reason}"))
 
-    def judged_in_part(self) -> list[str]:
-        return [name for name in self._passed_over if self.outcome(name).status == "passed"]
+    def _by_share(self, criterion: str, whole: Outcome) -> Outcome:
+        """Return the outcome in which each check that could be judged has an equal part."""
+        passed, failures = self._checks_passed[criterion], self._failed_checks(criterion)
+        tally = _tally(passed, failures)
+        if not failures:
+            return replace(whole, tally=tally) if passed else whole
+        if criterion in self._passed_over:
+            tally += " What a fault elsewhere spoils is not counted."
+        if doubts := [found for found in failures if found.status == "review"]:
+            return replace(doubts[0], tally=tally)
+        shown = min(failures, key=lambda found: (_PRECEDENCE[found.status], *_size(found)))
+        if earned := passed + sum(found.credit for found in failures):
+            credit = Fraction(earned, passed + len(failures))
+            return replace(shown, status="partial", credit=credit, tally=tally)
+        return shown if shown.status == "blocked" else replace(shown, tally=tally)
+
+    def _failed_checks(self, criterion: str) -> list[Outcome]:
+        """Return the failures of a criterion's own checks, and at most one for all the charges.
+
+        If an own check has lost as much, a charge is taken to be the same fault seen again.
+        """
+        own, charges = self._failures[criterion], self._charges[criterion]
+        worst = min(
+            charges, key=lambda found: (_PRECEDENCE[found.status], found.credit), default=None
+        )
+        if worst is None or any(found.credit <= worst.credit for found in own):
+            return own
+        return [*own, worst]
+
+
+def _tally(passed: int, failures: list[Outcome]) -> str:
+    checks = counted(passed + len(failures), "check")
+    parts = [f"{passed} of {checks} {'passes' if passed == 1 else 'pass'}"]
+    statuses = Counter[str](found.status for found in failures)
+    remarks = {"partial": "with part credit", "blocked": "blocked", "review": "for a person"}
+    parts += [f"{statuses[name]} {words}" for name, words in remarks.items() if statuses[name]]
+    return "; ".join(parts) + "."
+
+
+def _size(failure: Outcome) -> tuple[bool, int]:
+    """Return a sort key that puts the shortest example first, and a failure without one last."""
+    evidence = failure.evidence
+    lines = evidence and (evidence.example or evidence.steps or evidence.transcript)
+    return not lines, len(lines or "")

@@ -10,6 +10,8 @@ from grader.result.scoring import total
 from grader.rubric.model import Rubric
 
 _HIDDEN = " (Not in the self-check.)"
+_BONUS = " (Bonus.)"
+_BY_SHARE = " (Earns the share of its checks that pass.)"
 
 
 def with_rubric(handout: bytes, assignment: Assignment, rubric: Rubric, language: str) -> bytes:
@@ -21,10 +23,14 @@ def with_rubric(handout: bytes, assignment: Assignment, rubric: Rubric, language
     rows = []
     for name, points in own.points.items():
         if points is not None:
-            remark = _HIDDEN if name in own.hidden else ""
-            rows.append(f"| `{name}` | {total([points])} | {rules[name].text}{remark} |")
-    table = ["", "| Criterion | Points | Holds when |", "|---|--:|---|", *rows]
-    table += [f"| In all | {total(own.points.values())} | |", "", ""]
+            remarks = {_BONUS: own.bonus, _BY_SHARE: own.by_share, _HIDDEN: own.hidden}
+            remark = "".join(text for text, names in remarks.items() if name in names)
+            worth = f"{'+' if name in own.bonus else ''}{total([points])}"
+            rows.append(f"| `{name}` | {worth} | {rules[name].text}{remark} |")
+    rows.append(f"| In all | {own.max_score} | |")
+    if own.bonus:
+        rows.append(f"| Bonus, on top | +{total(own.points[name] for name in own.bonus)} | |")
+    table = ["", "| Criterion | Points | Holds when |", "|---|--:|---|", *rows, "", ""]
     passages = {
         **own_passages,
         "python": rubric.python_name,

@@ -10,6 +10,7 @@ from grader.errors import GraderError
 from grader.reports.as_json import to_json
 from grader.reports.feedback import plain_feedback
 from grader.result.model import CriterionResult, Result
+from grader.result.scoring import total
 
 _VARIABLES = {
     "classroom": "CLASSROOM",
@@ -34,15 +35,19 @@ def heading_from(environment: Mapping[str, str]) -> dict[str, str]:
 def to_classroom50(result: Result, heading: dict[str, str]) -> str:
     """Return the JSON. It allows only whole numbers, so points are scaled by a power of ten."""
     places = max(-int(criterion.max_score.as_tuple().exponent) for criterion in result.criteria)
-    tests = [_test(criterion, 10**places) for criterion in result.criteria]
+    scale = 10**places
+    tests = [_test(criterion, scale) for criterion in result.criteria]
     sums = {key: sum(test[key] for test in tests) for key in ("score", "max-score")}
+    # It refuses a score above the maximum, so a bonus can only make up for points that were lost.
+    bonus = total(criterion.score for criterion in result.criteria if criterion.bonus)
+    sums["score"] = min(sums["score"] + int(bonus * scale), sums["max-score"])
     return to_json({**heading, **sums, "tests": tests})
 
 
 def _test(criterion: CriterionResult, scale: int) -> dict[str, Any]:
     # A criterion that waits for a manual mark counts in neither the score nor the maximum.
     worth = 0 if criterion.score is None else criterion.max_score
-    return {
+    test = {
         "test-name": criterion.id,
         "passed": criterion.status == "passed",
         "score": int((criterion.score or 0) * scale),
@@ -50,6 +55,12 @@ def _test(criterion: CriterionResult, scale: int) -> dict[str, Any]:
         "status": criterion.status,
         "output": "" if criterion.hidden else plain_feedback(criterion),
     }
+    if not criterion.bonus:
+        return test
+    earned = f"{criterion.score or 0} of {criterion.max_score}"
+    name = f"{criterion.id} (bonus: {earned}, counted up to the maximum)"
+    # One test that has not passed would mark the student's commit as failed.
+    return {**test, "test-name": name, "passed": True, "score": 0, "max-score": 0}
 
 
 def render(result: Result, submission: Path) -> str:

@@ -1,9 +1,12 @@
 """Helpers that all reports share, for ordering, grouping and describing lost criteria."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
 from grader.result.model import CriterionResult, Result
+from grader.result.scoring import total
+
+BONUS_HEADING = "Bonus not earned (this costs nothing)"
 
 
 def losses(
@@ -12,19 +15,46 @@ def losses(
     """Group the criteria that were lost for one cause, with the first thing to fix first.
 
     `marked` has the scores after manual marks. A criterion is left out if a mark restored its full
-    points, or supplied the score that it was waiting for.
+    points, or supplied the score that it was waiting for. A bonus is never a loss.
     """
+    return _by_cause((criterion for criterion in result.criteria if not criterion.bonus), marked)
+
+
+def missed_bonuses(
+    result: Result, marked: Mapping[str, Decimal | None] | None = None
+) -> list[list[CriterionResult]]:
+    """Group the bonuses that were not earned in full, as `losses` groups the other criteria."""
+    return _by_cause((criterion for criterion in result.criteria if criterion.bonus), marked)
+
+
+def _by_cause(
+    criteria: Iterable[CriterionResult], marked: Mapping[str, Decimal | None] | None
+) -> list[list[CriterionResult]]:
     groups: dict[object, list[CriterionResult]] = {}
-    for criterion in sorted(result.criteria, key=_urgency):
+    for criterion in sorted(criteria, key=_urgency):
         score = marked.get(criterion.id) if marked else None
         is_settled = score is not None and (
-            criterion.score is None or score == criterion.max_score > 0
+            criterion.status == "review" or score == criterion.max_score > 0
         )
         if criterion.evidence and not is_settled:
-            groups.setdefault(
-                (criterion.status, criterion.evidence, criterion.location), []
-            ).append(criterion)
+            cause = criterion.status, criterion.evidence, criterion.location, criterion.tally
+            groups.setdefault(cause, []).append(criterion)
     return list(groups.values())
+
+
+def status_word(criterion: CriterionResult) -> str:
+    """Return the status to show. A bonus that earns nothing is missed, and has not failed."""
+    is_missed = criterion.bonus and criterion.status in ("failed", "blocked")
+    return "missed" if is_missed else criterion.status
+
+
+def bonus_remark(result: Result) -> str:
+    """Return the words that follow a score to say how much of it is bonus, or ""."""
+    bonuses = [criterion for criterion in result.criteria if criterion.bonus]
+    if not bonuses:
+        return ""
+    earned = total(criterion.score for criterion in bonuses)
+    return f", with a bonus of {earned} out of {total(bonus.max_score for bonus in bonuses)}"
 
 
 def title_of(group: list[CriterionResult]) -> str:

@@ -4,8 +4,17 @@ import os
 import re
 from pathlib import Path
 
-from grader.reports.feedback import is_unwritten, losses, plain_feedback, title_of
-from grader.result.model import Result
+from grader.reports.feedback import (
+    BONUS_HEADING,
+    bonus_remark,
+    is_unwritten,
+    losses,
+    missed_bonuses,
+    plain_feedback,
+    status_word,
+    title_of,
+)
+from grader.result.model import CriterionResult, Result
 
 # GitHub shows ten of each kind for a step, cuts a message at 4,096 characters,
 # and drops a summary of over 1 MiB whole.
@@ -25,14 +34,21 @@ def to_annotations(result: Result, folder: str) -> str:
     for group in losses(result):
         first = group[0]
         kind = "warning" if first.status == "review" or is_unwritten(first) else "error"
-        place = {}
-        if first.location:
-            place = {"file": folder + first.location.file, "line": str(first.location.line)}
-        commands[kind].append(_command(kind, plain_feedback(first), **place, title=title_of(group)))
+        commands[kind].append(_annotation(kind, first, folder, title_of(group)))
+    notices = [
+        _annotation("notice", group[0], folder, f"Bonus not earned - {title_of(group)}")
+        for group in missed_bonuses(result)
+    ]
     score = _command("notice", _score(result), title="Self-check")
-    return "".join(
-        [*commands["error"][:_MOST_OF_A_KIND], *commands["warning"][:_MOST_OF_A_KIND], score]
-    )
+    shown = [*commands["error"][:_MOST_OF_A_KIND], *commands["warning"][:_MOST_OF_A_KIND]]
+    return "".join([*shown, *notices[: _MOST_OF_A_KIND - 1], score])
+
+
+def _annotation(kind: str, criterion: CriterionResult, folder: str, title: str) -> str:
+    place = {}
+    if criterion.location:
+        place = {"file": folder + criterion.location.file, "line": str(criterion.location.line)}
+    return _command(kind, plain_feedback(criterion), **place, title=title)
 
 
 def to_summary(result: Result) -> str:
@@ -41,7 +57,8 @@ def to_summary(result: Result) -> str:
     rows = []
     for criterion in result.criteria:
         score = "?" if criterion.score is None else criterion.score
-        rows.append(f"| `{criterion.id}` | {criterion.status} | {score} / {criterion.max_score} |")
+        name = f"`{criterion.id}`{' (bonus)' if criterion.bonus else ''}"
+        rows.append(f"| {name} | {status_word(criterion)} | {score} / {criterion.max_score} |")
     parts = [
         f"## {_score(result)}\n",
         "| Criterion | Status | Points |",
@@ -51,13 +68,18 @@ def to_summary(result: Result) -> str:
     ]
     for group in losses(result):
         parts += [f"### {title_of(group)}\n", _fenced(plain_feedback(group[0]))]
+    if missed := missed_bonuses(result):
+        parts.append(f"### {BONUS_HEADING}\n")
+        for group in missed:
+            parts += [f"#### {title_of(group)}\n", _fenced(plain_feedback(group[0]))]
     if result.notes or result.flags:
         parts += ["### Notes\n", _fenced("\n".join([*result.notes, *result.flags]))]
     return "\n".join(parts)
 
 
 def _score(result: Result) -> str:
-    return f"{result.score} of {result.max_score} points. This is not your official grade."
+    points = f"{result.score} of {result.max_score} points{bonus_remark(result)}"
+    return f"{points}. This is not your official grade."
 
 
 def _command(kind: str, message: str, **properties: str) -> str:

@@ -10,6 +10,8 @@ _LAST = ("adjustment", "days_late", "name", "section", "partners", "held")
 
 def to_csv(overview: Overview) -> bytes:
     rows: list[list[object]] = [[*_FIRST, *overview.points, *overview.subtotals, *_LAST]]
+    if overview.bonus:
+        rows[0].append("bonus_points")
     for grade in overview.grades:
         person = grade.person
         texts = [person.key, grade.submission, person.name, grade.section]
@@ -19,4 +21,6 @@ def to_csv(overview: Overview) -> bytes:
         subtotals = map(grade.subtotal, overview.subtotals.values())
         rows.append([student, submission, grade.status, *sums, *grade.scores.values(), *subtotals])
         rows[-1] += [grade.marks.added, grade.days_late, *about]
+        if overview.bonus:
+            rows[-1].append(grade.bonus_points)
     return Style().encode(rows)

@@ -27,6 +27,8 @@ def _test(criterion: CriterionResult) -> dict[str, Any]:
         "output": plain_feedback(criterion),
         "visibility": "after_published" if criterion.hidden else "visible",
     }
+    if criterion.bonus:
+        return {**test, **_as_bonus(criterion)}
     if criterion.score is None:
         return {
             **test,
@@ -34,6 +36,17 @@ def _test(criterion: CriterionResult) -> dict[str, Any]:
         }
     status = "passed" if criterion.status == "passed" else "failed"
     return {**test, "score": criterion.score, "max_score": criterion.max_score, "status": status}
+
+
+def _as_bonus(criterion: CriterionResult) -> dict[str, Any]:
+    """Return a bonus as a test that is out of 0. Without a score, it neither passes nor fails."""
+    worth = criterion.max_score
+    if criterion.status == "review":
+        return {"name": f"{criterion.id} (a bonus of up to {worth}, to be marked by hand)"}
+    name = f"{criterion.id} (bonus: {criterion.score} of {worth})"
+    if not criterion.score:
+        return {"name": name}
+    return {"name": name, "score": criterion.score, "max_score": 0, "status": "passed"}
 
 
 def render(result: Result, submission: Path) -> str:

@@ -18,7 +18,10 @@ def to_junit(result: Result) -> str:
         case = SubElement(suite, "testcase", classname=group, name=name)
         if criterion.location:
             case.set("file", criterion.location.file)
-        if criterion.status == "review":
+        if criterion.bonus and criterion.status != "passed" and criterion.score is not None:
+            points = f"{criterion.score} of {criterion.max_score} bonus points"
+            SubElement(case, "skipped", message=points).text = plain_feedback(criterion)
+        elif criterion.status == "review":
             SubElement(case, "skipped", message="Waits for a person").text = plain_feedback(
                 criterion
             )

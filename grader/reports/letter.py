@@ -5,8 +5,8 @@ from textwrap import indent
 
 from grader.course.grades import Grade
 from grader.files.text import printable
-from grader.reports.feedback import losses, plain_feedback, title_of
-from grader.result.model import Result
+from grader.reports.feedback import BONUS_HEADING, losses, missed_bonuses, plain_feedback, title_of
+from grader.result.model import CriterionResult, Result
 
 
 def to_letter(assignment: str, grade: Grade, result: Result | None) -> str:
@@ -32,6 +32,8 @@ def _heading(assignment: str, grade: Grade, result: Result | None) -> Iterator[s
     if grade.late_account:
         penalty = f" Late penalty: {grade.late_penalty}." if grade.late_penalty else ""
         yield grade.late_account + penalty
+    if grade.bonus_points:
+        yield f"Bonus, included: {grade.bonus_points:+}"
     if marks.added and grade.score is not None:
         yield f"Adjustment: {marks.added:+}"
     yield from marks.on_the_whole
@@ -49,14 +51,24 @@ def _points(grade: Grade, result: Result | None) -> Iterator[str]:
     width = max(map(len, grade.scores))
     for name, score in grade.scores.items():
         by_hand = "  (marked by hand)" if name in grade.marks.scores else ""
-        yield f"{name:{width}}  {'?' if score is None else score}{most.get(name, '')}{by_hand}"
+        bonus = "  (bonus)" if name in grade.bonus else ""
+        points = f"{'?' if score is None else score}{most.get(name, '')}"
+        yield f"{name:{width}}  {points}{bonus}{by_hand}"
         yield from (indent(comment, "    ") for comment in grade.marks.comments.get(name, ()))
 
 
+def _explanations(grade: Grade, groups: list[list[CriterionResult]]) -> list[str]:
+    return [
+        f"\n{title_of(group)}\n{indent(plain_feedback(group[0]), '  ')}"
+        for group in groups
+        if group[0].status != "review" or grade.status == "review"
+    ]
+
+
 def _feedback(grade: Grade, result: Result) -> Iterator[str]:
-    for group in losses(result, grade.scores):
-        if group[0].status != "review" or grade.status == "review":
-            yield f"\n{title_of(group)}\n{indent(plain_feedback(group[0]), '  ')}"
+    yield from _explanations(grade, losses(result, grade.scores))
+    if missed := _explanations(grade, missed_bonuses(result, grade.scores)):
+        yield from [f"\n{BONUS_HEADING}", *missed]
     if result.notes:
         yield "\nNotes"
         yield from (f"  {note}" for note in result.notes)

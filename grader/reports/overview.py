@@ -45,6 +45,8 @@ class Overview:
     switched_off: str
     has_doubts: bool
     edited_copy: Path | None = None
+    # The criteria whose points are no part of the maximum.
+    bonus: tuple[str, ...] = ()
 
     @property
     def needs_instructor(self) -> bool:
@@ -85,8 +87,8 @@ class Overview:
         return [notice for notice in self.attention if notice.topic == topic]
 
     def lost_by(self, grade: Grade) -> list[str]:
-        """Return the criteria on which a student lost points."""
-        scores = grade.scores.items()
+        """Return the criteria on which a student lost points. A missed bonus is no loss."""
+        scores = [(name, score) for name, score in grade.scores.items() if name not in self.bonus]
         return [name for name, score in scores if score is not None and score < self.points[name]]
 
     def short(self, criterion: str) -> str:

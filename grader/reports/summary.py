@@ -88,6 +88,8 @@ def _table(overview: Overview) -> Table:
     if has_names:
         table.add_column("Name", overflow="fold")
     table.add_column("Final", justify="right", no_wrap=True)
+    if overview.bonus:
+        table.add_column("Bonus", justify="right", no_wrap=True)
     table.add_column("Lost", overflow="fold")
     for grade in overview.grades:
         names = [overview.short(name) for name in overview.lost_by(grade)]
@@ -106,5 +108,8 @@ def _table(overview: Overview) -> Table:
         if has_names:
             cells.append(Text(printable(grade.person.name)))
         lost = ", ".join(late + names[:_MOST_NAMED]) + more
-        table.add_row(*cells, Text(shown, style=style), Text(lost))
+        cells.append(Text(shown, style=style))
+        if overview.bonus:
+            cells.append(Text(str(grade.bonus_points or "")))
+        table.add_row(*cells, Text(lost))
     return table

@@ -13,7 +13,15 @@ from rich.text import Text
 from grader.files.text import counted
 from grader.known_languages import DEFAULT, LANGUAGES
 from grader.reports.difference import marked, with_visible_tabs
-from grader.reports.feedback import is_unwritten, losses, title_of
+from grader.reports.feedback import (
+    BONUS_HEADING,
+    bonus_remark,
+    is_unwritten,
+    losses,
+    missed_bonuses,
+    status_word,
+    title_of,
+)
 from grader.result.model import CriterionResult, Evidence, Result, Unreached
 
 STATUS_STYLES = {
@@ -22,6 +30,7 @@ STATUS_STYLES = {
     "failed": "red",
     "blocked": "magenta",
     "review": "cyan",
+    "missed": "blue",
 }
 _LABEL_WIDTH = 14
 
@@ -35,12 +44,16 @@ class SelfCheck:
         result = self._result
         yield Text.assemble((result.submission, "bold"), f"  {result.assignment}\n")
         groups = losses(result)
-        if not result.score and any(map(is_unwritten, result.criteria)) and not _has_errors(groups):
+        has_unwritten = any(is_unwritten(first) for first, *_ in groups)
+        if not result.score and has_unwritten and not _has_errors(groups):
             yield from _first_steps(result)
         else:
             yield _scores(result)
             for group in groups:
                 yield Text()
+                yield from _explanation(group, result.language or DEFAULT, options)
+            for number, group in enumerate(missed_bonuses(result)):
+                yield Text() if number else Text(f"\n{BONUS_HEADING}\n", style="bold")
                 yield from _explanation(group, result.language or DEFAULT, options)
             yield from _section("Notes", _notes(result))
         if result.unreached is not None:
@@ -49,7 +62,8 @@ class SelfCheck:
             yield from _section(title, lines or ["None."])
         waiting = " so far; some criteria wait for a person" if result.status == "review" else ""
         style = "bold green" if result.has_full_marks else "bold"
-        yield Text(f"\nScore: {result.score} / {result.max_score}{waiting}", style=style)
+        score = f"{result.score} / {result.max_score}{bonus_remark(result)}"
+        yield Text(f"\nScore: {score}{waiting}", style=style)
         yield from (Text(remark, style="dim") for remark in self._remarks)
 
 
@@ -61,7 +75,7 @@ def _has_errors(groups: list[list[CriterionResult]]) -> bool:
 
 
 def _first_steps(result: Result) -> RenderResult:
-    first = result.criteria[0]
+    first = next(criterion for criterion in result.criteria if not criterion.bonus)
     place = f" in {first.location.file}" if first.location else ""
     yield Text(f"Nothing earns points yet, which is how everyone starts. Begin{place}:")
     yield _indented(Text(first.rule))
@@ -78,8 +92,10 @@ def _scores(result: Result) -> Table:
         table.add_column(justify=justify)
     for criterion in result.criteria:
         score = "?" if criterion.score is None else criterion.score
-        status = Text(f"  {criterion.status}", style=STATUS_STYLES[criterion.status])
-        table.add_row(status, Text(criterion.id), Text(f"{score} / {criterion.max_score}"))
+        word = status_word(criterion)
+        status = Text(f"  {word}", style=STATUS_STYLES[word])
+        name = Text.assemble(criterion.id, (" (bonus)" if criterion.bonus else "", "dim"))
+        table.add_row(status, name, Text(f"{score} / {criterion.max_score}"))
     return table
 
 
@@ -88,10 +104,12 @@ def _explanation(
 ) -> RenderResult:
     first = criteria[0]
     assert first.evidence is not None
-    heading = Text(title_of(criteria), style=f"bold {STATUS_STYLES[first.status]}")
+    heading = Text(title_of(criteria), style=f"bold {STATUS_STYLES[status_word(first)]}")
     if first.location:
         heading.append(f"  {first.location.file}:{first.location.line}", style="not bold default")
     yield heading
+    if first.tally:
+        yield _indented(Text(first.tally))
     yield _indented(Text(first.evidence.summary))
     table = Table.grid()
     table.add_column(style="dim", width=_LABEL_WIDTH)

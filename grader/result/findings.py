@@ -18,6 +18,10 @@ class Outcome:
     evidence: Evidence | None = None
     location: Location | None = None
     stand_ins: tuple[str, ...] = ()
+    # The outcome under `credit: share`. With both at hand, a change of rubric runs no check again.
+    by_share: "Outcome | None" = None
+    # In that outcome, how many of the checks pass.
+    tally: str = ""
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,10 @@ class CriterionResult(Struct, frozen=True):
     location: Location | None = None
     evidence: Evidence | None = None
     stand_ins: tuple[str, ...] = ()
+    # Its score adds to the result's, and its max_score does not.
+    bonus: bool = False
+    # How many of its checks pass, in words, if it earns their share.
+    tally: str = ""
 
 
 class Unreached(Struct, frozen=True):
@@ -91,4 +95,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def has_full_marks(self) -> bool:
-        return self.status == "graded" and self.score == self.max_score
+        """Whether every ordinary criterion has all its points. A bonus makes no difference."""
+        return self.status != "ungraded" and all(
+            criterion.bonus or criterion.score == criterion.max_score for criterion in self.criteria
+        )

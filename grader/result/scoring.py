@@ -10,10 +10,11 @@ from msgspec import structs
 
 from grader.result.findings import Findings, Outcome
 from grader.result.model import CriterionResult, Evidence, Result
-from grader.rubric.model import Rubric
+from grader.rubric.model import AssignmentRubric, Rubric
 
 MANUAL_RULE = "A person marks this."
 _FOR_A_PERSON = Outcome("review", evidence=Evidence("This waits for a person's mark."))
+_BONUS_BY_HAND = Outcome("review", evidence=Evidence("A person may award this bonus."))
 
 
 def scored(findings: Findings, rubric: Rubric) -> Result:
@@ -22,11 +23,10 @@ def scored(findings: Findings, rubric: Rubric) -> Result:
     if result.reason or not result.assignment:
         return result
     own = rubric.assignments[result.assignment]
-    outcomes = findings.outcomes | dict.fromkeys(own.manual, _FOR_A_PERSON)
     rules = findings.rules | {name: rule for name, rule in own.manual.items() if rule}
     criteria = [
-        _criterion(name, outcomes[name], worth, rules.get(name, MANUAL_RULE), name in own.hidden)
-        for name, worth in own.in_force.items()
+        _criterion(name, _outcome(name, findings, own), rules.get(name, MANUAL_RULE), own)
+        for name in own.in_force
     ]
     shown = [
         criterion.id
@@ -53,28 +53,37 @@ def _with_criteria(result: Result, criteria: list[CriterionResult]) -> Result:
     return structs.replace(
         result,
         criteria=tuple(criteria),
-        status="review"
-        if any(criterion.status == "review" for criterion in criteria)
-        else "graded",
+        status="review" if any(criterion.score is None for criterion in criteria) else "graded",
         score=total(criterion.score for criterion in criteria),
-        max_score=total(criterion.max_score for criterion in criteria),
+        max_score=total(criterion.max_score for criterion in criteria if not criterion.bonus),
     )
 
 
-def _criterion(
-    name: str, outcome: Outcome, points: Decimal, rule: str, hidden: bool
-) -> CriterionResult:
+def _outcome(name: str, findings: Findings, rubric: AssignmentRubric) -> Outcome:
+    if name in rubric.manual:
+        return _BONUS_BY_HAND if name in rubric.bonus else _FOR_A_PERSON
+    outcome = findings.outcomes[name]
+    return (outcome.by_share or outcome) if name in rubric.by_share else outcome
+
+
+def _criterion(name: str, outcome: Outcome, rule: str, rubric: AssignmentRubric) -> CriterionResult:
+    points = rubric.points[name] or Decimal(0)
+    # Most students never get a mark for a manual bonus, so it is 0 until they do.
+    waits = outcome.status == "review" and outcome is not _BONUS_BY_HAND
+    message = f"{outcome.tally}\n{message_of(outcome.evidence)}" if outcome.evidence else ""
     return CriterionResult(
         id=name,
         status=outcome.status,
-        score=None if outcome.status == "review" else _share(points, outcome.credit),
+        score=None if waits else _share(points, outcome.credit),
         max_score=total([points]),
         rule=rule,
-        hidden=hidden,
-        message=message_of(outcome.evidence) if outcome.evidence else "",
+        hidden=name in rubric.hidden,
+        message=message.removeprefix("\n"),
         location=outcome.location,
         evidence=outcome.evidence,
         stand_ins=outcome.stand_ins,
+        bonus=name in rubric.bonus,
+        tally=outcome.tally,
     )
 
 

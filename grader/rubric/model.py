@@ -47,6 +47,10 @@ class AssignmentRubric:
     packages: tuple[str, ...]
     # The file and line at which the assignment's own rubric lists each checked criterion.
     places: dict[str, str] = field(compare=False)
+    # The criteria whose points add to the score, and not to the maximum.
+    bonus: tuple[str, ...] = ()
+    # The criteria that earn the share of their checks that pass.
+    by_share: tuple[str, ...] = ()
 
     @property
     def checked(self) -> tuple[str, ...]:
@@ -59,15 +63,25 @@ class AssignmentRubric:
         return {name: worth for name, worth in self.points.items() if worth is not None}
 
     @property
+    def max_score(self) -> Decimal:
+        """What the assignment is out of. A bonus is no part of that."""
+        ordinary = (worth for name, worth in self.in_force.items() if name not in self.bonus)
+        return Decimal(f"{sum(ordinary, Decimal(0)).normalize():f}")
+
+    @property
+    def scoring_options(self) -> tuple[object, ...]:
+        """The bonuses and shares, for a hash. It is empty for a rubric that has neither."""
+        return (self.bonus, self.by_share) if self.bonus or self.by_share else ()
+
+    @property
     def switched_off_notice(self) -> str:
         """A notice of how many criteria are off, or "". It is easy to omit one by mistake."""
         off = [name for name in self.checked if self.points[name] is None]
         if not off:
             return ""
-        worth = sum(self.in_force.values(), Decimal(0)).normalize()
         return (
             f"The rubric switches off {len(off)} of the {len(self.checked)} criteria, so the total "
-            f"is {worth:f} points. A `criteria` list must name every criterion that counts."
+            f"is {self.max_score} points. A `criteria` list must name every criterion that counts."
         )
 
 
@@ -90,7 +104,8 @@ class Rubric:
     def digest(self, assignment: str) -> str:
         """Hash the settings that affect one assignment's results. YAML comments do not count."""
         own = self.assignments[assignment]
-        return _digest(self.judging_digest(assignment), own.points, own.hidden, own.manual)
+        scoring = own.points, own.hidden, own.manual, *own.scoring_options
+        return _digest(self.judging_digest(assignment), *scoring)
 
     def with_seed(self, seed: int) -> "Rubric":
         return replace(self, seed=seed)

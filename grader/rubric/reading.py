@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple, get_type_hints
+from typing import Any, Literal, NamedTuple, get_type_hints
 
 from grader.files.storage import shipped
 from grader.files.text import read_number
@@ -16,6 +16,8 @@ from grader.rubric.packages import read_packages
 FORMAT = 1
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")
 _PARTS = ("policies", "criteria", "manual", "late", "packages")
+_OF_CHECKED = ("points", "hidden", "bonus", "credit")
+_OF_MANUAL = ("points", "hidden", "bonus", "rule")
 _OFF = ("off", "false", "no")
 
 
@@ -86,13 +88,17 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     for name, entry in (checked | by_hand).items():
         if name == TOTAL or not re.fullmatch(r"\w[\w.-]*", name):
             entry.refuse(f"a criterion cannot be called {name!r}. Try one such as design.")
-    settings = {name: _criterion(entry, ("points", "hidden")) for name, entry in given.items()}
-    settings |= {
-        name: _criterion(entry, ("points", "hidden", "rule")) for name, entry in by_hand.items()
-    }
+    settings = {name: _criterion(entry, _OF_CHECKED) for name, entry in given.items()}
+    settings |= {name: _criterion(entry, _OF_MANUAL) for name, entry in by_hand.items()}
     points = dict.fromkeys(checked) | {name: setting.points for name, setting in settings.items()}
     if not any(points.values()):
         lists[-1].refuse("no criterion here has any points.")
+    in_force = {name: settings[name] for name, worth in points.items() if worth is not None}
+    if not any(setting.points for setting in in_force.values() if not setting.bonus):
+        lists[-1].refuse(
+            "all the points are bonus points, so a grade would be out of 0. "
+            "Give points to a criterion that is not a bonus."
+        )
     return AssignmentRubric(
         policies=_record(policies, _every(parts, "policies"), "policy", layers[0]),
         points=points,
@@ -101,6 +107,8 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
         manual={name: settings[name].rule for name in by_hand},
         late=read_late_policy(_every(parts, "late")),
         packages=read_packages(_every(parts, "packages")),
+        bonus=tuple(name for name, setting in in_force.items() if setting.bonus),
+        by_share=tuple(name for name, setting in in_force.items() if setting.credit == "share"),
     )
 
 
@@ -115,12 +123,16 @@ class _Criterion(NamedTuple):
     points: Decimal | None
     hidden: bool = False
     rule: str = ""
+    bonus: bool = False
+    credit: str = "all"
 
 
 def _criterion(entry: Entry, settings: tuple[str, ...]) -> _Criterion:
     """Read `7`, `off` or `{points: 7, hidden: true}`."""
     if not entry.is_mapping:
         return _Criterion(_points(entry))
+    if "credit" not in settings and (credit := entry.entries(None, "setting").get("credit")):
+        credit.refuse(f"a person marks {entry.name}, so it has no checks to share credit among.")
     fields = entry.entries(settings, "setting of a criterion")
     if "points" not in fields:
         entry.refuse(f"{entry.name} needs its points.")
@@ -128,6 +140,8 @@ def _criterion(entry: Entry, settings: tuple[str, ...]) -> _Criterion:
         _points(fields["points"]),
         "hidden" in fields and fields["hidden"].value(bool),
         fields["rule"].text() if "rule" in fields else "",
+        "bonus" in fields and fields["bonus"].value(bool),
+        fields["credit"].value(Literal["all", "share"]) if "credit" in fields else "all",
     )
 
 

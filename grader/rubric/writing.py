@@ -42,6 +42,11 @@ def _assignment(rubric: AssignmentRubric) -> dict[str, object]:
 def _criterion(rubric: AssignmentRubric, name: str, rule: str = "") -> object:
     worth = rubric.points[name]
     points = "off" if worth is None else f"{worth:f}"
-    settings = {"hidden": name in rubric.hidden, "rule": rule}
+    settings = {
+        "hidden": name in rubric.hidden,
+        "bonus": name in rubric.bonus,
+        "credit": "share" if name in rubric.by_share else "",
+        "rule": rule,
+    }
     given = {setting: value for setting, value in settings.items() if value}
     return {"points": points, **given} if given else points

@@ -120,3 +120,29 @@ def test_a_policy_changes_its_own_verdict_alone(grader, tmp_path, old, new, case
         for criterion in criteria
         if criterion["status"] != "passed"
     ] == lost
+
+
+@pytest.mark.parametrize(
+    ("section", "line", "cause"),
+    [
+        ("criteria: {jigsaw.piece.display: {points: 2, bonus: 3}}", 3, "Expected true or false"),
+        ("criteria: {jigsaw.piece.display: {points: 2, credit: shares}}", 3, "mean 'share'?"),
+        ("criteria: {jigsaw.piece.display: {points: 2, bonus: true}}", 3, "would be out of 0"),
+        ("manual:\n      art:\n        points: 2\n        credit: share", 6, "a person marks art"),
+    ],
+)
+def test_a_faulty_bonus_or_share_is_refused_with_its_line(tmp_path, section, line, cause):
+    path = tmp_path / "mine.yaml"
+    path.write_text(f"assignments:\n  jigsaw:\n    {section}\n")
+    with pytest.raises(GraderError, match=f"line {line}: .*{re.escape(cause)}"):
+        rubric_in_force(None, path)
+
+
+def test_only_a_bonus_or_a_share_in_use_changes_the_digest(tmp_path):
+    def digest(settings):
+        path, _ = edited(tmp_path, "array.spin: 7", f"array.spin: {{points: 7, {settings}}}")
+        return rubric_in_force(None, path).digest("topspin")
+
+    plain = rubric_in_force().digest("topspin")
+    assert digest("bonus: false, credit: all") == plain
+    assert len({plain, digest("bonus: true"), digest("credit: share")}) == 3

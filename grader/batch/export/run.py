@@ -95,6 +95,9 @@ def _read_gradebook(gradebook: Gradebook, system: str, record: Record) -> Upload
 def _about_upload(upload: Upload, record: Record) -> Iterator[str]:
     scale = f"out of {upload.maximum}" if upload.maximum else "unscaled (see --points)"
     yield f"{counted(len(upload.filled), 'grade')} for {upload.title!r}, {scale}."
+    if upload.above_maximum:
+        above = f"Above the maximum: {counted(len(upload.above_maximum), 'grade')}."
+        yield f"{above} {upload.sheet.extra_credit_advice}".rstrip()
     if record.system is None:
         yield (
             "An earlier version made these grades, and did not look for doubtful zeros, penalties "

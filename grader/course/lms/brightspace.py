@@ -55,6 +55,8 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
         # The details that an export appends are not documented for an import.
         title=items[grade][1],
         last_column=(_END, "#"),
+        extra_credit_advice="Brightspace cuts such a grade to the maximum, unless the grade item "
+        'has "Can Exceed" set. Set that before you import.',
     )
 
 

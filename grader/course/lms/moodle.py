@@ -15,6 +15,7 @@ from grader.intake.entries import Entry
 
 _NAME = re.compile(r"(?s)([^_]*)_(\d+)_assignsubmission_([a-z]+)_?(.*)")
 _EXPORTED = re.compile(r"(?s)(?:\w+: )?(.*) \(Real\)")
+_CUT = "The upload has the maximum instead. Give the rest in a grade item for extra credit."
 
 
 def read_download(top: Entry) -> Download | None:
@@ -70,6 +71,7 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
             maximum=points_in(most),
             locked_lines={row.line for row in table.rows if row[changeable].lower() == "no"},
             allows_extra_credit=False,
+            extra_credit_advice=f"Moodle would skip such a grade. {_CUT}",
         )
     # The gradebook's own export. Its import asks which column identifies a student.
     ids = [table.column(title) for title in ("username", "id number", "email address")]
@@ -81,7 +83,13 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
         )
     totals = [index for index, title in items.items() if title.endswith(" total")]
     grade = chosen_column(table, items, column, totals)
-    return Sheet([*(index for index in ids if index is not None), grade], grade, maximum=None)
+    return Sheet(
+        columns=[*(index for index in ids if index is not None), grade],
+        grade=grade,
+        maximum=None,
+        allows_extra_credit=False,
+        extra_credit_advice=f"One such grade can stop Moodle's whole import. {_CUT}",
+    )
 
 
 def feedback_files(feedback: Feedback) -> dict[str, bytes]:

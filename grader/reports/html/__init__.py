@@ -1,19 +1,20 @@
 """Renders the class report and each student's page, as self-contained HTML files."""
 
 from base64 import b64encode
-from decimal import Decimal
 from functools import cache
 from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from grader.course.grades import Grade
 from grader.files.text import counted, printable
 from grader.files.times import written
-from grader.reports.feedback import losses, title_of
+from grader.reports.feedback import BONUS_HEADING, losses, missed_bonuses, title_of
 from grader.reports.listing import listings
 from grader.reports.overview import TOPICS, Overview
 from grader.result.model import Result
+from grader.result.scoring import total
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -59,9 +60,9 @@ def student_page(
     result: Result | None,
     sources: dict[str, str],
 ) -> str:
-    groups = losses(result, grade.scores) if result else []
+    groups = losses(result, grade.scores) + missed_bonuses(result, grade.scores) if result else []
     groups = [group for group in groups if group[0].status != "review" or grade.status == "review"]
-    faults = [group[0] for group in groups]
+    faults = [group[0] for group in groups if not group[0].bonus]
     unreached = result.unreached if result else None
     files = list(listings(sources, faults, unreached or ()))
     return _render(
@@ -71,7 +72,10 @@ def student_page(
         grade=grade,
         result=result,
         criteria={criterion.id: criterion for criterion in result.criteria} if result else {},
-        groups=groups,
+        feedback={
+            "Feedback": [group for group in groups if not group[0].bonus],
+            BONUS_HEADING: [group for group in groups if group[0].bonus],
+        },
         explained={criterion.id: group[0].id for group in groups for criterion in group},
         listings=files,
         file_numbers={listing.path: number for number, listing in enumerate(files, start=1)},
@@ -84,10 +88,18 @@ def _sections(grade: Grade) -> list[str]:
 
 
 def _histogram(overview: Overview) -> list[_Bin]:
-    width = sum(overview.points.values(), Decimal(0)) / _BINS
-    places = [min(_BINS - 1, int(final / width)) for final in overview.scores_so_far]
-    edges = [f"{float(width * place):.4g}" for place in range(_BINS + 1)]
-    return [_Bin(edges[place], edges[place + 1], places.count(place)) for place in range(_BINS)]
+    """Return tenths of the maximum and, if there is a bonus, a bin for the scores above it."""
+    bonus = total(overview.points[name] for name in overview.bonus)
+    most = total(overview.points.values()) - bonus
+    edges = [most * place / _BINS for place in range(_BINS + 1)]
+    if bonus:
+        edges.append(most + bonus)
+    places = [
+        _BINS if bonus and score > most else min(_BINS - 1, int(score * _BINS / most))
+        for score in overview.scores_so_far
+    ]
+    labels = pairwise(f"{float(edge):.4g}" for edge in edges)
+    return [_Bin(low, high, places.count(place)) for place, (low, high) in enumerate(labels)]
 
 
 def _rate(overview: Overview, criterion: str) -> _Rate:
