@@ -127,6 +127,7 @@ class Batch:
             assignment=self.assignment.name,
             system=self.course.download.system,
             points=own.in_force,
+            bonus=own.bonus,
             rules={name: rule.text for name, rule in stated_rules(self.assignment, own).items()},
             subtotals=dict(self.assignment.subtotals),
             due=own.late.due,
@@ -148,6 +149,7 @@ class Batch:
         record.marked_out_of = marker.history.marked_out_of
         record.grades = grades
         record.points = own.in_force
+        record.bonus = own.bonus
         record.is_finished = True
         output.store_record(record)
         return replace(overview, edited_copy=edited)
