@@ -96,7 +96,7 @@ def flags_on_marks(adjustments: list[Adjustment], grade: Grade) -> Iterator[Flag
     elif grade.score is None:
         text = "It adds to a grade, so it waits until there is one. To set one, write final."
         yield "flagged", f"{no_effect}. {text}"
-    elif grade.score > grade.max_score:
+    elif grade.score - (grade.bonus_points or 0) > grade.max_score:
         points = f"{grade.score} of {grade.max_score} points"
         yield (
             "flagged",
