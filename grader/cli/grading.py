@@ -79,10 +79,11 @@ def shown_part(result: Result, only: tuple[str, ...] = (), hides: bool = True) -
 def remarks_on(graded: Graded) -> list[str]:
     """Return the remarks that a self-check prints under its result."""
     remarks = ["This is a self-check, not your official grade."]
-    if hidden := total(
-        criterion.max_score for criterion in graded.result.criteria if criterion.hidden
-    ):
-        remarks.append(f"The official grade has {hidden} more points, hidden or marked by hand.")
+    hidden = [criterion for criterion in graded.result.criteria if criterion.hidden]
+    if more := total(criterion.max_score for criterion in hidden if not criterion.bonus):
+        remarks.append(f"The official grade has {more} more points, hidden or marked by hand.")
+    if more := total(criterion.max_score for criterion in hidden if criterion.bonus):
+        remarks.append(f"A further bonus of up to {more} is hidden or marked by hand.")
     if graded.settings:
         remarks.append(f"The points and policies are those in {graded.settings}.")
     if graded.result.language == "python" and sys.version_info[:2] > graded.rubric.python:
