@@ -45,6 +45,7 @@ def test_a_missed_bonus_is_explained_and_is_no_loss(course):
     assert 'class="failed' not in course.report
     page = course.page("bo")
     assert (BONUS_HEADING in page, "<h2>Feedback" in page, "✕" in page) == (True, False, False)
+    assert "</a> <small>bonus</small>" in page
     course.command("export", "out")
     letter = (course.out / "feedback" / "bo.txt").read_text("utf-8")
     assert "Grade: 96 / 92\nBonus, included: +4\n" in letter
