@@ -10,6 +10,7 @@ from rich.console import Console
 from grader import catalog
 from grader.audit.run import Auditor
 from grader.batch.pool import JudgePool
+from grader.cli.grading import Graded, remarks_on
 from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.judge.grading import Options, with_judge
@@ -181,6 +182,12 @@ def test_a_starters_rubric_keeps_both_settings(assignment, rubric, tmp_path):
     (tmp_path / "written.yaml").write_text(to_yaml(public(rubric)))
     own = catalog.rubric_in_force(assignment, tmp_path / "written.yaml").assignments["own"]
     assert (own.bonus, own.by_share, own.hidden) == (("cube", "art"), ("double",), ("art",))
+
+
+def test_a_self_check_does_not_count_a_hidden_bonus_as_more_points(findings, rubric):
+    result = scored(findings["both"], public(rubric))
+    remarks = " ".join(remarks_on(Graded(result, rubric, None, None, None)))
+    assert ("further bonus of up to 1 " in remarks, "more points" in remarks) == (True, False)
 
 
 def test_in_an_audit_a_missed_bonus_is_a_loss(assignment, rubric):
