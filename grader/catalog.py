@@ -8,13 +8,15 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import msgspec
+
 from grader import assignments
 from grader.contract.names import normalize_name
 from grader.errors import CheckError, GraderError, suggest
 from grader.files.storage import PACKAGE, shipped, shown
 from grader.intake.collector import is_source
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment, provided_for, requirements_of
+from grader.judge.assignment import Assignment, StarterCopy, provided_for, requirements_of
 from grader.judge.check_imports import imports_under
 from grader.judge.mistakes import authors_error
 from grader.known_languages import LANGUAGES, for_language
@@ -29,6 +31,7 @@ RUBRIC, CHECKS = "rubric.yaml", "checks"
 _OWN_PACKAGES = (CHECKS, "grader", "pytest", "hypothesis")
 # Where the grader in a starter or a bundle keeps the assignment that it was packed with.
 CARRIED = "data/assignment"
+STARTER_COPY = "starter-copy.json"
 
 
 @cache
@@ -96,6 +99,9 @@ def read_folder(folder: Path) -> Assignment:
     if mistake := _mistake_in(declared):
         raise CheckError(f"{start}: {mistake}")
     found = _located(declared, names[0], start.resolve().parent, folder.resolve())
+    if (folder / STARTER_COPY).is_file():
+        copy = msgspec.json.decode((folder / STARTER_COPY).read_bytes(), type=StarterCopy)
+        found = replace(found, starter_copy=copy)
     return replace(found, modules=tuple(dict.fromkeys([*found.modules, *_provided_in_use(found)])))
 
 
@@ -172,8 +178,26 @@ def rubric_in_force(
     """Return the rubric of an assignment's folder, or else that of all the installed ones."""
     own = [assignment] if assignment and assignment.folder else list(installed().values())
     base = own[0].folder and shown(own[0].folder / RUBRIC)
-    rubric = read_rubric(path, {found.name: found.policies for found in own}, base)
+    policies = {found.name: found.policies for found in own}
+    rubric = read_rubric(path, policies, base)
+    if own[0].starter_copy:
+        # A student can pass or edit a rubric, and that must not show what is hidden.
+        name = own[0].name
+        hidden = read_rubric(None, policies, base).assignments[name].hidden
+        given = rubric.assignments[name]
+        kept = replace(given, hidden=tuple(dict.fromkeys([*hidden, *given.hidden])))
+        rubric = replace(rubric, assignments={name: kept})
     return rubric if seed is None else rubric.with_seed(seed)
+
+
+def refuse_incomplete_copy(assignment: Assignment, rubric: Rubric) -> None:
+    """Refuse to go on with a starter's copy of an assignment, if anything was kept from it."""
+    copy = assignment.starter_copy
+    if copy and (copy.partly_private or rubric.assignments[assignment.name].hidden):
+        raise GraderError(
+            "This is a starter's grader, which cannot judge the hidden criteria. "
+            "Install the whole one, and give --assignment your own."
+        )
 
 
 def recognise(

@@ -38,6 +38,7 @@ def start_batch(
     download = read_download(top, source, [output.path, *saved.files, *own_folder], roster)
     assignment = _assignment(given, download, source, output)
     rubric, stated = saved.rubric(assignment)
+    catalog.refuse_incomplete_copy(assignment, rubric)
     own = rubric.assignments[assignment.name]
     find_packages(own.packages)
     last_points = output.last_points()

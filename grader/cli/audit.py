@@ -48,6 +48,7 @@ def audit(
     chosen = catalog.find(assignment) if assignment else catalog.recognise([submission], solution)
     submission = replace(submission, files=provided_for(chosen).without_copies(submission.files))
     in_force = catalog.rubric_in_force(chosen, rubric, seed)
+    catalog.refuse_incomplete_copy(chosen, in_force)
     own = in_force.assignments[chosen.name]
     # Leave out the criteria that are marked by hand, since nobody marks a mutant.
     by_checks = replace(own, manual={}, points={name: own.points[name] for name in own.checked})

@@ -26,6 +26,7 @@ def bundle(assignment: str, out: Path, rubric: Path | None, language: str | None
     chosen = catalog.find(assignment)
     with_java = language == "java" if language else catalog.template_of(chosen, "java").is_dir()
     in_force = catalog.rubric_in_force(chosen, rubric)
+    catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
     write_whole(out, gradescope_bundle(chosen, in_force, with_java))
     click.echo(f"Wrote {out}. Upload it as the autograder of a programming assignment.")

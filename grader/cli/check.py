@@ -44,7 +44,9 @@ def check(
     The exit status is 0 for full marks, 1 if points were lost or wait for review, and 2 if the
     submission was not graded.
     """
-    from grader.cli.grading import grade_path, remarks_on, shown_part
+    from msgspec import structs
+
+    from grader.cli.grading import grade_path, remarks_on, shown_part, unseen_in
 
     form = FORMATS.get(output_format)
     is_platform = bool(form and form.is_platform)
@@ -56,14 +58,19 @@ def check(
     graded = grade_path(path, assignment, rubric, seed, is_self_check, coverage)
     if rubric and graded.assignment:
         options.say_what_is_off(graded.rubric, graded.assignment.name)
-    result = shown_part(graded.result, only, hides=is_self_check)
+    # A starter's grader cannot give the official grade, if anything was kept from it.
+    hides = is_self_check or bool(graded.assignment and graded.assignment.starter_copy)
+    result = shown_part(graded.result, only, hides)
     if form:
+        result = structs.replace(
+            result, notes=(*result.notes, *(unseen_in(graded) if hides else ()))
+        )
         click.echo(form.render(result, path), nl=False)
     elif result.status != "ungraded":
         from grader.reports.console import show
         from grader.reports.terminal import SelfCheck
 
-        show(SelfCheck(result, remarks_on(graded) if is_self_check else []))
+        show(SelfCheck(result, remarks_on(graded) if hides else []))
 
     if result.status == "ungraded":
         reason = f"{result.log or ''}Not graded: {result.reason}"

@@ -24,6 +24,7 @@ def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> i
 
     chosen = catalog.find(assignment)
     in_force = catalog.rubric_in_force(chosen, rubric)
+    catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
     write_starter(folder, chosen, in_force, language)
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")

@@ -15,6 +15,7 @@ from grader.files.text import printable
 
 MB = 2**20
 _SKIPPED = (".", "__pycache__")
+_NOT_ENGINE = re.compile(r"data/|assignments/\w+/")
 _LONGEST_NAME_BYTES = 200
 _BAD_NAME_ERRORS = (errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL)
 
@@ -101,8 +102,8 @@ def digest(files: dict[str, bytes]) -> str:
 
 @cache
 def code_digest(folder: Path = PACKAGE) -> str:
-    """Hash the code in a folder, by default the grader's own."""
+    """Hash the code in a folder, by default the grader's own without its assignments."""
     files = files_under(folder)
     if folder == PACKAGE:
-        files = {name: data for name, data in files.items() if not name.startswith("data/")}
+        files = {name: data for name, data in files.items() if not _NOT_ENGINE.match(name)}
     return digest(files)

@@ -29,6 +29,14 @@ class NoPolicies:
     pass
 
 
+@dataclass(frozen=True)
+class StarterCopy:
+    """Marks an assignment as the copy in a starter's grader, which shows no hidden criterion."""
+
+    # The criteria that have more checks in the instructor's.
+    partly_private: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Assignment:
     """What students write, and how it is judged. `checks/__init__.py` calls it ASSIGNMENT."""
@@ -56,6 +64,12 @@ class Assignment:
     checks: Path = Path()
     folder: Path | None = None
     templates: tuple[Path, ...] = ()
+    starter_copy: StarterCopy | None = None
+
+
+def is_private(path: Path) -> bool:
+    """Return whether a path, relative to the checks' folder, must stay out of a starter."""
+    return any(part.lower() == "private" for part in path.parts)
 
 
 def provided_for(assignment: Assignment) -> Provided:

@@ -17,11 +17,11 @@ from grader.files.storage import (
     write_new_folder,
     write_whole,
 )
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import Assignment, provided_for
 from grader.known_languages import DEFAULT, LANGUAGES
 from grader.packaging.handout import with_rubric
 from grader.rubric.model import Rubric
-from grader.rubric.writing import public, to_yaml
+from grader.rubric.writing import to_yaml
 
 _RUBRIC, _ABOUT = ".grader/rubric.yaml", ".grader/starter.json"
 # Kept under plain names, since tools skip hidden files when they build a package.
@@ -49,21 +49,24 @@ class Starter:
 
 
 def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language: str) -> None:
+    from grader.packaging.public import public_part
     from grader.packaging.scripts import filled_in
-    from grader.packaging.wheel import repacked, wheel_name
+    from grader.packaging.wheel import starters_wheel, wheel_name
 
     template = catalog.template_of(assignment, language)
     if not (files := files_under(template)):
         raise GraderError(f"{template}: there is no {language.title()} template here.")
+    part = public_part(assignment, rubric)
     if handout := files.get("HANDOUT.md"):
-        files["HANDOUT.md"] = with_rubric(handout, assignment, public(rubric), language)
+        files["HANDOUT.md"] = with_rubric(handout, part.assignment, part.handout_rubric, language)
     scripts = filled_in("starter", assignment, rubric, java=language == "java", handout=handout)
     files = {_PLACES[name]: data for name, data in scripts.items()} | files
+    files |= provided_for(assignment).for_language(language)
     checks_hash = code_digest(assignment.checks) if assignment.folder else None
     about = _About(assignment=assignment.name, language=language, checks_hash=checks_hash)
-    files[_RUBRIC] = to_yaml(public(rubric)).encode()
+    files[_RUBRIC] = to_yaml(part.rubric).encode()
     files[_ABOUT] = msgspec.json.encode(about) + b"\n"
-    files[f".grader/{wheel_name(assignment)}"] = repacked(assignment, rubric)
+    files[f".grader/{wheel_name(assignment)}"] = starters_wheel(part)
     write_new_folder(folder, files)
     if assignment.folder:
         with suppress(OSError):
@@ -97,7 +100,8 @@ def read_starter(submission: Path, named: str | None) -> Starter:
 
 def _assignment_of(about: _About, top: Path) -> Assignment:
     installed = catalog.installed().get(about.assignment)
-    if installed and bool(installed.folder) == bool(about.checks_hash):
+    # A built-in one of that name is not the starter's, if that came from a folder.
+    if installed and (installed.folder or not about.checks_hash):
         return installed
     # Whoever made the starter can try it with their own grader, which knows where the folder is.
     with suppress(OSError, ValueError):

@@ -1,17 +1,27 @@
 """Functions that repack the installed grader as a wheel, so that nobody needs the repository."""
 
+import csv
+import io
 import re
 from base64 import urlsafe_b64encode
 from hashlib import sha256
 from importlib.metadata import metadata
 
+import msgspec
+
 from grader import __version__, catalog
-from grader.files.storage import PACKAGE, files_under, shipped
+from grader.files.storage import PACKAGE, files_under
 from grader.intake.zipping import zipped
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import PROVIDED, Assignment, provided_for
+from grader.known_languages import LANGUAGES, for_language
+from grader.packaging.public import PublicPart
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public, to_yaml
 
+# What belongs to an assignment. The skeleton has the solution to any that was begun from it.
+_ASSIGNMENTS_FILE = re.compile(
+    rf"(assignments/\w+|data/(skeleton|student_template)|{catalog.CARRIED})/"
+)
 _ENTRY_POINTS = b"""[console_scripts]
 grader = grader.cli:main
 [pytest11]
@@ -24,40 +34,52 @@ def wheel_name(assignment: Assignment) -> str:
 
 
 def _version(assignment: Assignment) -> str:
-    """Return the wheel's version. It names a custom assignment, or pip would skip the install."""
-    label = ".".join(re.findall("[a-z0-9]+", assignment.name))
-    return f"{__version__}+{label}" if assignment.folder else __version__
+    """Return the wheel's version. It names the assignment, or pip would keep last week's."""
+    return f"{__version__}+{'.'.join(re.findall('[a-z0-9]+', assignment.name))}"
 
 
-def repacked(assignment: Assignment, rubric: Rubric) -> bytes:
-    """Return the wheel. It includes a custom assignment's checks, but never its reference."""
+def starters_wheel(part: PublicPart) -> bytes:
+    marker = {catalog.STARTER_COPY: msgspec.json.encode(part.copy)}
+    return _repacked(part.assignment, part.rubric, part.checks, marker)
+
+
+def platforms_wheel(assignment: Assignment, rubric: Rubric) -> bytes:
+    """Return a wheel with every check. The seed comes apart from it."""
+    checks = files_under(assignment.checks)
+    return _repacked(assignment, public(rubric.only(assignment.name)), checks, {})
+
+
+def _repacked(
+    assignment: Assignment, rubric: Rubric, checks: dict[str, bytes], more: dict[str, bytes]
+) -> bytes:
+    """Return a wheel of the grader with one assignment, and never its reference."""
     packages = rubric.assignments[assignment.name].packages
     info = f"puzzle_grader-{_version(assignment)}.dist-info"
     files = {
         f"grader/{name}": data
         for name, data in files_under(PACKAGE).items()
-        # The skeleton has the solution to any assignment that was begun from it.
-        if not name.startswith("data/skeleton/")
+        if not _ASSIGNMENTS_FILE.match(name)
     }
-    for name, data in files_under(shipped("student_template")).items():
-        files[f"grader/data/student_template/{name}"] = data
     # The built-in rubric may have been edited in place, private seed and all.
-    files["grader/data/rubric.yaml"] = to_yaml(public(rubric)).encode()
-    if assignment.folder:
-        carried = f"grader/{catalog.CARRIED}"
-        files[f"{carried}/{catalog.RUBRIC}"] = files["grader/data/rubric.yaml"]
-        for name, data in files_under(assignment.checks).items():
-            files[f"{carried}/{catalog.CHECKS}/{name}"] = data
-        for folder in assignment.templates:
-            for name, data in files_under(folder).items():
-                files[f"{carried}/{folder.name}/{name}"] = data
+    files["grader/data/rubric.yaml"] = to_yaml(rubric).encode()
+    parts = {catalog.CHECKS: checks, PROVIDED: provided_for(assignment).files}
+    for language in LANGUAGES:
+        template = catalog.template_of(assignment, language)
+        parts[for_language("template", language)] = files_under(template)
+    carried = {
+        f"{top}/{name}": data for top, found in parts.items() for name, data in found.items()
+    }
+    carried |= {catalog.RUBRIC: files["grader/data/rubric.yaml"], **more}
+    files |= {f"grader/{catalog.CARRIED}/{name}": data for name, data in carried.items()}
     files[f"{info}/METADATA"] = _metadata(_version(assignment), packages).encode()
     files[f"{info}/WHEEL"] = (
         b"Wheel-Version: 1.0\nGenerator: grader\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
     )
     files[f"{info}/entry_points.txt"] = _ENTRY_POINTS
-    record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
-    files[f"{info}/RECORD"] = "".join([*record, f"{info}/RECORD,,\n"]).encode()
+    record = io.StringIO()
+    rows = [(name, f"sha256={_hash(data)}", len(data)) for name, data in files.items()]
+    csv.writer(record, lineterminator="\n").writerows([*rows, (f"{info}/RECORD", "", "")])
+    files[f"{info}/RECORD"] = record.getvalue().encode()
     return zipped(files)
 
 

@@ -107,6 +107,9 @@ class Rubric:
         scoring = own.points, own.hidden, own.manual, *own.scoring_options
         return _digest(self.judging_digest(assignment), *scoring)
 
+    def only(self, assignment: str) -> "Rubric":
+        return replace(self, assignments={assignment: self.assignments[assignment]})
+
     def with_seed(self, seed: int) -> "Rubric":
         return replace(self, seed=seed)
 

@@ -12,6 +12,7 @@ from grader import catalog
 from grader.intake.submission import read_submission
 from grader.packaging.gradescope import gradescope_bundle
 from grader.packaging.wheel import wheel_name
+from tests.corpus import jigsaw
 from tests.corpus.cases import ROOT
 
 WHEEL_NAME = wheel_name(catalog.find("jigsaw"))
@@ -81,17 +82,9 @@ def test_the_starter_follows_the_rubric_and_gives_nothing_away(grader, starter, 
         for path in everything
         if SEED.encode() in path.read_bytes() or bytes(ROOT) in path.read_bytes()
     ]
-    for assignment in ("topspin", "jigsaw"):
-        handed_in = grader(
-            "check",
-            "wheel",
-            "--assignment",
-            assignment,
-            "--format",
-            "json",
-            PYTHONPATH=str(tmp_path / "wheel"),
-        )
-        assert json.loads(handed_in.stdout)["score"] == 0
+    assert not [path for path in everything if b"topspin" in path.read_bytes().lower()]
+    handed_in = grader("check", "wheel", "--format", "json", PYTHONPATH=str(tmp_path / "wheel"))
+    assert json.loads(handed_in.stdout)["score"] == 0
 
     again = grader("init", "topspin", "mine")
     assert (again.returncode, "is not empty" in again.stderr) == (2, True)
@@ -109,3 +102,17 @@ def test_the_bundle_holds_the_whole_rubric_and_scripts_that_can_be_run(tmp_path)
     assert b"openjdk-17" in bundle.read("setup.sh")
     bundle.extract("rubric.yaml", tmp_path)
     assert catalog.rubric_in_force(None, tmp_path / "rubric.yaml") == rubric
+
+
+def test_a_bundles_grader_gives_the_same_result_as_the_whole_one(grader, tmp_path):
+    work = jigsaw.FAULTY[0].write_to(tmp_path)
+    grader("bundle", "gradescope", "--assignment", "jigsaw", "--out", "bundle.zip")
+    zipfile.ZipFile(tmp_path / "bundle.zip").extractall(tmp_path / "source")
+    zipfile.ZipFile(tmp_path / "source" / WHEEL_NAME).extractall(tmp_path / "installed")
+    command = "check", work, "--assignment", "jigsaw", "--official", "--format", "json"
+    whole = json.loads(grader(*command).stdout)
+    installed = {"PYTHONPATH": str(tmp_path / "installed")}
+    carried = json.loads(grader(*command, "--rubric", "source/rubric.yaml", **installed).stdout)
+    assert whole["score"] < 100
+    assert carried["criteria"] == whole["criteria"]
+    assert carried["hashes"]["grader"] == whole["hashes"]["grader"]
