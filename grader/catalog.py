@@ -14,7 +14,7 @@ from grader import assignments
 from grader.contract.names import normalize_name
 from grader.errors import CheckError, GraderError, suggest
 from grader.files.storage import PACKAGE, shipped, shown
-from grader.intake.collector import is_source
+from grader.intake.sources import is_source
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, StarterCopy, provided_for, requirements_of
 from grader.judge.check_imports import imports_under

@@ -15,7 +15,7 @@ class Language(NamedTuple):
 
 DEFAULT = "python"
 LANGUAGES = {
-    "python": Language((".py",), (), "in a file in this folder, and run it", {}),
+    "python": Language((".py", ".ipynb"), (), "in a file in this folder, and run it", {}),
     "java": Language(
         (".java",),
         (".jar",),

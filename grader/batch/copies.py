@@ -9,8 +9,7 @@ from grader.course.attempts import Work
 from grader.course.claims import Claim
 from grader.course.grades import Attention
 from grader.course.teams import Team
-from grader.files.text import decode
-from grader.intake.collector import is_source
+from grader.intake.sources import is_source, source_text
 from grader.judge.assignment import Assignment, provided_for
 from grader.judge.course_files import template_sources
 from grader.languages.outline import blocks_of
@@ -42,7 +41,7 @@ class Copies:
             for files in (template_sources(assignment.templates), self._provided.files)
             for path, data in files.items()
             if is_source(path)
-            for block in blocks_of(path, decode(data))
+            for block in blocks_of(path, source_text(path, data))
         }
         self._by_outline: dict[str, list[_Code]] = defaultdict(list)
 

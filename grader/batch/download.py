@@ -9,8 +9,9 @@ from grader.course.people import labelled
 from grader.course.roster import Roster
 from grader.errors import GraderError, NotGradable
 from grader.files.storage import FileNames
-from grader.intake.collector import is_ignored, is_source
+from grader.intake.collector import is_ignored
 from grader.intake.entries import DiskEntry, Entry, PackedEntry
+from grader.intake.sources import is_source
 
 
 def read_download(

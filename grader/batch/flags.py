@@ -12,7 +12,7 @@ from grader.course.grades import Grade, Topic
 from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES, OVERRIDES
 from grader.files.storage import digest
 from grader.files.text import counted
-from grader.intake.collector import is_source
+from grader.intake.sources import is_source
 from grader.judge.assignment import Assignment, provided_for
 from grader.languages.detection import names_in
 from grader.result.model import Result

@@ -6,6 +6,7 @@ from hashlib import sha256
 import msgspec
 
 from grader.batch.output import OutputFolder
+from grader.contract.notebooks import is_notebook
 from grader.course.attempts import Work
 from grader.course.grades import Grade
 from grader.files.storage import write_tree, write_whole
@@ -31,8 +32,17 @@ def write_pages(
         folder = output.sources / work.graded.name
         shutil.rmtree(folder, ignore_errors=True)
         # Work that came by another way, and lies whole in an override, is compared too.
-        sources = work_files(work.handed_in.files, result) or work_files(work.graded.files, result)
-        write_tree(folder, {name: text.encode() for name, text in sources.items()})
+        files = (
+            work.handed_in.files if work_files(work.handed_in.files, result) else work.graded.files
+        )
+        sources = work_files(files, result)
+        write_tree(
+            folder,
+            {
+                name: files[name] if is_notebook(name) else text.encode()
+                for name, text in sources.items()
+            },
+        )
     if not is_current:
         sources = work_files(work.graded.files, result) if work and result else {}
         for path, grade in pages.items():

@@ -60,6 +60,8 @@ class Compiled(Reply):
     surveys: dict[str, Any] | None = None
     errors: tuple[CompileError, ...] = ()
     code: str = ""
+    # The text of each notebook, as plain Python.
+    rewritten: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)
@@ -172,6 +174,8 @@ class Reset(Request[WasReset]):
     class_files: dict[str, str] = field(default_factory=dict)
     module_files: dict[str, str] = field(default_factory=dict)
     stops: dict[str, Stop] = field(default_factory=dict)
+    # The top-level statements of each notebook that are passed over, since they fail.
+    skipped: dict[str, list[int]] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)

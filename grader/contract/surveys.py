@@ -48,6 +48,8 @@ class FileSurvey:
     error: ParseError | None = None
     # Syntax that the rubric's Python does not have.
     too_new: ParseError | None = None
+    # The error in each cell of a notebook that does not parse.
+    left_out: tuple[ParseError, ...] = ()
     compares_identity: bool = False
     has_relative_import: bool = False
     defines: tuple[str, ...] = ()

@@ -7,9 +7,8 @@ from hashlib import sha256
 
 from grader.course.people import Person
 from grader.errors import NotGradable
-from grader.files.text import decode
-from grader.intake.collector import is_source
 from grader.intake.entries import Entry
+from grader.intake.sources import is_source, source_text
 from grader.intake.submission import Submission, gather
 from grader.languages.outline import Block, blocks_of
 
@@ -70,7 +69,7 @@ class HandIn:
 
     def _sources(self, attempt: Attempt) -> list[tuple[str, str]]:
         return sorted(
-            (path.rpartition("/")[2], decode(data))
+            (path.rpartition("/")[2], source_text(path, data))
             for path, data in self.files_of(attempt).items()
             if is_source(path) and data.strip()
         )

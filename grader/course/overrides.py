@@ -8,8 +8,9 @@ from grader.course.own_files import OVERRIDES
 from grader.course.student_index import StudentIndex
 from grader.course.teams import Team
 from grader.errors import GraderError, suggest
-from grader.files.text import decode, printable
+from grader.files.text import printable
 from grader.intake.collector import is_ignored
+from grader.intake.sources import source_text
 from grader.intake.submission import Submission, read_submission
 
 
@@ -67,6 +68,6 @@ def read_overrides(output: Path, index: StudentIndex, teams: list[Team]) -> dict
 
 
 def _diff(name: str, before: bytes, after: bytes) -> str:
-    old, new = (decode(data).splitlines() for data in (before, after))
+    old, new = (source_text(name, data).splitlines() if data else [] for data in (before, after))
     lines = unified_diff(old, new, f"{name} (handed in)", f"{name} (graded)", lineterm="")
     return printable("\n".join(lines))

@@ -12,8 +12,8 @@ from grader.course.people import Person, id_key, name_parts, words_in
 from grader.course.roster import Roster, Student
 from grader.errors import NotGradable
 from grader.files.text import decode
-from grader.intake.collector import is_source
 from grader.intake.entries import Entry
+from grader.intake.sources import is_source
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 # An email address or a long name splits into this many words.

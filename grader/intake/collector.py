@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import IO
 
+from grader.contract.notebooks import is_notebook
 from grader.errors import NotGradable
 from grader.files.storage import MB
 from grader.files.text import printable
@@ -18,7 +19,7 @@ from grader.intake.archives import (
     is_packed,
     members,
 )
-from grader.known_languages import SUFFIXES
+from grader.intake.sources import is_source, source_text
 
 MOST_BYTES = 200 * MB
 MOST_FILES = 5_000
@@ -30,6 +31,8 @@ LARGEST_INNER_ARCHIVE = 50 * MB
 LARGEST_FILE = 1 * MB
 MOST_SOURCE_BYTES = 2 * MB
 MOST_DATA_BYTES = 8 * MB
+# With their pictures.
+MOST_NOTEBOOK_BYTES = 50 * MB
 _LONGEST_PATH = 400
 _MOST_REPORTED = 20
 
@@ -42,10 +45,6 @@ _IGNORED_NAMES = {
     "thumbs.db",
 }
 ENVIRONMENT_FOLDERS = {"bin", "include", "lib", "lib64", "scripts", "share"}
-
-
-def is_source(name: str) -> bool:
-    return name.lower().endswith(SUFFIXES)
 
 
 def is_ignored(name: str) -> bool:
@@ -69,6 +68,8 @@ class Collector:
         self._bytes = 0
         self._source_bytes = 0
         self._data_bytes = 0
+        self._notebook_bytes = 0
+        self._notebook_code_bytes = 0
 
     def finish(self) -> dict[str, bytes]:
         """Return the files. An unreadable file is an error only if no source file was found."""
@@ -108,6 +109,8 @@ class Collector:
                 self._unpack(name, stream, "", depth + 1)
         elif is_packed(name):
             self._add_inner_archive(name, opener, depth + 1)
+        elif is_notebook(name):
+            self._add_notebook(name, _read(opener, MOST_NOTEBOOK_BYTES - self._notebook_bytes))
         elif is_source(name):
             self._add_source(name, _read(opener, LARGEST_FILE))
         elif size <= LARGEST_FILE and self._data_bytes + size <= MOST_DATA_BYTES:
@@ -123,6 +126,27 @@ class Collector:
         self._source_bytes += len(data)
         if self._source_bytes > MOST_SOURCE_BYTES:
             raise _TooBig(f"it holds more than {MOST_SOURCE_BYTES // MB} MB of source.")
+        self._keep_source(name, data)
+
+    def _add_notebook(self, name: str, data: bytes) -> None:
+        """Add a notebook. They have limits of their own, so that lecture notes sink no work."""
+        try:
+            if self._notebook_bytes + len(data) > MOST_NOTEBOOK_BYTES:
+                raise NotGradable(
+                    f"{name}: notebooks may take {MOST_NOTEBOOK_BYTES // MB} MB in all."
+                )
+            code = source_text(name, data)
+            if self._notebook_code_bytes + len(code) > LARGEST_FILE:
+                raise NotGradable(f"{name}: notebooks may hold 1 MB of code in all.")
+        except NotGradable as error:
+            self._unreadable.append(str(error))
+            self.skip(name, str(error).removeprefix(f"{name}: ").rstrip("."))
+            return
+        self._notebook_bytes += len(data)
+        self._notebook_code_bytes += len(code)
+        self._keep_source(name, data)
+
+    def _keep_source(self, name: str, data: bytes) -> None:
         stem, _, suffix = name.rpartition(".")
         self._keep(f"{stem}.{suffix.lower()}", data)
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from grader.errors import NotGradable
 from grader.files.storage import digest
 from grader.intake.archives import archive_stem, is_packed
-from grader.intake.collector import Collector, is_source
+from grader.intake.collector import Collector
 from grader.intake.entries import DiskEntry, Entry
+from grader.intake.sources import is_source
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
+from grader.contract.notebooks import is_notebook
 from grader.errors import CheckError
 from grader.files.storage import files_under, shown
 from grader.intake.provided import Provided
+from grader.intake.sources import source_text
 from grader.known_languages import SUFFIXES
 
 
@@ -27,6 +29,8 @@ def read_provided(folder: Path | None, templates: tuple[Path, ...]) -> Provided:
     for name, data in provided.jars.items():
         if not zipfile.is_zipfile(io.BytesIO(data)):
             raise CheckError(f"{shown(folder / name)}: this jar is damaged, or is no jar.")
+    for name in filter(is_notebook, files):
+        source_text(f"{shown(folder / name)}", files[name])
     return provided
 
 

@@ -9,6 +9,7 @@ from grader.judge.runs import CheckRun
 from grader.remote.failures import Blocked, CallFailed, Failure, NeedsReview
 from grader.remote.required import member_name
 from grader.remote.session import Session
+from grader.result import model
 from grader.result.findings import Outcome
 from grader.result.model import CriterionStatus, Evidence
 
@@ -45,7 +46,8 @@ def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
         hint=tidy(hint or failure.hint),
         unwritten=failure.unwritten,
     )
-    location = trapped_at or _location(failure, culprit, session)
+    place = trapped_at or _location(failure, culprit, session)
+    location = model.Location(place.file, place.line) if place else None
     stand_ins = tuple(sorted(session.used_stand_ins))
     outcome = Outcome(_status(failure), failure.credit, evidence, location, stand_ins)
     return ExplainedFailure(failure, outcome, culprit)

@@ -13,6 +13,7 @@ from grader.errors import NotGradable
 from grader.files.text import printable
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, judging_code_digest, requirements_of
+from grader.judge.cells import with_cells
 from grader.judge.outcomes import Outcomes
 from grader.judge.rules import stated_rules
 from grader.languages.detection import project_type
@@ -103,13 +104,14 @@ class Judge:
             hashes=hashes_for(submission, self.assignment, self.rubric),
             confinement=tuple(self.sandbox.layers),
         )
-        return Findings(
+        findings = Findings(
             unscored,
             outcomes={name: outcomes.outcome(name) for name in own.checked},
             rules={name: rules[name].text for name in own.checked},
             judged_in_part=tuple(outcomes.judged_in_part()),
             with_coverage=self.options.coverage,
         )
+        return with_cells(findings, project.sources)
 
     def _run_checks(self, project: Project, rubric: Rubric, shrinks: bool) -> Outcomes:
         from grader.judge.checks import namespaces_under

@@ -6,7 +6,9 @@ from importlib import import_module
 from pathlib import PurePosixPath
 
 from grader.contract.names import normalize_name
+from grader.contract.notebooks import is_notebook
 from grader.errors import NotGradable
+from grader.intake.sources import source_text
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES, SUFFIXES
 from grader.languages.project import Project
@@ -21,6 +23,8 @@ def require_source(submission: Submission) -> None:
 
 def names_in(path: str, data: bytes) -> set[str]:
     """Return the file's name, and those of the classes that it defines."""
+    if is_notebook(path):
+        data = source_text(path, data).encode()
     defined = re.findall(rb"\b(?:class|interface|record)\s+(\w+)", data.replace(b"\0", b""))
     return set(map(normalize_name, [PurePosixPath(path).stem, *map(bytes.decode, defined)]))
 

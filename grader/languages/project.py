@@ -12,7 +12,7 @@ from grader.contract.problems import Location, Problem
 from grader.contract.surveys import FileSurvey
 from grader.errors import CheckError, NotGradable
 from grader.files.storage import MB
-from grader.files.text import decode
+from grader.intake.sources import source_text
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES
 from grader.languages.calls import Call
@@ -149,7 +149,9 @@ class Project(ABC):
 
     def _own_sources(self, files: Mapping[str, bytes]) -> dict[str, str]:
         suffixes = LANGUAGES[self.language].suffixes
-        return {path: decode(data) for path, data in files.items() if path.endswith(suffixes)}
+        return {
+            path: source_text(path, data) for path, data in files.items() if path.endswith(suffixes)
+        }
 
     def _origins(self, surveys: Mapping[str, FileSurvey]) -> Origins:
         return Origins(self.sources, surveys, self.template, self.provided, self.requirements)

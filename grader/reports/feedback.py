@@ -86,5 +86,6 @@ def plain_feedback(criterion: CriterionResult) -> str:
     if criterion.message:
         lines += [f"Rule: {criterion.rule}", criterion.message]
     if place := criterion.location:
-        lines.append(f"Where: {place.file}, line {place.line}")
+        cell = f", cell {place.cell}" if place.cell else ""
+        lines.append(f"Where: {place.file}{cell}, line {place.line}")
     return "\n".join(lines)

@@ -47,7 +47,10 @@ def to_annotations(result: Result, folder: str) -> str:
 def _annotation(kind: str, criterion: CriterionResult, folder: str, title: str) -> str:
     place = {}
     if criterion.location:
-        place = {"file": folder + criterion.location.file, "line": str(criterion.location.line)}
+        place["file"] = folder + criterion.location.file
+        # GitHub would count the lines of a notebook's JSON. The message names the cell.
+        if not criterion.location.cell:
+            place["line"] = str(criterion.location.line)
     return _command(kind, plain_feedback(criterion), **place, title=title)
 
 

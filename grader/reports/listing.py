@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
-from grader.files.text import decode, printable
-from grader.intake.collector import is_source
-from grader.result.model import CriterionResult, Result, Unreached
+from grader.contract.notebooks import cells_in, is_notebook
+from grader.files.text import printable
+from grader.intake.sources import is_source, source_text
+from grader.result.model import CriterionResult, Location, Result, Unreached
 
 # Syntax colouring is slow on large files, and no handwritten file is this long.
 _LONGEST_COLOURED = 100_000
 
 
 class Line(NamedTuple):
-    number: int
+    number: str
     html: Markup
     faults: list[CriterionResult]
     # "never" for a line that never ran, "partly" for a branch that was never taken.
@@ -42,7 +43,7 @@ def work_files(files: dict[str, bytes], result: Result) -> dict[str, str]:
     top = commonpath([dirname(path) for path in used]) if used else ""
     inside = f"{top}/" if top else ""
     return {
-        name: decode(data)
+        name: source_text(name, data)
         for name, data in files.items()
         if is_source(name) and name.startswith(inside)
     }
@@ -54,21 +55,36 @@ def listings(
     at = defaultdict(list)
     for fault in faults:
         if fault.location:
-            at[fault.location.file, fault.location.line].append(fault)
+            at[fault.location].append(fault)
     reach = {(gap.file, line): "partly" for gap in unreached for line in gap.branches}
     reach |= {(gap.file, line): "never" for gap in unreached for line in gap.lines}
+    marked_files = {place.file for place in at} | {file for file, _ in reach}
     for path, text in sources.items():
         if text := printable(text).rstrip():
             # Colouring is slow, so only the files that the page shows expanded are coloured.
-            is_open = (
-                any(file == path for file, _ in (*at, *reach)) and len(text) < _LONGEST_COLOURED
-            )
+            is_open = path in marked_files and len(text) < _LONGEST_COLOURED
             shown = _coloured(path, text) if is_open else map(escape, text.split("\n"))
-            lines = [
-                Line(number, html, at.get((path, number), []), reach.get((path, number), ""))
-                for number, html in enumerate(shown, start=1)
-            ]
+            lines = []
+            for number, (html, place) in enumerate(
+                zip(shown, _places(path, text), strict=False), 1
+            ):
+                label = str(place.line or "")
+                lines.append(Line(label, html, at.get(place, []), reach.get((path, number), "")))
             yield Listing(path, lines)
+
+
+def anchor_of(place: Location) -> str:
+    return f"{place.cell}-{place.line}" if place.cell else str(place.line)
+
+
+def _places(path: str, text: str) -> list[Location]:
+    """Return the location of each line. The heading of a cell is its line 0."""
+    if not is_notebook(path):
+        return [Location(path, line) for line in range(1, text.count("\n") + 2)]
+    cells = cells_in(text)
+    return [
+        Location(path, line, cell.number) for cell in cells for line in range(len(cell.lines) + 1)
+    ]
 
 
 def _coloured(path: str, text: str) -> list[Markup]:
@@ -76,6 +92,6 @@ def _coloured(path: str, text: str) -> list[Markup]:
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
 
-    lexer = get_lexer_by_name(path.rpartition(".")[2], stripnl=False)
+    lexer = get_lexer_by_name("py" if is_notebook(path) else path.rpartition(".")[2], stripnl=False)
     html = highlight(text, lexer, HtmlFormatter(nowrap=True))
     return [Markup(line) for line in html.split("\n")[: text.count("\n") + 1]]

@@ -106,7 +106,7 @@ def _explanation(
     assert first.evidence is not None
     heading = Text(title_of(criteria), style=f"bold {STATUS_STYLES[status_word(first)]}")
     if first.location:
-        heading.append(f"  {first.location.file}:{first.location.line}", style="not bold default")
+        heading.append(f"  {first.location}", style="not bold default")
     yield heading
     if first.tally:
         yield _indented(Text(first.tally))
@@ -126,6 +126,8 @@ def _explanation(
         # Indentation and line breaks matter in Python, so print the example unindented and
         # unwrapped.
         how = LANGUAGES[language].how_to_run
+        if first.location and first.location.cell:
+            how = "in a new cell at the end of your notebook, and run all the cells"
         yield Text(f"  To see it, save these lines {how}:", style="dim")
         yield Segment(first.evidence.example + "\n", Style(color="cyan"))
 

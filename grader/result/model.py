@@ -5,11 +5,20 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.contract.problems import Location as Location
-
 FORMAT = 1
 
 CriterionStatus = Literal["passed", "partial", "failed", "blocked", "review"]
+
+
+class Location(Struct, frozen=True, omit_defaults=True):
+    file: str
+    line: int
+    # In a notebook. The line is then counted from the start of the cell.
+    cell: int | None = None
+
+    def __str__(self) -> str:
+        cell = f"cell {self.cell}:" if self.cell else ""
+        return f"{self.file}:{cell}{self.line}"
 
 
 class Evidence(Struct, frozen=True):

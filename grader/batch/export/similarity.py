@@ -6,8 +6,10 @@ from pathlib import Path
 from grader import catalog
 from grader.batch.output import OutputFolder
 from grader.batch.run_file import Record
+from grader.contract.notebooks import is_notebook
 from grader.files.storage import files_under, write_tree
 from grader.files.text import decode
+from grader.intake.sources import source_text
 from grader.judge.assignment import Assignment, provided_for
 from grader.known_languages import LANGUAGES
 from grader.languages.outline import count_calls
@@ -51,5 +53,10 @@ def _base(template: dict[str, bytes], language: str) -> dict[str, bytes]:
 
 def _in_language(files: dict[str, bytes], language: str) -> dict[str, bytes]:
     suffixes = LANGUAGES[language].suffixes
-    texts = {name: decode(data) for name, data in files.items() if name.endswith(suffixes)}
+    texts = {
+        # Those tools read no notebooks.
+        f"{name}.py" if is_notebook(name) else name: source_text(name, data)
+        for name, data in files.items()
+        if name.endswith(suffixes)
+    }
     return {name: text.encode() for name, text in texts.items() if text.strip()}

@@ -9,6 +9,7 @@ from textwrap import indent
 
 from grader.contract.actions import ARITHMETIC, OPERATORS
 from grader.contract.names import CONSTRUCTOR, TEXT
+from grader.contract.notebooks import is_notebook
 from grader.languages.calls import Call, Handle, Link, link_of
 from grader.languages.examples import ExampleWriter, changed_argument
 from grader.languages.facts import Example
@@ -44,7 +45,12 @@ def _own_imports(steps: str, project: Project, files: PythonFiles) -> list[str]:
     wanted += [(name.rpartition(".")[2], path, None) for name, path in files.modules.items()]
     roots, imports = [], []
     for alias, path, member in wanted:
-        if re.search(rf"(?<![\w.]){re.escape(alias)}[(.]", steps):
+        if not re.search(rf"(?<![\w.]){re.escape(alias)}[(.]", steps):
+            continue
+        if is_notebook(path):
+            # The lines are pasted into the notebook itself.
+            imports.append(_import_line(f"__main__.{member}" if member else "__main__", alias))
+        else:
             root, module = files.import_path(path)
             roots.append(root)
             imports.append(_import_line(f"{module}.{member}" if member else module, alias))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from grader.contract.surveys import ClassSurvey, FileSurvey
 from grader.languages.choosing import Chooser
-from grader.workers.python.imports import ImportMap
+from grader.workers.python.imports import ImportMap, without_suffix
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class PythonFiles:
 
     def import_path(self, path: str) -> tuple[str, str]:
         """Split a path into the folder to import from, and the module's dotted name there."""
-        parts = path.removesuffix(".py").removesuffix("/__init__").split("/")
+        parts = without_suffix(path).removesuffix("/__init__").split("/")
         for depth, folder in enumerate(parts[:-1]):
             inside = "/".join(parts[: depth + 1]) + "/"
             if folder.isidentifier() and any(

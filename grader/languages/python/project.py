@@ -29,6 +29,7 @@ from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
 from grader.languages.python.files import PythonFiles
+from grader.languages.python.notebooks import SkippedParts
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.reach import unreached_lines
 from grader.languages.python.template import names_in_module, placeholders_in
@@ -56,6 +57,9 @@ class PythonProject(Project):
 
     def prepare(self) -> None:
         self._failures: dict[str, _LoadFailure] = {}
+        self._skipped = SkippedParts(self.sources)
+        # The sources as plain Python, which a notebook's are not.
+        self._code = dict(self.sources)
         self._surveys = self._compile()
         names = [declared.class_name for declared in self.declarations]
         self._chooser = Chooser[ClassSurvey](self._surveys, names, self._origins(self._surveys))
@@ -77,7 +81,7 @@ class PythonProject(Project):
         program = self.program if isinstance(self.program, str) else None
         self._put_provided_beside(filter(None, [program]))
         self._files = PythonFiles(
-            self.sources, self._surveys, self._chooser, chosen, self.module_files(), program
+            self._code, self._surveys, self._chooser, chosen, self.module_files(), program
         )
         self._note_partial_loads()
         self.notes += warnings_for(self._files, self._rubric.python, self._sandbox.packages.homes)
@@ -89,7 +93,10 @@ class PythonProject(Project):
             for path, failure in self._failures.items()
             if not (failure.reads_input and setup.watched is not None)
         }
-        return self.workers.reset(Reset(setup, self.class_files, self.module_files(), stops))
+        skipped = self._skipped.statements
+        return self.workers.reset(
+            Reset(setup, self.class_files, self.module_files(), stops, skipped)
+        )
 
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
         names = [call.method]
@@ -97,11 +104,13 @@ class PythonProject(Project):
             path = self.class_files.get(call.owner)
             declared = next(found for found in self.declarations if found.name == call.owner)
             names += method.names if (method := declared.method(call.method)) else ()
-        elif problem.exception_name == "ImportError" and not problem.frames:
+        elif problem.exception_name in ("ImportError", "AttributeError") and not problem.frames:
             path = self.module_files().get(call.owner)
         else:
             return None
-        if path not in self._failures:
+        if path and (cause := self._skipped.why_missing(path, names)):
+            return cause
+        if path not in self._failures or problem.exception_name == "AttributeError":
             return None
         survey = self._surveys[path]
         written = survey.defines if call.action == "declared" else survey.defines + survey.mentions
@@ -143,6 +152,8 @@ class PythonProject(Project):
                 raise NotGradable(f"the compiler {(reply.problem or DONE).in_words()}")
             sources[file] = _UNREADABLE
         surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
+        self._code |= reply.rewritten
+        sources |= reply.rewritten
         limits = self._worker_limits()
         self.workers.install(
             InstallPython(
@@ -156,6 +167,8 @@ class PythonProject(Project):
             )
         )
         for path, survey in surveys.items():
+            for left_out in survey.left_out:
+                self._skipped.add_cell(path, left_out)
             if error := survey.error:
                 reason = f"Line {error.line} of {path} does not parse ({error.text})."
                 cause = Unavailable(reason, Location(path, error.line))
@@ -211,14 +224,15 @@ class PythonProject(Project):
 
     def _record_failure(self, file: str, index: int, problem: Problem) -> None:
         lines = self._surveys[file].statement_lines
-        place = Location(file, lines[index] if index < len(lines) else 1)
+        start = place = Location(file, lines[index] if index < len(lines) else 1)
         if problem.location and problem.location.file == file:
             place = problem.location
         cause = Unavailable(f"Line {place.line} of {file} {problem.in_words()}", place)
         if problem.kind != "input":
             imports = [name.rpartition(".")[2] for name in self._surveys[file].imports]
             self._refuse_fault_of_provided(cause, uses=imports)
-        self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
+        if not self._skipped.add_statement(start, index, problem, cause):
+            self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
         if problem.exception_name == "ModuleNotFoundError":
             advice = "If students may use it, list it under `packages` in the rubric."
             self.flags.append(f"{file} imports what it is not given: {problem.text}. {advice}")
@@ -246,6 +260,10 @@ class PythonProject(Project):
         path = self._chooser.file_named((declared.module or declared.class_name).rpartition(".")[2])
         if path in self._failures:
             return self._failures[path].cause
+        names = [name for method in declared.methods for name in method.names]
+        wanted = names if declared.kind == "module" else [declared.class_name]
+        if cause := self._skipped.why_missing(None, wanted):
+            return cause
         what = "functions of" if declared.kind == "module" else "class"
         reason = f"No file defines the {what} {declared.class_name}."
         if declared.module:
@@ -266,6 +284,7 @@ class PythonProject(Project):
         for path, failure in sorted(self._failures.items()):
             if path in graded and failure.index > 0 and not failure.reads_input:
                 self.notes.append(f"{failure.cause.reason} The code above it was graded.")
+        self.notes += self._skipped.notes(graded)
 
 
 def _last_progress(notices: list[Notice], file: str) -> Progress:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Any
 
+from grader.contract.notebooks import is_notebook
 from grader.contract.problems import Location
 from grader.languages.facts import Definition, LayoutFault
 from grader.languages.python.files import PythonFiles
@@ -48,6 +49,9 @@ def layout_faults(files: PythonFiles) -> Iterator[LayoutFault]:
         for line, text in sorted(found):
             code = text[:4]
             is_slice = text == _BLANK_BEFORE_COLON and _SPACED_SLICE.search(lines[line - 1])
+            # The blank lines between a notebook's cells are not the student's.
+            if code.startswith("E30") and is_notebook(path):
+                continue
             if _LAYOUT.fullmatch(code) and not options.ignore_code(code) and not is_slice:
                 yield LayoutFault(_SAME_KIND.get(code, code), text, Location(path, line))
 

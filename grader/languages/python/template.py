@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import cache
 
 from grader.contract.surveys import FileSurvey
+from grader.workers.python.imports import without_suffix
+from grader.workers.python.notebooks import as_python
 from grader.workers.python.survey import survey_file
 
 
@@ -17,8 +19,8 @@ def placeholders_in(template: Mapping[str, str]) -> list[str]:
 
 def names_in_module(template: Mapping[str, str], module: str) -> set[str]:
     """Return the functions and classes that the template has in a module."""
-    ending = f"/{module.replace('.', '/')}.py"
-    texts = [text for path, text in template.items() if f"/{path}".endswith(ending)]
+    ending = f"/{module.replace('.', '/')}"
+    texts = [text for path, text in template.items() if f"/{without_suffix(path)}".endswith(ending)]
     return {name for text in texts for name in _survey(text).defines}
 
 
@@ -26,5 +28,5 @@ def names_in_module(template: Mapping[str, str], module: str) -> set[str]:
 def _survey(text: str) -> FileSurvey:
     # A template may leave gaps for students to fill.
     with suppress(SyntaxError, ValueError):
-        return survey_file(ast.parse(text), placeholders=())
+        return survey_file(ast.parse(as_python(text)[0]), placeholders=())
     return FileSurvey(classes=())

@@ -11,7 +11,7 @@ from grader.course.grades import Grade
 from grader.files.text import counted, printable
 from grader.files.times import written
 from grader.reports.feedback import BONUS_HEADING, losses, missed_bonuses, title_of
-from grader.reports.listing import listings
+from grader.reports.listing import anchor_of, listings
 from grader.reports.overview import TOPICS, Overview
 from grader.result.model import Result
 from grader.result.scoring import total
@@ -125,5 +125,10 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters |= {"counted": counted, "written": written, "title_of": title_of}
+    environment.filters |= {
+        "counted": counted,
+        "written": written,
+        "title_of": title_of,
+        "anchor_of": anchor_of,
+    }
     return environment

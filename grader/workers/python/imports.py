@@ -7,13 +7,17 @@ from grader.contract.surveys import FileSurvey
 from .packages import is_installed
 
 
+def without_suffix(path: str) -> str:
+    return path.rpartition(".")[0]
+
+
 class ImportMap:
     def __init__(self, surveys: dict[str, FileSurvey]) -> None:
         self._surveys = surveys
         self._by_name: dict[str, list[str]] = {}
         for path in surveys:
             folders = path.split("/")[:-1]
-            places = [path[: -len(".py")]]
+            places = [without_suffix(path)]
             places += ["/".join(folders[:end]) for end in range(1, len(folders) + 1)]
             for place in places:
                 known = self._by_name.setdefault(place.rpartition("/")[2], [])
@@ -29,7 +33,12 @@ class ImportMap:
         return max(places, key=lambda place: self._fit(place, parts, importer), default=None)
 
     def file_of(self, place: str) -> str | None:
-        paths = (f"{place}.py", f"{place}/__init__.py".lstrip("/"))
+        """Return the file that a place is, or the __init__.py that it has."""
+        initialiser = f"{place}/__init__.py".lstrip("/")
+        return self.module_at(place) or (initialiser if initialiser in self._surveys else None)
+
+    def module_at(self, place: str) -> str | None:
+        paths = (f"{place}.py", f"{place}.ipynb")
         return next((path for path in paths if path in self._surveys), None)
 
     def _is_meant(self, place: str, parts: list[str], importer: str) -> bool:
@@ -49,5 +58,5 @@ class ImportMap:
             if mine != theirs:
                 break
             shared += 1
-        beside = dirname(place) == dirname(importer) and f"{place}.py" != importer
+        beside = dirname(place) == dirname(importer) and place != without_suffix(importer)
         return whole_name_fits, beside, shared, -place.count("/")

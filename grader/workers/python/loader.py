@@ -11,11 +11,12 @@ from typing import Any
 from grader.contract.declarations import Declaration
 from grader.contract.messages import InstallPython, Reset, Stop
 from grader.contract.names import is_special, normalize_name
+from grader.contract.notebooks import is_notebook
 
 from .compiling import ADOPT_CLASS
 from .functions import Functions
 from .hooks import Hooks
-from .imports import ImportMap
+from .imports import ImportMap, without_suffix
 from .packages import is_installed
 from .reflection import Source, set_source
 
@@ -37,6 +38,7 @@ class Loader:
         self._declarations = project.declarations
         self._class_files = reset.class_files
         self._stops = reset.stops
+        self._skipped = reset.skipped
         self._imports = import_map
         self._statements_of = statements_of
         self._hooks = hooks
@@ -88,7 +90,7 @@ class Loader:
     def module(self, path: str) -> ModuleType:
         self._load_package_of(path)
         if path not in self._modules:
-            name = path[: -len(".py")].removesuffix("/__init__").replace("/", ".")
+            name = without_suffix(path).removesuffix("/__init__").replace("/", ".")
             taken = name in sys.modules or is_installed(name)
             self._load(path, f"submission.{name}" if taken else name, self._stops.get(path))
         return self._modules[path]
@@ -116,6 +118,8 @@ class Loader:
         module = ModuleType(name)
         names = vars(module)
         names.update(__file__=self._folder + path, __builtins__=vars(self.builtins))
+        if is_notebook(path):
+            names["display"] = print
         # A program that its own helper imports is loaded again under its name, as Python does.
         if name != "__main__":
             self._modules[path] = module
@@ -128,7 +132,8 @@ class Loader:
                     exec(salvaged, names)
         functions = self._functions_in(path, names)
         for index, code in enumerate(statements[: stop.index if stop else None]):
-            self._execute(code, names, (path, index))
+            if index not in self._skipped.get(path, ()):
+                self._execute(code, names, (path, index))
             for group in functions:
                 group.adopt_new()
         for group in functions:
@@ -164,7 +169,7 @@ class Loader:
 
     def _fill_gaps(self, module: ModuleType, path: str, stop: Stop | None) -> None:
         """Put shells where a file should have had classes, so that its importers still load."""
-        owed = [self._absent.get(normalize_name(basename(path)[: -len(".py")]))]
+        owed = [self._absent.get(normalize_name(without_suffix(basename(path))))]
         if stop:
             owed += [
                 self._declaration_for(owner.name, path) for owner in self._surveys[path].classes
@@ -249,8 +254,8 @@ class Loader:
     def _own_module(self, name: str, importer: str, fromlist: tuple[str, ...]) -> ModuleType | None:
         place = self._imports.find(name, importer)
         if place is not None:
-            is_file = f"{place}.py" in self._surveys
-            return self.module(f"{place}.py") if is_file else self._package(place, importer)
+            file = self._imports.module_at(place)
+            return self.module(file) if file else self._package(place, importer)
         wanted = {normalize_name(part) for part in (name.rpartition(".")[2], *fromlist)} & set(
             self._absent
         )
@@ -263,7 +268,7 @@ class Loader:
 
     def _package(self, folder: str, importer: str) -> ModuleType:
         """Return a view of a folder: what its __init__.py defines, and its files on demand."""
-        initialiser = self._imports.file_of(folder) if f"{folder}.py" not in self._surveys else None
+        initialiser = None if self._imports.module_at(folder) else self._imports.file_of(folder)
         defined = vars(self.module(initialiser)) if initialiser else {}
 
         def member(name: str) -> object:

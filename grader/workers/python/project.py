@@ -15,10 +15,12 @@ from types import CodeType
 from grader.contract.declarations import Declaration
 from grader.contract.messages import Compiled, InstallPython, PreparePython
 from grader.contract.names import normalize_name
+from grader.contract.notebooks import is_notebook
 from grader.contract.surveys import FileSurvey, ParseError
 
 from .compiling import compile_statements
 from .counting import mark_scans
+from .notebooks import as_python
 from .strip_prints import PrintStripper, may_print
 from .survey import survey_broken_file, survey_file, survey_functions
 
@@ -28,9 +30,13 @@ _MOST_SALVAGED = 500
 def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
     """Survey and compile every file. None of the student's code runs."""
     modules = [declared for declared in request.declarations if declared.kind == "module"]
-    surveys, code = {}, {}
+    surveys, code, rewritten = {}, {}, {}
     for path, source in request.sources.items():
         on_file(path)
+        left_out: list[ParseError] = []
+        if is_notebook(path):
+            source, left_out = as_python(source)
+            rewritten[path] = source
         try:
             tree, too_new = _parse_as_of(source, path, request.python)
             survey = survey_file(tree, request.placeholders)
@@ -39,12 +45,19 @@ def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
                 for module in modules
                 if _holds_functions_of(module, survey)
             ]
-            surveys[path] = replace(survey, classes=(*survey.classes, *as_classes), too_new=too_new)
+            surveys[path] = replace(
+                survey,
+                classes=(*survey.classes, *as_classes),
+                too_new=too_new,
+                left_out=tuple(left_out),
+            )
             code[path] = compile_statements(tree, request.folder + path)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             surveys[path] = survey_broken_file(source, error)
             code[path] = compile_statements(_salvage(source, path), request.folder + path)
-    return Compiled(surveys=dict(surveys), code=b64encode(marshal.dumps(code)).decode())
+    return Compiled(
+        surveys=dict(surveys), code=b64encode(marshal.dumps(code)).decode(), rewritten=rewritten
+    )
 
 
 def _holds_functions_of(module: Declaration, survey: FileSurvey) -> bool:
