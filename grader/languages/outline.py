@@ -9,20 +9,20 @@ from itertools import pairwise
 Block = tuple[str, ...]
 
 # An unclosed comment or string runs to the end, so that no text is scanned twice.
-_QUOTED = r"""
+QUOTED = r"""
     \"\"\"(?:\\.|.)*?(?:\"\"\"|\Z) | \'\'\'(?:\\.|.)*?(?:\'\'\'|\Z)
     | "(?:\\.|[^"\n])*"? | '(?:\\.|[^'\n])*'?
 """
 _PYTHON = re.compile(
     rf"""(?sxm)
-    (?P<comment> \#[^\n]* | ^[ \t]*[rRuU]?(?=\"\"\"|\'\'\')(?:{_QUOTED}) )
-    | (?P<prefix>[rRbBfFuU]{{0,2}}) (?P<string>{_QUOTED}) | \w+ | \S
+    (?P<comment> \#[^\n]* | ^[ \t]*[rRuU]?(?=\"\"\"|\'\'\')(?:{QUOTED}) )
+    | (?P<prefix>[rRbBfFuU]{{0,2}}) (?P<string>{QUOTED}) | \w+ | \S
     """
 )
 _JAVA = re.compile(
     rf"""(?sxm)
     (?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) | \b(?:package|import)\s[^;\n]*; )
-    | (?P<prefix>) (?P<string>{_QUOTED}) | [\w$]+ | \S
+    | (?P<prefix>) (?P<string>{QUOTED}) | [\w$]+ | \S
     """
 )
 _JAVA_WORDS = """
