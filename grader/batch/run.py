@@ -65,7 +65,7 @@ class Batch:
 
         Only the work that is being judged is kept in memory.
         """
-        options = Options(coverage=bool(self.record.settings.coverage))
+        options = Options(coverage=bool(self.record.settings.coverage), flags_pastes=True)
         being_judged: dict[str, Work] = {}
         with JudgePool(self.assignment, self.rubric, jobs, options) as pool:
             for team in self.course.teams:

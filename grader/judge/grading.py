@@ -42,6 +42,8 @@ class Options:
     # Whether anybody will read the examples.
     shrinks: bool = True
     coverage: bool = False
+    # Whether to flag code that was pasted from the checks.
+    flags_pastes: bool = False
 
 
 USUAL = Options()
@@ -87,6 +89,11 @@ class Judge:
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
+        flags = [*submission.skipped, *project.flags, *sorted(project.workers.warnings)]
+        if self.options.flags_pastes:
+            from grader.judge.pastes import paste_flags
+
+            flags += paste_flags(self.assignment, project)
         unscored = Result(
             submission=printable(submission.name),
             assignment=self.assignment.name,
@@ -94,9 +101,7 @@ class Judge:
             seed=self.rubric.seed,
             status="graded",
             notes=_distinct(notes),
-            flags=_distinct(
-                [*submission.skipped, *project.flags, *sorted(project.workers.warnings)]
-            ),
+            flags=_distinct(flags),
             files={name: printable(path) for name, path in project.graded_files().items()},
             unreached=unreached,
             grader_version=__version__,

@@ -103,6 +103,10 @@ class Project(ABC):
     def module_files(self) -> dict[str, str]:
         return {name: file for name, file in self.modules.items() if isinstance(file, str)}
 
+    def python_in_use(self, unpacked: set[str]) -> dict[str, str]:
+        """Return the text of the Python files that were graded, and of those that they import."""
+        return {}
+
     def locate(self, member: str) -> Location | None:
         """Return where a class, one of its methods or a module is written."""
         owner, _, name = member.partition(".")

@@ -10,6 +10,7 @@ from grader.errors import GraderError
 from grader.reports.as_json import to_json
 from grader.reports.feedback import plain_feedback
 from grader.result.model import CriterionResult, Result
+from grader.result.pastes import paste_flags_of
 from grader.result.scoring import total
 
 _VARIABLES = {
@@ -37,6 +38,9 @@ def to_classroom50(result: Result, heading: dict[str, str]) -> str:
     places = max(-int(criterion.max_score.as_tuple().exponent) for criterion in result.criteria)
     scale = 10**places
     tests = [_test(criterion, scale) for criterion in result.criteria]
+    if pastes := paste_flags_of(result):
+        # The schema allows extra keys only in a test.
+        tests[0]["flags"] = pastes
     sums = {key: sum(test[key] for test in tests) for key in ("score", "max-score")}
     # It refuses a score above the maximum, so a bonus can only make up for points that were lost.
     bonus = total(criterion.score for criterion in result.criteria if criterion.bonus)

@@ -6,6 +6,7 @@ from typing import Any
 from grader.reports.as_json import to_json
 from grader.reports.feedback import plain_feedback
 from grader.result.model import CriterionResult, Result
+from grader.result.pastes import paste_flags_of
 
 # The default for the top-level output renders HTML, and students' text goes into it.
 _AS_TEXT = {"output_format": "text", "test_output_format": "text", "test_name_format": "text"}
@@ -16,8 +17,13 @@ def to_gradescope(result: Result) -> str:
         # With neither a score nor tests, Gradescope reports a failed autograder, and no zero.
         return to_json({"output": f"Not graded: {result.reason}", **_AS_TEXT})
     waiting = ["Some criteria wait for a person to mark them."] if result.status == "review" else []
-    output = "\n".join([*waiting, *result.notes, *result.flags])
+    pastes = paste_flags_of(result)
+    flags = [flag for flag in result.flags if flag not in pastes]
+    output = "\n".join([*waiting, *result.notes, *flags])
     tests = [_test(criterion) for criterion in result.criteria]
+    if pastes:
+        # Students read the top-level output. A hidden test is shown to staff alone.
+        tests.append({"name": "For staff", "output": "\n".join(pastes), "visibility": "hidden"})
     return to_json({"score": result.score, "output": output, **_AS_TEXT, "tests": tests})
 
 

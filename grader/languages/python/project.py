@@ -29,6 +29,7 @@ from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
 from grader.languages.python.files import PythonFiles
+from grader.languages.python.imported import imported_by_work
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.reach import unreached_lines
 from grader.languages.python.template import names_in_module, placeholders_in
@@ -119,6 +120,9 @@ class PythonProject(Project):
 
     def layout_faults(self) -> Iterator[LayoutFault]:
         return style.layout_faults(self._files)
+
+    def python_in_use(self, unpacked: set[str]) -> dict[str, str]:
+        return {path: self.sources[path] for path in imported_by_work(self._files, unpacked)}
 
     def unreached(self) -> tuple[Unreached, ...]:
         # A worker reports what it has traced when it is reset.
