@@ -8,7 +8,7 @@ from pathlib import Path
 from posixpath import basename
 
 from grader.files.storage import files_under
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import PROVIDED, Assignment
 from grader.languages.project import Project
 from grader.languages.python.essence import Essence, essence_of
 from grader.languages.python.run_index import RunIndex
@@ -88,7 +88,7 @@ def paste_flags(assignment: Assignment, project: Project) -> list[str]:
 
 
 def shipped_code(assignment: Assignment) -> ShippedCode:
-    provided = [assignment.folder / "provided"] if assignment.folder else []
+    provided = [assignment.folder / PROVIDED] if assignment.folder else []
     return _indexed(assignment.checks, (*assignment.templates, *provided))
 
 

@@ -35,4 +35,4 @@ def imported_by_work(files: PythonFiles, unpacked: Collection[str]) -> list[str]
         new = {file for place in places if (file := imports.file_of(place))} - seen
         seen |= new
         paths += new
-    return sorted(paths)
+    return sorted(seen.difference(files.chooser.origins.provided))
