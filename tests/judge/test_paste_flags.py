@@ -101,7 +101,8 @@ def test_an_unpacked_file_is_not_work_just_because_an_empty_class_was_found_in_i
         class TooWide(Required, kind="exception"): ...
         ASSIGNMENT = Assignment(classes=(TooWide,), modules=("lab",))
     """
-    model = f"class TooWide(Exception): ...\n{MODEL}"
+    base = "class Base(Exception):\n    def __str__(self):\n        return repr(self.args)\n"
+    model = f"{base}class TooWide(Base): ...\n{MODEL}"
     unused, imported = results_of(
         tmp_path,
         {"checks/__init__.py": declared, "checks/model.py": model},

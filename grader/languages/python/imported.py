@@ -15,9 +15,7 @@ def imported_by_work(files: PythonFiles, unpacked: Collection[str]) -> list[str]
     imports = ImportMap(files.surveys)
     seen = set(files.modules.values())
     seen.update(
-        path
-        for path, survey in files.classes.values()
-        if path not in unpacked or not files.chooser.is_stub(survey)
+        path for path, survey in files.classes.values() if path not in unpacked or survey.has_code
     )
     if files.program and files.program not in unpacked:
         seen.add(files.program)
