@@ -103,12 +103,11 @@ def _survey_method(
     nodes = list(ast.walk(function))
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     outside_calls = [call for call in calls if not _is_own(call, owner)]
-    placeholder = _placeholder(function)
     return MethodSurvey(
         name=function.name,
         line=function.lineno,
-        stub=all(map(_does_nothing, _working_statements(function))) or placeholder in placeholders,
-        placeholder=placeholder,
+        stub=is_stub(function, placeholders),
+        placeholder=_placeholder(function),
         refuses=any(map(_raises_not_implemented, function.body)),
         documented=_is_documented(function) or borrows_docstring,
         returns_value=any(isinstance(node, ast.Return) and node.value for node in nodes),
@@ -116,6 +115,11 @@ def _survey_method(
         calls=tuple(sorted({_last_name(call.func) for call in calls})),
         outside_calls=tuple(sorted({_last_name(call.func) for call in outside_calls})),
     )
+
+
+def is_stub(function: Function, placeholders: Collection[str]) -> bool:
+    does_nothing = all(map(_does_nothing, _working_statements(function)))
+    return does_nothing or _placeholder(function) in placeholders
 
 
 def _is_own(call: ast.Call, owner: ast.ClassDef | None) -> bool:

@@ -25,6 +25,7 @@ public final class Main implements Channel.Service {
         return switch (name) {
             case "SurveyJava" -> survey(request.map("sources"), Set.copyOf(request.list("placeholders")));
             case "CompileJava" -> compile(request.map("sources"));
+            case "SurveyUsage" -> surveyUsage(request);
             default -> throw new IllegalArgumentException("no request is called " + name);
         };
     }
@@ -45,6 +46,22 @@ public final class Main implements Channel.Service {
             }
         }
         return new Message().with("surveys", surveys);
+    }
+
+    /** Describes what each piece of the sources uses. They are known to compile. */
+    private Message surveyUsage(Message request) throws IOException {
+        Javac.Task task = javac.task(request.map("sources"), false);
+        List<Source> parsed = task.parse();
+        task.analyze();
+        try {
+            Pieces pieces = new Pieces(parsed, Set.copyOf(request.list("placeholders")), request.text("program"));
+            for (Source source : parsed) {
+                new Uses(source, pieces).scan(source.unit, null);
+            }
+            return new Message().with("pieces", pieces.described());
+        } catch (StackOverflowError tooDeep) {
+            return new Message().with("problem", new Message().with("kind", "oversize"));
+        }
     }
 
     /** Returns the errors in the sources as they were written, or else their code with the hooks put in. */

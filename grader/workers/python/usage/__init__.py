@@ -1,0 +1,1 @@
+"""Works out what each piece of a Python submission uses, without running any of it."""
