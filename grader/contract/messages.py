@@ -20,6 +20,7 @@ from grader.contract.descriptions import (
 )
 from grader.contract.problems import Location, Problem
 from grader.contract.surveys import FileSurvey
+from grader.contract.usage import Piece
 from grader.contract.values import Changes, Json
 
 
@@ -84,6 +85,21 @@ class SurveyJava(Request[Compiled]):
 @dataclass(eq=False, repr=False)
 class CompileJava(Request[Compiled]):
     sources: dict[str, str]
+
+
+@dataclass(eq=False, repr=False)
+class Usage(Reply):
+    pieces: list[Piece] = field(default_factory=list)
+
+
+@dataclass(eq=False, repr=False)
+class SurveyUsage(Request[Usage]):
+    sources: dict[str, str]
+    placeholders: list[str]
+    # The file that is run as the program.
+    program: str | None
+    # For Python, which needs them to follow imports.
+    surveys: dict[str, FileSurvey] = field(default_factory=dict)
 
 
 @dataclass(eq=False, repr=False)

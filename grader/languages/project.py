@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import ClassVar
 
@@ -25,6 +26,7 @@ from grader.languages.facts import (
     Unavailable,
 )
 from grader.languages.origins import Origins
+from grader.languages.usage import UsageMap
 from grader.languages.workers import Workers
 from grader.result.model import Unreached
 from grader.rubric.model import Rubric
@@ -91,6 +93,14 @@ class Project(ABC):
     @abstractmethod
     def layout_faults(self) -> Iterator[LayoutFault]:
         """List the layout faults in those files."""
+
+    @abstractmethod
+    def survey_usage(self) -> UsageMap | Problem:
+        """Have a worker find what each piece of the student's code uses."""
+
+    @cached_property
+    def usage(self) -> UsageMap | Problem:
+        return self.survey_usage()
 
     def class_named(self, name: str) -> ClassInfo | Unavailable:
         if name not in self.classes:

@@ -11,6 +11,8 @@ from grader.contract.messages import (
     Reset,
     Setup,
     SurveyJava,
+    SurveyUsage,
+    Usage,
     WorkerLimits,
 )
 from grader.errors import NotGradable
@@ -55,6 +57,9 @@ class Compiler:
     def compile(self, sources: Mapping[str, str]) -> Compiled:
         """Return the errors, or else the code for a worker."""
         return self._ask(CompileJava(dict(sources)))
+
+    def survey_usage(self, request: SurveyUsage) -> Usage:
+        return self._workers.live().request(request, _SECONDS)
 
     def has_interface(self, qualified_name: str) -> bool:
         """Return whether the JDK has an interface of this name, such as java.util.Iterator."""

@@ -28,7 +28,9 @@ from grader.languages.java.provided import moved_sources
 from grader.languages.java.selection import Selection
 from grader.languages.java.sources import Sources
 from grader.languages.java.surveys import JavaClass, JavaMethod
+from grader.languages.java.usage import survey_usage
 from grader.languages.project import Project
+from grader.languages.usage import UsageMap
 from grader.sandbox.worker import Worker
 
 _NO_CLASSES = ("module-info.java", "package-info.java")
@@ -80,6 +82,10 @@ class JavaProject(Project):
     def layout_faults(self) -> Iterator[LayoutFault]:
         for path in self._selection.graded_files():
             yield from style.layout_faults(path, self.sources[path], self._selection.surveys[path])
+
+    def survey_usage(self) -> UsageMap | Problem:
+        compiler, texts = self._sandbox.resident(Compiler), self._sources.texts
+        return survey_usage(compiler, texts, self._selection, self._build.broken, self.template)
 
     def usual_spelling(self, method: str) -> str:
         return java_name(method)

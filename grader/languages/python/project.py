@@ -33,6 +33,8 @@ from grader.languages.python.notebooks import SkippedParts
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.reach import unreached_lines
 from grader.languages.python.template import names_in_module, placeholders_in
+from grader.languages.python.usage import survey_usage
+from grader.languages.usage import UsageMap
 from grader.languages.workers import DONE, OWN_WORK_SECONDS
 from grader.result.model import Unreached
 from grader.sandbox.worker import Worker
@@ -128,6 +130,10 @@ class PythonProject(Project):
 
     def layout_faults(self) -> Iterator[LayoutFault]:
         return style.layout_faults(self._files)
+
+    def survey_usage(self) -> UsageMap | Problem:
+        causes = {path: failure.cause for path, failure in self._failures.items()}
+        return survey_usage(self._files, causes, self.template, self._sandbox, self._rubric.limits)
 
     def unreached(self) -> tuple[Unreached, ...]:
         # A worker reports what it has traced when it is reset.

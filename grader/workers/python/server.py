@@ -31,6 +31,7 @@ from grader.contract.messages import (
     Results,
     RunProgram,
     Shapes,
+    SurveyUsage,
     Typed,
     Waiting,
     WasReset,
@@ -54,6 +55,7 @@ from .recording import Recorder
 from .reflection import assign, graph_of, source_of
 from .stdlib_patches import StdlibPatches
 from .tracing import Tracer
+from .usage.surveying import survey_usage
 
 
 class Terminal(NamedTuple):
@@ -76,6 +78,7 @@ class Server:
         self._unload: Callable[[], None] = lambda: None
         self._handlers: dict[type, Callable[[Any], Reply]] = {
             PreparePython: self._prepare,
+            SurveyUsage: survey_usage,
             InstallPython: self._install,
             Reset: self._reset,
             LoadFile: self._load,
