@@ -24,6 +24,7 @@ from grader.checks.exploring import explore
 from grader.checks.inspection import Stored, describe, is_written, stored
 from grader.checks.modelling import call_sequences, expect_like_model
 from grader.checks.properties import for_all
+from grader.checks.restrictions import expect_recursion, expect_without
 from grader.checks.screen import Screen
 from grader.checks.statistics import uneven_counts
 from grader.checks.style import expect_documented, expect_tidy_layout
@@ -58,8 +59,10 @@ __all__ = [
     "exits",
     "expect_documented",
     "expect_like_model",
+    "expect_recursion",
     "expect_steady_work",
     "expect_tidy_layout",
+    "expect_without",
     "explore",
     "for_all",
     "has_lost",
