@@ -98,6 +98,8 @@ class SurveyUsage(Request[Usage]):
     placeholders: list[str]
     # The file that is run as the program.
     program: str | None
+    # For Java: the course's own files, which are compiled too but count as a library.
+    provided: list[str] = field(default_factory=list)
     # For Python, which needs them to follow imports.
     surveys: dict[str, FileSurvey] = field(default_factory=dict)
 

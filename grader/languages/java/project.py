@@ -84,7 +84,8 @@ class JavaProject(Project):
             yield from style.layout_faults(path, self.sources[path], self._selection.surveys[path])
 
     def survey_usage(self) -> UsageMap | Problem:
-        compiler, texts = self._sandbox.resident(Compiler), self._sources.texts
+        compiler = self._sandbox.resident(Compiler, *self.requirements.provided.jars.values())
+        texts = self._sources.texts
         return survey_usage(compiler, texts, self._selection, self._build.broken, self.template)
 
     def usual_spelling(self, method: str) -> str:
