@@ -115,7 +115,8 @@ def _require_written(target: Target, reached: list[Piece], project: Project) -> 
         if piece.kind == "statement" and (piece.uses or piece.calls or piece.needs)
         if not functions or piece.file == project.program
     ]
-    if target.pieces and (is_stub or not any(map(is_work, code))):
+    needs_no_code = target.is_function and not target.pieces
+    if is_stub or not (needs_no_code or any(map(is_work, code))):
         reason = f"{target.name} is not written yet."
         raise Blocked.by(Unavailable(reason, target.location, unwritten=True))
 

@@ -89,7 +89,7 @@ class Targets:
         info = self._info(remote.owner)
         method = info.method(remote.method)
         spelling = self._project.spelling(remote.owner, remote.method)
-        if method is None or method.abstract:
+        if method is None or method.abstract or method.file in self._project.provided:
             reason = f"{remote.owner}.{spelling} is not written yet."
             raise Blocked.by(Unavailable(reason, info.location, unwritten=True))
         name, pieces = f"{remote.owner}.{spelling}", self._method(info, method)

@@ -73,8 +73,9 @@ JAVA = {
 }
 
 
-def verdicts(folder, declared, imports, rules, *solutions):
-    write_assignment(folder, declared, f"from grader.api import *\n{imports}\n{as_checks(rules)}")
+def verdicts(folder, declared, imports, rules, *solutions, more=None):
+    checks = f"from grader.api import *\n{imports}\n{as_checks(rules)}"
+    write_assignment(folder, declared, checks, more)
     return [
         {
             name: (one.status, one.location and one.location.line)
@@ -96,6 +97,43 @@ def test_the_same_rules_judge_declared_code_in_both_languages(tmp_path, files, r
     lost = dict.fromkeys(["method", "whole_class", "program"], ("failed", 3))
     assert whole == lost | {"module": ("failed", 2)}
     assert partial == lost | dict.fromkeys(["module", "function"], ("blocked", None))
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("java", marks=pytest.mark.slow)])
+def test_provided_code_counts_as_a_library(tmp_path, language, request):
+    provided = {"provided/course.py": "def first(items):\n    for item in items: return item"}
+    files = {
+        "sums.py": """
+            import course
+            def total(items):
+                return course.first(items) + total(items[1:]) if items else 0
+        """
+    }
+    if language == "java":
+        request.getfixturevalue("jdk")
+        provided = {
+            "provided/Course.java": """
+                interface Course {
+                    int total(int[] items);
+                    static int first(int[] items) { for (int item : items) return item; return 0; }
+                }
+            """
+        }
+        files = {
+            "Sums.java": """
+                class Sums implements Course {
+                    Course rest;
+                    public int total(int[] xs) { return Course.first(xs) + rest.total(xs); }
+                }
+            """
+        }
+    rules = {
+        "loops": 'expect_without(constructs="loop")',
+        "by_name": 'expect_without(calls="first", within=Sums.total)',
+        "recursive": "expect_recursion(Sums.total)",
+    }
+    (lost,) = verdicts(tmp_path, DECLARED, "from . import *", rules, files, more=provided)
+    assert lost == {"by_name": ("failed", 3)}
 
 
 def test_an_imported_name_is_found_as_the_student_spelt_it(tmp_path):

@@ -20,7 +20,8 @@ def survey_usage(
 ) -> UsageMap | Problem:
     """Survey the texts that compiled. `broken` has the top-level classes that needed repair."""
     program = selection.main[0] if selection.main else None
-    request = SurveyUsage(dict(texts), compiler.placeholders_in(template), program)
+    provided = sorted(selection.chooser.origins.provided)
+    request = SurveyUsage(dict(texts), compiler.placeholders_in(template), program, provided)
     reply = compiler.survey_usage(request)
     faults = {
         piece.number: broken[owner]

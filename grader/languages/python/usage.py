@@ -24,7 +24,7 @@ def survey_usage(
     """Survey the files in use. `causes` has the reason for each file that does not parse."""
     surveys = {path: files.surveys[path] for path in files.in_use()}
     sources = {path: files.sources[path] for path in surveys}
-    request = SurveyUsage(sources, placeholders_in(template), files.program, surveys)
+    request = SurveyUsage(sources, placeholders_in(template), files.program, surveys=surveys)
     # Student code could have tampered with any worker that has run it.
     with closing(Workers({}, sandbox, limits)) as workers:
         reply = workers.live().request(request, OWN_WORK_SECONDS)

@@ -33,6 +33,10 @@ final class Dispatch {
         };
     }
 
+    boolean isOutsideJdk(TypeElement type) {
+        return type != null && elements.getModuleOf(type) != null && elements.getModuleOf(type).isUnnamed();
+    }
+
     /** Returns the student's methods that take the place of a method in a class or below it. */
     List<ExecutableElement> overriders(ExecutableElement method, TypeElement receiver) {
         return own.stream()

@@ -53,6 +53,7 @@ public final class Main implements Channel.Service {
         Javac.Task task = javac.task(request.map("sources"), false);
         List<Source> parsed = task.parse();
         task.analyze();
+        parsed.removeIf(source -> request.list("provided").contains(source.path));
         try {
             Pieces pieces = new Pieces(parsed, Set.copyOf(request.list("placeholders")), request.text("program"));
             for (Source source : parsed) {

@@ -218,7 +218,7 @@ final class Uses extends TreePathScanner<Void, Void> {
             return;
         }
         // A List may be the student's own in principle, but list.add() inside add is no recursion.
-        if (isVirtual && isOwn(receiver)) {
+        if (isVirtual && dispatch.isOutsideJdk(receiver)) {
             dispatch.overriders(method, receiver).forEach(other -> piece.call(pieces.of(other), lineOf(tree)));
         }
         if (!isOwn(owner)) {
@@ -249,7 +249,7 @@ final class Uses extends TreePathScanner<Void, Void> {
     /** Links a method that Java calls without its being written, if it is the student's. */
     private void callUnseen(ExpressionTree operand, String name) {
         TypeElement receiver = classOf(operand);
-        ExecutableElement method = isOwn(receiver) ? dispatch.method(receiver, name) : null;
+        ExecutableElement method = dispatch.isOutsideJdk(receiver) ? dispatch.method(receiver, name) : null;
         if (method != null) {
             if (pieces.of(method) != null) {
                 piece.call(pieces.of(method), lineOf(operand));
@@ -275,7 +275,7 @@ final class Uses extends TreePathScanner<Void, Void> {
         }
     }
 
-    /** Returns whether something is, or is in, one of the classes that are being compiled. */
+    /** Returns whether something is, or is in, one of the student's classes. */
     private boolean isOwn(Element element) {
         return element != null && (pieces.of(element) != null || isOwn(element.getEnclosingElement()));
     }
