@@ -1,7 +1,7 @@
 """Finds the pieces of a submission that a check points at."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.contract.declarations import Declaration
 from grader.contract.descriptions import MethodInfo
@@ -19,8 +19,7 @@ from grader.remote.proxies import Lazy
 from grader.remote.required import Remote, Required, declaration_of
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     # The subject of a sentence.
     name: str
     pieces: list[Piece]

@@ -1,15 +1,14 @@
 """The pieces of a submission, and the ways that lead from one to another."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.contract.problems import Location
 from grader.contract.usage import Piece
 from grader.languages.facts import Unavailable
 
 
-@dataclass(frozen=True)
-class UsageMap:
+class UsageMap(NamedTuple):
     # The student's own pieces, by number. A link to any other number leads nowhere.
     pieces: Mapping[int, Piece]
     # Why a piece cannot be judged, by its number.

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..imports import ImportMap
 from . import library
@@ -18,30 +18,27 @@ _DISPLAYS = {
 }
 
 
-@dataclass(frozen=True)
-class Library:
+class Library(NamedTuple):
     """A module that is not the student's, or something in one, by its full name."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Package:
     """A folder of the student's."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Instance:
+class Instance(NamedTuple):
     """An object of one of the student's classes. Through `super()`, only its bases are seen."""
 
     of: Scope
     is_super: bool = False
 
 
-@dataclass(frozen=True)
-class Plain:
+class Plain(NamedTuple):
     """An object of one of Python's own types, and the expressions for its items."""
 
     type: str
