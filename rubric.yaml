@@ -38,6 +38,8 @@ assignments:
       # Is 3 4 5 1 2 solved? any_rotation says yes and starts_at_one says no.
       # Under either, a class may take one reading or the other, but must keep to it.
       solved: either
+    # What students may import beside the standard library.
+    # packages: [numpy]
     # Without a deadline nobody is late. Extensions go in extensions.csv, in the output folder.
     late:
       # due: 2026-03-10 13:00 America/Chicago

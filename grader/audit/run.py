@@ -117,7 +117,9 @@ class Auditor:
         never_cost = []
         needlessly_accepted = []
         if self._covers_all_files:
-            never_cost = [name for name in self._criteria if name not in failed_by_a_mutant]
+            # No mutant is made to break a rule such as "no loops".
+            testable = [name for name in self._criteria if "rules" not in name.split(".")]
+            never_cost = [name for name in testable if name not in failed_by_a_mutant]
             needlessly_accepted = sorted(accepted - {mutant.name for mutant in alive})
         return Audit(
             mutants=len(self._mutants),
@@ -169,7 +171,8 @@ def _lost(result: Result) -> list[str]:
 
 
 def _is_style(criterion: str) -> bool:
-    return "style" in criterion.split(".")
+    """Return whether a criterion is about how the code is written, and not what it does."""
+    return not {"style", "rules"}.isdisjoint(criterion.split("."))
 
 
 def _survivor(mutant: Mutant) -> Survivor:

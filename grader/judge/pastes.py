@@ -8,7 +8,9 @@ from pathlib import Path
 from posixpath import basename
 
 from grader.files.storage import files_under
-from grader.judge.assignment import PROVIDED, Assignment
+from grader.intake.sources import source_text
+from grader.judge.assignment import PROVIDED, Assignment, is_private
+from grader.known_languages import LANGUAGES
 from grader.languages.project import Project
 from grader.languages.python.essence import Essence, essence_of
 from grader.languages.python.run_index import RunIndex
@@ -21,6 +23,7 @@ _SHORTEST_RUN = 24
 _ENOUGH = 70
 # A template gives parts of functions too, so shorter runs of it are recognised.
 _SHORTEST_GIVEN = 10
+_PYTHON = LANGUAGES["python"].suffixes
 
 
 @dataclass
@@ -94,9 +97,7 @@ def shipped_code(assignment: Assignment) -> ShippedCode:
 
 @cache
 def _indexed(checks: Path, given: tuple[Path, ...]) -> ShippedCode:
-    public = {
-        path: text for path, text in _python_in(checks).items() if not path.startswith("private/")
-    }
+    public = {path: text for path, text in _python_in(checks).items() if not is_private(Path(path))}
     return ShippedCode(
         public,
         {f"{folder}/{path}": text for folder in given for path, text in _python_in(folder).items()},
@@ -104,12 +105,8 @@ def _indexed(checks: Path, given: tuple[Path, ...]) -> ShippedCode:
 
 
 def _python_in(folder: Path) -> dict[str, str]:
-    # Guessing encodings is slow, and the wrong one spoils little but comments and strings.
-    return {
-        path: data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
-        for path, data in files_under(folder).items()
-        if path.endswith(".py")
-    }
+    files = files_under(folder).items()
+    return {path: source_text(path, data) for path, data in files if path.endswith(_PYTHON)}
 
 
 def _essences(texts: Mapping[str, str]) -> dict[str, Essence]:

@@ -39,6 +39,7 @@ class Chooser(Generic[Class]):
                 not self.origins.later_versions(path),
                 not self.is_stub(found[path]),
                 -words_of_disuse(path),
+                found[path].has_code,
                 self._is_imported(path),
                 stem_of(path) == normalize_name(name),
                 *self._standing(path),

@@ -1,5 +1,6 @@
 """What is known of a Python submission's files, and which of them are graded."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from grader.contract.surveys import ClassSurvey, FileSurvey
@@ -17,15 +18,25 @@ class PythonFiles:
     modules: dict[str, str]
     program: str | None
 
-    def in_use(self) -> list[str]:
-        """List the student's files that were graded, and those of theirs that they import."""
-        used = [path for path, _ in self.classes.values()]
-        used += filter(None, [*self.modules.values(), self.program])
+    def in_use(self, unpacked: Collection[str] = ()) -> list[str]:
+        """List the student's files that were graded, and those of theirs that they import.
+
+        An empty class or a program that was found among the `unpacked` files of the starter's
+        wheel is not the student's work.
+        """
+        classes = self.classes.values()
+        used = [path for path, survey in classes if survey.has_code or path not in unpacked]
+        used += self.modules.values()
+        if self.program and self.program not in unpacked:
+            used.append(self.program)
         imports = ImportMap(self.surveys)
         for path in used:
-            places = (imports.find(name, path) for name in self.surveys[path].imports)
-            files = (imports.file_of(place) for place in places if place)
-            used += [file for file in files if file and file not in used]
+            survey = self.surveys[path]
+            places = {place for name in survey.imports if (place := imports.find(name, path))}
+            # As in `from utils import sorting`.
+            folders = [place for place in places if not imports.module_at(place)]
+            places.update(f"{folder}/{name}" for folder in folders for name in survey.mentions)
+            used += {file for file in map(imports.file_of, places) if file}.difference(used)
         return sorted(set(used).difference(self.chooser.origins.provided))
 
     def import_path(self, path: str) -> tuple[str, str]:

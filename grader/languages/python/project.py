@@ -30,10 +30,11 @@ from grader.languages.python import style
 from grader.languages.python.examples import write_example
 from grader.languages.python.files import PythonFiles
 from grader.languages.python.notebooks import SkippedParts
-from grader.languages.python.imported import imported_by_work
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.reach import unreached_lines
 from grader.languages.python.template import names_in_module, placeholders_in
+from grader.languages.python.usage import survey_usage
+from grader.languages.usage import UsageMap
 from grader.languages.workers import DONE, OWN_WORK_SECONDS
 from grader.result.model import Unreached
 from grader.sandbox.worker import Worker
@@ -131,7 +132,11 @@ class PythonProject(Project):
         return style.layout_faults(self._files)
 
     def python_in_use(self, unpacked: set[str]) -> dict[str, str]:
-        return {path: self.sources[path] for path in imported_by_work(self._files, unpacked)}
+        return {path: self.sources[path] for path in self._files.in_use(unpacked)}
+
+    def survey_usage(self) -> UsageMap | Problem:
+        causes = {path: failure.cause for path, failure in self._failures.items()}
+        return survey_usage(self._files, causes, self.template, self._sandbox, self._rubric.limits)
 
     def unreached(self) -> tuple[Unreached, ...]:
         # A worker reports what it has traced when it is reset.

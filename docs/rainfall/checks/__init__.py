@@ -1,0 +1,3 @@
+from grader.api import Assignment
+
+ASSIGNMENT = Assignment(modules=("rain",))
