@@ -1,58 +1,29 @@
 """Every kind of value that crosses the boundary as a copy, and how it is taken apart and rebuilt.
 
 To add a kind, add a row to `_FIXED` or `_MUTABLE`. The judge and the Python worker both use these
-tables. A value of any other type crosses as a handle.
+tables. NumPy's and pandas' rows are in `libraries/`. A value of any other type crosses as a handle.
 """
 
 import builtins
-import sys
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
-from math import prod
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-MOST_ITEMS = 1_000_000
+from grader.contract.copying import MOST_ITEMS as MOST_ITEMS
+from grader.contract.copying import CannotCross as CannotCross
+from grader.contract.copying import FixedKind as FixedKind
+from grader.contract.copying import Kind
+from grader.contract.copying import MutableKind as MutableKind
+from grader.contract.copying import TooLarge as TooLarge
+from grader.contract.libraries import numpy_kinds, pandas_kinds
+
 _LARGEST_EXPONENT = 100_000
-
-
-class TooLarge(Exception):
-    """A value is past the limit on size or on depth."""
-
-
-class CannotCross(Exception):
-    """The receiving side cannot rebuild a value. That is never the student's fault."""
-
-
-@dataclass(frozen=True)
-class FixedKind:
-    """A kind of value that cannot change."""
-
-    name: str
-    type: type
-    # The parts are values too, and are copied in turn.
-    parts: Callable[[Any], Iterable[Any]]
-    build: Callable[[list[Any]], Any]
-
-
-@dataclass(frozen=True)
-class MutableKind:
-    """A kind of container. It keeps its identity, so it is made empty and then filled."""
-
-    name: str
-    type: type
-    parts: Callable[[Any], Iterable[Any]]
-    refill: Callable[[Any, list[Any]], object]
-    # What an empty one is made with, such as a deque's greatest length.
-    options: Callable[[Any], Iterable[Any]] | None = None
-    # Builds an empty one from those options. By default the type itself does.
-    make: Callable[..., Any] | None = None
 
 
 def _as_text(
@@ -141,22 +112,6 @@ def _mapping(name: str, kind: type, **more: Any) -> MutableKind:
     return MutableKind(name, kind, _keys_and_values, _refill_mapping, **more)
 
 
-def _make_ndarray(dtype: str, shape: tuple[int, ...]) -> Any:
-    try:
-        import numpy
-    except ImportError:
-        raise CannotCross("an array cannot be passed, since student code has no NumPy") from None
-    if numpy.dtype(dtype).kind not in "biufcUS":
-        raise ValueError("only arrays of numbers or of text are copied")
-    if prod(shape) * numpy.dtype(dtype).itemsize > 16 * MOST_ITEMS:
-        raise TooLarge
-    return numpy.zeros(shape, dtype)
-
-
-def _refill_ndarray(array: Any, parts: list[Any]) -> None:
-    array[...] = sys.modules["numpy"].frombuffer(parts[0], array.dtype).reshape(array.shape)
-
-
 _FIXED = [
     # JSON itself has small integers and finite floats. Hexadecimal has no limit on its digits.
     _as_text("int", int, hex, lambda text: int(text, 16)),
@@ -202,24 +157,17 @@ _MUTABLE = [
     _mapping("OrderedDict", OrderedDict),
     _mapping("defaultdict", defaultdict, options=lambda mapping: [mapping.default_factory]),
 ]
-# NumPy may not be installed, so its arrays are known by the name of their type.
-_NDARRAY = MutableKind(
-    "ndarray",
-    object,
-    lambda array: [array.tobytes()],
-    _refill_ndarray,
-    options=lambda array: [array.dtype.str, array.shape],
-    make=_make_ndarray,
-)
 
-Kind = FixedKind | MutableKind
 _ALL: list[Kind] = [*_FIXED, *_MUTABLE]
 BY_TYPE = {kind.type: kind for kind in _ALL}
-BY_NAME = {kind.name: kind for kind in (*_ALL, _NDARRAY)}
+BY_NAME = {kind.name: kind for kind in (*_ALL, *numpy_kinds.KINDS, *pandas_kinds.KINDS)}
+NUMPY_NUMBER = numpy_kinds.NUMBER
+# The packages that have kinds of their own.
+LIBRARIES = ("numpy", "pandas")
 
 # Classes that cross by name. None of them can run code or open a file, whoever calls it.
 SHARED_CLASSES: dict[str, type] = {
-    **{name: kind.type for name, kind in BY_NAME.items() if kind is not _NDARRAY},
+    **{kind.name: kind.type for kind in _ALL},
     **{shared.__name__: shared for shared in (object, bool, str, type(None))},
     **{
         name: value
@@ -235,15 +183,18 @@ BASES: tuple[type, ...] = (
 )
 
 
+def is_array(value: Any) -> bool:
+    """Return whether a value is an array, a Series or a DataFrame."""
+    kind = kind_of(value)
+    return kind is not None and kind.name in ("ndarray", "MaskedArray", "Series", "DataFrame")
+
+
 def kind_of(value: Any) -> Kind | None:
     """Return the kind of a value that crosses as a copy."""
     owner = type(value)
     if owner in BY_TYPE:
         return BY_TYPE[owner]
-    is_ndarray = owner.__module__ == "numpy" and owner.__name__ == "ndarray"
-    return _NDARRAY if is_ndarray and value.dtype.kind in "biufcUS" else None
-
-
-def is_numpy_scalar(value: object) -> bool:
-    numpy = sys.modules.get("numpy")
-    return numpy is not None and isinstance(value, numpy.number | numpy.bool_ | numpy.character)
+    module = (value if owner is type else owner).__module__
+    if type(module) is not str or not module.startswith(LIBRARIES):
+        return None
+    return numpy_kinds.kind_of(value) or pandas_kinds.kind_of(value)

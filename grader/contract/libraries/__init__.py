@@ -1,0 +1,1 @@
+"""How NumPy's and pandas' values are copied. Neither is imported until one of them arrives."""
