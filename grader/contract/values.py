@@ -17,12 +17,13 @@ from grader.contract.kinds import (
     BY_NAME,
     BY_TYPE,
     CLASS_NAMES,
+    LIBRARIES,
     MOST_ITEMS,
+    NUMPY_NUMBER,
     SHARED_CLASSES,
     FixedKind,
     MutableKind,
     TooLarge,
-    is_numpy_scalar,
     kind_of,
 )
 
@@ -103,6 +104,8 @@ class Codec:
         self._depth = self._bytes = 0
         # The types that have crossed as handles, which are quicker to know the second time.
         self._handle_types: set[type] = set()
+        # A declared call takes and gives plain numbers, which every language has.
+        self.keeps_numpy_numbers = False
         # For each set that was decoded, by its identity: its items in the sender's order.
         self.set_orders: dict[int, list[Any]] = {}
 
@@ -199,12 +202,12 @@ class Codec:
             if is_json_scalar(value):
                 return value
             if kind := kind_of(value):
+                if kind is NUMPY_NUMBER and not self.keeps_numpy_numbers:
+                    return self._encode(value.item())
                 return self._encode_as(kind, value)
             if owner is type and value in CLASS_NAMES:
                 return {"kind": "shared class", "name": CLASS_NAMES[value]}
-            if is_numpy_scalar(value) and type(value.item()) is not owner:
-                return self._encode(value.item())
-            if owner is not type and owner.__module__ != "numpy":
+            if owner is not type and not str(owner.__module__).startswith(LIBRARIES):
                 self._handle_types.add(owner)
         self._count(_HANDLE_BYTES)
         return self._deeper(self._export, value, self)

@@ -86,6 +86,7 @@ class Connection:
         self.stand_ins = StandIns(settings, models, active, self.handles, on_stand_in)
         # For the containers that stay shared from one call to the next.
         self._lasting = self.handles.new_codec(for_declared=False)
+        self._lasting.keeps_numpy_numbers = True
         self._deferred: list[DeferredCall] = []
         self._questions = self._stand_in_calls = self._messages_in_progress = 0
 
@@ -140,8 +141,10 @@ class Connection:
                 codec.apply(results.changes)
         except TooLarge:
             return Problem("oversize")
-        except (Garbled, CannotCross):
+        except Garbled:
             return Problem("garbled")
+        except CannotCross as error:
+            return Problem("unsupported", str(error))
         finally:
             self._messages_in_progress -= 1
         return None
@@ -243,6 +246,8 @@ class Connection:
             yield
         except TooLarge:
             raise CheckError(_TOO_LARGE) from None
+        except CannotCross as error:
+            raise CheckError(str(error)) from None
         finally:
             self._messages_in_progress -= 1
 

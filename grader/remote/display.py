@@ -50,6 +50,6 @@ def show_value(value: Any) -> str:
 def _plain_repr(value: Any) -> str:
     try:
         return repr(value)
-    except (ValueError, RecursionError):
+    except (ValueError, OverflowError, RecursionError):
         # Python refuses to print an integer of thousands of digits.
         return f"<a very large {type(value).__name__}>"

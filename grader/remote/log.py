@@ -136,6 +136,8 @@ def _copied(value: Any, copies: dict[int, Any], depth: int = 0) -> Any:
         return tuple(_copied(item, copies, depth + 1) for item in value)
     if not isinstance(kind, MutableKind) or depth >= _DEEPEST_COPY:
         return value
+    if kind.snapshot:
+        return copies.setdefault(id(value), kind.snapshot(value))
     copied = copies[id(value)] = copy(value)
     parts = list(kind.parts(value))
     if not BY_TYPE.keys().isdisjoint(set(map(type, parts)) - {int, float}):

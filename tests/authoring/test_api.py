@@ -133,7 +133,7 @@ def test_it():
         ("import socket; Box().put(socket)", "a module cannot be passed"),
         ("Box().put(range(10**12))", "a value that is too large"),
         ("pytest.importorskip('nowhere')", "a check cannot be skipped"),
-        ("import numpy; Box().put(numpy.zeros(2))", "an array cannot be passed"),
+        ("import numpy; Box().put(numpy.zeros(2))", "a value of numpy's cannot be passed"),
         ("pytest.xfail()", "a check cannot be skipped"),
         ("raise SystemExit", "SystemExit"),
         ("expect_like_model(Box(), 3, [('get',)])", "the model, int, has no method get"),

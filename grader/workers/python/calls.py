@@ -43,6 +43,7 @@ class Caller:
         self._ask = ask
         # For the containers that stay shared from one request to the next.
         self._lasting = self.handles.new_codec()
+        self._lasting.keeps_numpy_numbers = True
         self._request: MakeCalls | None = None
 
     def answer(self, request: MakeCalls, binder: Binder) -> Results:

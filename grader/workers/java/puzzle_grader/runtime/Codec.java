@@ -45,6 +45,7 @@ final class Codec {
             case "tuple", "values", "items" -> new Compound("tuple", Compound.NO_ID, decodeAll(value.list("parts")));
             case "frozenset", "keys" -> new Compound("frozenset", Compound.NO_ID, decodeAll(value.list("parts")));
             case "NotImplemented" -> null;
+            case "numpy number" -> decode(value.list("parts").get(1));
             case "range" -> decodeRange(value.list("parts"));
             default -> Scalars.decode(value);
         };
