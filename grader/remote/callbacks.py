@@ -32,7 +32,10 @@ _CANNOT_CROSS = (
     *(socket.socket, memoryview),
 )
 # The public methods of these packages' objects lead to everything in the judge.
-_CLOSED_PACKAGES = ("_pytest.", "pluggy.", "hypothesis.", "unittest.case", "grader.remote.session")
+_CLOSED_PACKAGES = (
+    *("_pytest.", "pluggy.", "hypothesis.", "unittest.case", "grader.remote.session"),
+    *("pandas.", "matplotlib."),
+)
 _FUNCTIONS = (FunctionType, MethodType, BuiltinFunctionType)
 # What a mock is set up and inspected with. Anything else on one is what it pretends to have.
 _MOCK_MODULE = "unittest.mock"

@@ -3,12 +3,12 @@
 import collections.abc
 import sys
 from collections.abc import Callable
-from types import GeneratorType
+from types import FunctionType, GeneratorType
 from typing import Any
 
 from grader.contract.actions import OPERATORS
 from grader.contract.descriptions import ClassShape
-from grader.contract.kinds import BASES, SHARED_CLASSES
+from grader.contract.kinds import BASES, LIBRARIES, SHARED_CLASSES
 from grader.contract.names import is_special
 from grader.contract.values import Garbled
 from grader.languages.calls import Link
@@ -72,6 +72,8 @@ class Mirrors:
         if shape.module == "builtins" and shape.name in _ITERATORS:
             # `isinstance`, and so `inspect.isgenerator`, believes this.
             members["__class__"] = property(lambda _: _ITERATORS[shape.name])
+        elif drawn := _matplotlib_class(shape):
+            members["__class__"] = property(lambda _: drawn)
         for names, is_method in ((shape.methods, True), (shape.attributes, False)):
             ordinary = [name for name in names if not is_special(name) and "_grader_" not in name]
             members |= {name: RemoteAttribute(name, is_method) for name in ordinary}
@@ -86,13 +88,25 @@ class Mirrors:
 
 
 def _same_class(shape: ClassShape) -> type | None:
-    """Return the judge's own class, for a built-in base or an exception of the standard library."""
+    """Return the judge's own class, for a built-in base or a library's exception."""
     shared = SHARED_CLASSES.get(shape.name)
     if shared and shared.__module__ == shape.module:
         is_base = shared is object or shared in BASES or issubclass(shared, BaseException)
         return shared if is_base else None
     package = shape.module.partition(".")[0]
-    if package not in sys.stdlib_module_names or package in _STEERING_PACKAGES:
+    is_standard = package in sys.stdlib_module_names and package not in _STEERING_PACKAGES
+    if not (is_standard or package in LIBRARIES):
         return None
     found = vars(sys.modules.get(shape.module, sys)).get(shape.name)
-    return found if isinstance(found, type) and issubclass(found, Exception) else None
+    if not (isinstance(found, type) and issubclass(found, Exception)):
+        return None
+    # One of NumPy's that prints itself in its own way needs attributes, which do not cross.
+    return found if is_standard or not isinstance(found.__str__, FunctionType) else None
+
+
+def _matplotlib_class(shape: ClassShape) -> type | None:
+    """Return the judge's own class of that name, so that a handle to an Axes is a `plt.Axes`."""
+    if shape.module.partition(".")[0] not in ("matplotlib", "mpl_toolkits"):
+        return None
+    found = vars(sys.modules.get(shape.module, sys)).get(shape.name)
+    return found if isinstance(found, type) and found.__module__ == shape.module else None
