@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grader.contract.declarations import Method
+from grader.contract.kinds import is_array
 from grader.contract.names import CONSTRUCTOR
 from grader.languages.calls import Call, Handle, Link
 from grader.languages.project import Project
@@ -70,7 +71,8 @@ def changed_argument(call: Call) -> int | None:
     places = [
         place
         for place, argument in enumerate(call.arguments)
-        if isinstance(argument, list | dict | set) and not isinstance(argument, Handle)
+        if (isinstance(argument, list | dict | set) and not isinstance(argument, Handle))
+        or is_array(argument)
     ]
     if not places:
         return None

@@ -16,8 +16,10 @@ from pathlib import PurePath
 from types import FunctionType
 from typing import Any
 
+from grader.contract.kinds import BY_TYPE, kind_of
 from grader.languages.calls import Handle
 from grader.languages.examples import holds_objects, one_to_a_line
+from grader.languages.python.library_literals import LibraryWriter
 
 # Types whose repr is their source, with the import that it needs.
 _IMPORTS: dict[type, str | None] = {
@@ -66,13 +68,9 @@ class LiteralWriter:
         if isinstance(value, PurePath):
             self.imports.add("from pathlib import Path")
             return f"Path({str(value)!r})"
-        if kind.__module__ == "numpy":
-            self.imports.add("import numpy")
-            return (
-                f"numpy.array({self.write(value.tolist())})"
-                if value.ndim
-                else self.write(value.item())
-            )
+        if kind not in BY_TYPE and (copied := kind_of(value)):
+            library = LibraryWriter(self.write, self._unwritable, self.imports)
+            return library.write(value, copied.name)
         if isinstance(value, Enum):
             return self._unwritable(f"{kind.__name__}.{value.name}")
         return self._other(value)
