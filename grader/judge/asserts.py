@@ -11,6 +11,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from grader.contract.names import CONSTRUCTOR, normalize_name
+from grader.judge.array_asserts import compared_arrays
 from grader.judge.runs import CheckRun, Comparison
 from grader.languages.examples import changed_argument
 from grader.remote.display import show_value
@@ -82,13 +83,19 @@ class _Assertion(NamedTuple):
     operands: tuple[ast.expr, ...] = ()
 
 
-def failure_from_assert(error: AssertionError, run: CheckRun) -> Failure:
+def failure_from_assert(error: Exception, run: CheckRun) -> Failure:
     session, log = run.session, run.session.log
     frames = list(walk_tb(error.__traceback__))
+    arrays = compared_arrays(error, log)
     stated = _plain_assert(error, *frames[-1], run) or _unittest_assert(error, frames)
+    if arrays:
+        message = stated.message if stated else arrays.message
+        stated = _Assertion(arrays.source, message, arrays.comparison, arrays.operands)
     if stated is None:
         return Failure(str(error) or "A check failed.")
     sides, seen = _sides(stated, log)
+    if arrays:
+        sides["hint"] = arrays.hint(seen)
     last = log.last
     is_named = last and normalize_name(last.method) in normalize_name(stated.source)
     is_last_answer = bool(sides and log.answers) and seen is log.last_answer
@@ -154,11 +161,11 @@ def _is_answer_on_the_right(
 
 
 def _plain_assert(
-    error: AssertionError, frame: FrameType, line: int, run: CheckRun
+    error: Exception, frame: FrameType, line: int, run: CheckRun
 ) -> _Assertion | None:
     comparison = run.take_comparison()
     node = _node_at(frame, line, ast.Assert)
-    if node is None:
+    if node is None or not isinstance(error, AssertionError):
         return None
     # pytest adds its own account below the author's message.
     message = re.split(r"\nassert ", str(error))[0].replace("\n  ", "\n") if node.msg else ""
@@ -191,9 +198,7 @@ def _read_sides(test: ast.Compare, frame: FrameType) -> Comparison | None:
     return None
 
 
-def _unittest_assert(
-    error: AssertionError, frames: list[tuple[FrameType, int]]
-) -> _Assertion | None:
+def _unittest_assert(error: Exception, frames: list[tuple[FrameType, int]]) -> _Assertion | None:
     calls = [
         (caller, frame)
         for caller, (frame, _) in pairwise(frames)

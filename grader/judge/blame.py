@@ -8,6 +8,7 @@ import pytest
 
 from grader.errors import CheckError
 from grader.files.storage import PACKAGE
+from grader.judge.array_asserts import compared_arrays, is_raised_in_library
 from grader.judge.asserts import failure_from_assert
 from grader.judge.runs import CheckRun
 from grader.remote.display import show_value
@@ -45,8 +46,12 @@ def failure_for(error: BaseException, run: CheckRun) -> Failure | None:
         owner = getattr(error.obj, "__name__", type(error.obj).__name__)
         mistake = CheckError(f"{owner} declares no method {error.name}")
         raise mistake.with_traceback(error.__traceback__) from None
-    if isinstance(error, _FROM_AN_ODD_ANSWER) and not is_raised_in_grader(error, checks):
-        return _unusable_answer(error, session)
+    is_odd = isinstance(error, _FROM_AN_ODD_ANSWER) or is_raised_in_library(error)
+    if is_odd and isinstance(error, Exception) and not is_raised_in_grader(error, checks):
+        failure = _unusable_answer(error, session)
+        if failure and compared_arrays(error, session.log):
+            return failure_from_assert(error, run)
+        return failure
     return None
 
 

@@ -1,5 +1,6 @@
 """Runs one of pytest's items again and again. Every use of pytest's private names is here."""
 
+import ast
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -48,6 +49,14 @@ def comparisons_sent_to(record: Callable[[str, object, object], None]) -> Iterat
         with suppress(AttributeError, KeyError):
             patch.setattr(sys.modules[_ASSERT_HELPERS], "_reprcompare", record)
         yield
+
+
+def rewritten(source: str) -> ast.Module:
+    """Return an assert as pytest runs it, with a variable for each of its parts."""
+    tree = ast.parse(source)
+    with suppress(AttributeError, KeyError, TypeError):
+        sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(tree, source.encode())
+    return tree
 
 
 def call_strictly(item: pytest.Function) -> Callable[[], None]:
