@@ -272,3 +272,10 @@ def test_what_cannot_cross_is_the_authors_error(tmp_path, body, words):
     result = graded(tmp_path, {"one": body})
     assert result.status == "ungraded"
     assert words in result.reason
+
+
+def test_code_without_numpy_is_given_plain_numbers(tmp_path):
+    checks = as_checks({"one": "assert lab.kinds(np.int8(1), np.float32(2)) == [int, float]"})
+    write_assignment(tmp_path, DECLARED, HEAD + checks)
+    solution = "def kinds(*given): return list(map(type, given))"
+    assert grade_all(tmp_path, {"lab.py": solution})[0].has_full_marks
