@@ -7,6 +7,7 @@ from grader.contract.declarations import Declaration
 from grader.contract.descriptions import Description, MethodInfo
 from grader.contract.problems import Location
 from grader.intake.provided import Provided
+from grader.languages.suites import Suite
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,9 @@ class Requirements:
     # The files that students start from, in every language.
     template: Mapping[str, bytes]
     provided: Provided
+    suite: Suite | None = None
+    # The Python files that a suite runs as programs, named as modules.
+    scripts: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:

@@ -26,6 +26,7 @@ from grader.languages.facts import (
     Unavailable,
 )
 from grader.languages.origins import Origins
+from grader.languages.suites import CaseResult, SuiteTest
 from grader.languages.usage import UsageMap
 from grader.languages.workers import Workers
 from grader.result.model import Unreached
@@ -101,6 +102,10 @@ class Project(ABC):
     @cached_property
     def usage(self) -> UsageMap | Problem:
         return self.survey_usage()
+
+    def run_tests(self, tests: Sequence[SuiteTest]) -> Iterator[CaseResult]:
+        """Run some of the suite's tests inside a worker. Each has at least one result."""
+        raise NotImplementedError
 
     def class_named(self, name: str) -> ClassInfo | Unavailable:
         if name not in self.classes:
