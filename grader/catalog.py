@@ -16,7 +16,13 @@ from grader.errors import CheckError, GraderError, suggest
 from grader.files.storage import PACKAGE, shipped, shown
 from grader.intake.sources import is_source
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment, StarterCopy, provided_for, requirements_of
+from grader.judge.assignment import (
+    SUITE_LANGUAGES,
+    Assignment,
+    StarterCopy,
+    provided_for,
+    requirements_of,
+)
 from grader.judge.check_imports import imports_under
 from grader.judge.mistakes import authors_error
 from grader.known_languages import LANGUAGES, for_language
@@ -122,6 +128,12 @@ def _mistake_in(declared: Assignment) -> str | None:
         return "`classes` should list classes that derive from Required."
     if strangers := [owner.__name__ for owner in declared.stand_ins if owner not in classes]:
         return f"{strangers[0]} has a stand-in, but is not among the classes."
+    if declared.suite not in (None, *SUITE_LANGUAGES):
+        return (
+            f"`suite` cannot be {declared.suite!r}. {suggest(str(declared.suite), SUITE_LANGUAGES)}"
+        )
+    if not isinstance(declared.scripts, tuple | list):
+        return '`scripts` should list names, as in scripts=("game",). Note the comma.'
     if not isinstance(declared.modules, tuple | list):
         return '`modules` should list names, as in modules=("lab",). Note the comma.'
     for name in declared.modules:

@@ -52,6 +52,7 @@ def _prepare_imports(config: pytest.Config, folder: Path) -> None:
         return
     from grader import catalog
     from grader.errors import GraderError
+    from grader.judge.assignment import module_names
     from grader.judge.fixtures import SharedFolders
     from grader.remote.modules import importable
 
@@ -59,7 +60,12 @@ def _prepare_imports(config: pytest.Config, folder: Path) -> None:
     with suppress(GraderError):
         pytest.register_assert_rewrite("checks")
         assignment, stack = catalog.read_folder(folder), ExitStack()
-        stack.enter_context(importable(assignment.modules, assignment.checks))
+        if assignment.suite:
+            raise pytest.UsageError(
+                f"{folder} was made from an existing suite. To run that on a solution, "
+                f"use: grader check SOLUTION --assignment {folder}"
+            )
+        stack.enter_context(importable(module_names(assignment), assignment.checks))
         config.add_cleanup(stack.close)
         config.pluginmanager.register(SharedFolders())
         config.stash[_PREPARED] = True

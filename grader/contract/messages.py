@@ -19,6 +19,7 @@ from grader.contract.descriptions import (
     Trap,
 )
 from grader.contract.problems import Location, Problem
+from grader.contract.suites import CaseEnding, TestFacts
 from grader.contract.surveys import FileSurvey
 from grader.contract.usage import Piece
 from grader.contract.values import Changes, Json
@@ -409,6 +410,68 @@ class Typed(Answer):
 @dataclass(eq=False, repr=False)
 class Abandon(Answer):
     """Stop the program that is waiting."""
+
+
+# An existing suite
+
+
+@dataclass(eq=False, repr=False)
+class ProcessEnded(Reply):
+    # Standard output and standard error since the last message, as Latin-1.
+    printed: tuple[str, str] = ("", "")
+
+
+@dataclass(eq=False, repr=False)
+class RunProcess(Request[ProcessEnded]):
+    """Run one of the student's files, or else some code that may import their modules."""
+
+    file: str
+    code: str
+    modules: dict[str, str | None]
+    # The program's own name, as it was given, and what follows that.
+    name: str
+    arguments: tuple[str, ...]
+    folder: str
+    environment: dict[str, str]
+    is_terminal: bool
+    merges_errors: bool
+    seconds: float
+
+
+@dataclass(eq=False, repr=False)
+class ProcessWaiting(Waiting):
+    """The process wants input. It is answered with `Input`."""
+
+    printed: tuple[str, str] = ("", "")
+
+
+@dataclass(eq=False, repr=False)
+class TestsRun(Reply):
+    tests: list[TestFacts] = field(default_factory=list)
+    # Why each file that could not be imported was not.
+    unloaded: dict[str, CaseEnding] = field(default_factory=dict)
+    last: CaseEnding | None = None
+
+
+@dataclass(eq=False, repr=False)
+class RunTests(Request[TestsRun]):
+    """Import some files of tests, and run the cases of the tests named, from one case on."""
+
+    suite_files: list[str]
+    files: list[str]
+    tests: list[str]
+    first_case: int
+    modules: dict[str, str | None]
+    seconds: float
+
+
+@dataclass(eq=False, repr=False)
+class BetweenTests(Waiting):
+    """This case is next, and that one has ended. It is answered with `Input`."""
+
+    test: str = ""
+    case: int = 0
+    last: CaseEnding | None = None
 
 
 @dataclass(eq=False, repr=False)

@@ -72,9 +72,13 @@ def write_tree(folder: Path, files: dict[str, bytes]) -> None:
                 raise
 
 
-def write_new_folder(folder: Path, files: dict[str, bytes]) -> None:
+def refuse_full_folder(folder: Path) -> None:
     if folder.exists() and any(path.name != ".git" for path in folder.iterdir()):
         raise GraderError(f"{folder}: this folder is not empty. Choose a new one.")
+
+
+def write_new_folder(folder: Path, files: dict[str, bytes]) -> None:
+    refuse_full_folder(folder)
     write_tree(folder, files)
 
 

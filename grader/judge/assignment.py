@@ -4,16 +4,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from grader.files.storage import code_digest, digest
 from grader.intake.provided import Provided
-from grader.judge.course_files import read_provided, template_sources
+from grader.intake.sources import source_text
+from grader.judge.course_files import read_provided, read_suite, template_sources
+from grader.known_languages import LANGUAGES
 from grader.languages.facts import Requirements
+from grader.languages.suites import Suite
 from grader.remote.required import Required, declaration_of
 from grader.sandbox.packages import package_versions
 
 PROVIDED = "provided"
+SUITE_LANGUAGES = {"pytest": "python", "junit": "java"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,10 @@ class Assignment:
     modules: tuple[str, ...] = ()
     # What the file, or the class, that is run as the program is named after.
     program: str | None = None
+    # The framework of the instructor's existing tests, which lie among the checks as they are.
+    suite: Literal["pytest", "junit"] | None = None
+    # The student's Python files that those tests run as programs, named as modules.
+    scripts: tuple[str, ...] = ()
     # For each class that others lean on, a plain class with the same methods.
     stand_ins: Mapping[type[Required], Callable[..., object]] = field(default_factory=dict)
     # A dataclass with a field for each of the rubric's policies.
@@ -67,13 +75,28 @@ class Assignment:
     starter_copy: StarterCopy | None = None
 
 
-def is_private(path: Path) -> bool:
-    """Return whether a path, relative to the checks' folder, must stay out of a starter."""
-    return any(part.lower() == "private" for part in path.parts)
-
-
 def provided_for(assignment: Assignment) -> Provided:
     return read_provided(assignment.folder and assignment.folder / PROVIDED, assignment.templates)
+
+
+def module_names(assignment: Assignment) -> dict[str, set[str]]:
+    """Return each module that checks import, with the names that its template defines."""
+    if not assignment.modules:
+        return {}
+    from grader.languages.python.template import names_in_module
+
+    files = {**template_sources(assignment.templates), **provided_for(assignment).files}
+    suffixes = LANGUAGES["python"].suffixes
+    texts = {
+        path: source_text(path, data) for path, data in files.items() if path.endswith(suffixes)
+    }
+    return {name: names_in_module(texts, name) for name in assignment.modules}
+
+
+def suite_of(assignment: Assignment) -> Suite | None:
+    if assignment.suite is None:
+        return None
+    return read_suite(SUITE_LANGUAGES[assignment.suite], assignment.checks)
 
 
 def requirements_of(assignment: Assignment) -> Requirements:
@@ -83,6 +106,8 @@ def requirements_of(assignment: Assignment) -> Requirements:
         program=assignment.program,
         template=template_sources(assignment.templates),
         provided=provided_for(assignment),
+        suite=suite_of(assignment),
+        scripts=tuple(assignment.scripts),
     )
 
 

@@ -13,6 +13,7 @@ from grader.errors import CheckError, suggest
 from grader.judge.assignment import Assignment
 from grader.judge.mistakes import NO_SKIPPING, place_of
 from grader.judge.specs import CheckSpec, marked_in, spec_of
+from grader.judge.suite.criteria import SuiteCheck
 from grader.remote.required import declaration_of
 from grader.rubric.model import AssignmentRubric
 
@@ -26,6 +27,13 @@ class Check:
     # Its file and line, for a message.
     place: str
 
+    @property
+    def path(self) -> Path:
+        return self.item.path
+
+
+AnyCheck = Check | SuiteCheck
+
 
 def checks_among(
     items: list[pytest.Item], assignment: Assignment, rubric: AssignmentRubric
@@ -35,9 +43,9 @@ def checks_among(
     return sorted(checks, key=lambda check: rubric.checked.index(check.criterion))
 
 
-def refuse_unchecked(checks: list[Check], rubric: AssignmentRubric) -> None:
+def refuse_unchecked(checked: set[str], rubric: AssignmentRubric) -> None:
     for name, place in rubric.places.items():
-        if not any(check.criterion == name for check in checks):
+        if name not in checked:
             raise CheckError(
                 f"{place}: the criterion {name} has no check. Write one with "
                 f'@criterion("{name}") in a test_*.py file, or list it under `manual`.'

@@ -1,4 +1,4 @@
-"""Reads an assignment's templates and its `provided/` folder."""
+"""Reads an assignment's templates, its suite and its `provided/` folder."""
 
 import io
 import zipfile
@@ -11,6 +11,7 @@ from grader.files.storage import files_under, shown
 from grader.intake.provided import Provided
 from grader.intake.sources import source_text
 from grader.known_languages import SUFFIXES
+from grader.languages.suites import Suite
 
 
 @cache
@@ -32,6 +33,11 @@ def read_provided(folder: Path | None, templates: tuple[Path, ...]) -> Provided:
     for name in filter(is_notebook, files):
         source_text(f"{shown(folder / name)}", files[name])
     return provided
+
+
+@cache
+def read_suite(language: str, checks: Path) -> Suite:
+    return Suite(language, files_under(checks))
 
 
 @cache

@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import structs
@@ -16,6 +17,7 @@ from grader.judge.assignment import Assignment, judging_code_digest, requirement
 from grader.judge.cells import with_cells
 from grader.judge.outcomes import Outcomes
 from grader.judge.rules import stated_rules
+from grader.judge.suite.criteria import SuiteCheck
 from grader.languages.detection import project_type
 from grader.languages.project import Project
 from grader.languages.wording import speaking
@@ -26,7 +28,7 @@ from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
-    from grader.judge.checks import Check
+    from grader.judge.checks import AnyCheck
 
 Value = TypeVar("Value")
 
@@ -35,7 +37,8 @@ _TRACING_SLOWDOWN = 4
 
 def hashes_for(submission: Submission, assignment: Assignment, rubric: Rubric) -> Hashes:
     code = judging_code_digest(assignment, rubric.assignments[assignment.name].packages)
-    return Hashes(code, rubric.judging_digest(assignment.name), submission.digest())
+    settings = rubric.judging_digest(assignment.name, is_suite=assignment.suite is not None)
+    return Hashes(code, settings, submission.digest())
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,19 @@ USUAL = Options()
 class Judge:
     assignment: Assignment
     rubric: Rubric
-    checks: "list[Check]"
+    checks: "list[AnyCheck]"
     sandbox: Sandbox
     options: Options
+
+    @cached_property
+    def _wanted(self) -> "list[AnyCheck]":
+        """The checks to run. Others may depend on an ordinary one that is off, so it runs too."""
+        in_force = self.rubric.assignments[self.assignment.name].in_force
+        return [
+            check
+            for check in self.checks
+            if check.criterion in in_force or not isinstance(check, SuiteCheck)
+        ]
 
     def grade(self, submission: Submission) -> Result:
         return scored(self.examine(submission), self.rubric)
@@ -109,12 +122,17 @@ class Judge:
             hashes=hashes_for(submission, self.assignment, self.rubric),
             confinement=tuple(self.sandbox.layers),
         )
+        judged = {check.criterion for check in self._wanted}
+        in_worker = [
+            check for check in self._wanted if isinstance(check, SuiteCheck) and not check.cases
+        ]
         findings = Findings(
             unscored,
-            outcomes={name: outcomes.outcome(name) for name in own.checked},
+            outcomes={name: outcomes.outcome(name) for name in own.checked if name in judged},
             rules={name: rules[name].text for name in own.checked},
             judged_in_part=tuple(outcomes.judged_in_part()),
             with_coverage=self.options.coverage,
+            in_worker=tuple(dict.fromkeys(check.criterion for check in in_worker)),
         )
         return with_cells(findings, project.sources)
 
@@ -125,7 +143,12 @@ class Judge:
 
         names = namespaces_under(self.assignment.checks) if self.assignment.modules else []
         run = SubmissionRun(self.assignment, project, rubric, names, shrinks)
-        run_checks(self.checks, run)
+        if tests := [check for check in self._wanted if isinstance(check, SuiteCheck)]:
+            from grader.judge.suite.running import run_suite
+
+            run_suite(tests, run)
+        if checks := [check for check in self._wanted if not isinstance(check, SuiteCheck)]:
+            run_checks(checks, run)
         return run.outcomes
 
     def _unreached(self, graded: Project, submission: Submission) -> tuple[Unreached, ...]:
@@ -134,7 +157,7 @@ class Judge:
         limits = self.rubric.limits
         slower = structs.replace(limits, cpu_seconds=limits.cpu_seconds * _TRACING_SLOWDOWN)
         rubric = replace(self.rubric, limits=slower)
-        packages = rubric.assignments[self.assignment.name].packages
+        packages = packages_for(self.assignment, rubric)
         with (
             Sandbox(rubric.seed, packages, traces=True) as sandbox,
             closing(opened_project(self.assignment, submission, sandbox, rubric)) as project,
@@ -143,12 +166,22 @@ class Judge:
             return project.unreached()
 
 
+def packages_for(assignment: Assignment, rubric: Rubric) -> tuple[str, ...]:
+    """Return the packages that workers get. Tests that run in one need pytest."""
+    own = rubric.assignments[assignment.name]
+    return (
+        (*own.packages, "pytest")
+        if assignment.suite == "pytest" and own.in_worker
+        else own.packages
+    )
+
+
 def opened_project(
     assignment: Assignment, submission: Submission, sandbox: Sandbox, rubric: Rubric
 ) -> Project:
     """Get a submission ready to be checked. The caller closes it."""
     required = requirements_of(assignment)
-    project = project_type(submission, required.names)(submission, required, sandbox, rubric)
+    project = project_type(submission, required)(submission, required, sandbox, rubric)
     try:
         project.prepare()
     except BaseException:
@@ -163,14 +196,14 @@ def with_judge(
     """Collect the checks and start the launcher, once for all the work."""
     own = rubric.assignments[assignment.name]
     # The launcher comes first, so that it gets ready while pytest is imported.
-    with Sandbox(rubric.seed, own.packages) as sandbox:
+    with Sandbox(rubric.seed, packages_for(assignment, rubric)) as sandbox:
         from grader.judge.collecting import with_checks
 
-        def start(checks: "list[Check]") -> Value:
+        def start(checks: "list[AnyCheck]") -> Value:
             sandbox.require_packages()
             return work(Judge(assignment, rubric, checks, sandbox, options))
 
-        return with_checks(assignment, own, start)
+        return with_checks(assignment, own, start, sandbox)
 
 
 def _distinct(texts: list[Any]) -> tuple[str, ...]:

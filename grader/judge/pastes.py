@@ -9,11 +9,12 @@ from posixpath import basename
 
 from grader.files.storage import files_under
 from grader.intake.sources import source_text
-from grader.judge.assignment import PROVIDED, Assignment, is_private
+from grader.judge.assignment import PROVIDED, Assignment
 from grader.known_languages import LANGUAGES
 from grader.languages.project import Project
 from grader.languages.python.essence import Essence, essence_of
 from grader.languages.python.run_index import RunIndex
+from grader.languages.suites import is_private
 from grader.result.pastes import Passage, paste_flag
 
 # In tokens, of which a line has about ten. Unrelated programs often share a shorter run.

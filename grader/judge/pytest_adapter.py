@@ -59,7 +59,7 @@ def rewritten(source: str) -> ast.Module:
     return tree
 
 
-def call_strictly(item: pytest.Function) -> Callable[[], None]:
+def call_strictly(item: pytest.Function, may_return: bool = False) -> Callable[[], None]:
     """Return what replaces an item's `runtest`. It raises whatever the check does, at once."""
 
     def runtest() -> None:
@@ -67,7 +67,9 @@ def call_strictly(item: pytest.Function) -> Callable[[], None]:
 
         @wraps(function)
         def call(**arguments: Any) -> None:
-            refuse_answer(function(**{name: resolved(value) for name, value in arguments.items()}))
+            answer = function(**{name: resolved(value) for name, value in arguments.items()})
+            if not may_return:
+                refuse_answer(answer)
 
         if isinstance(item.instance, TestCase):
             _run_test_case(item, item.instance, call)

@@ -8,14 +8,15 @@ from grader.result.scoring import MANUAL_RULE
 from grader.rubric.model import AssignmentRubric
 
 if TYPE_CHECKING:
-    from grader.judge.checks import Check
+    from grader.judge.checks import AnyCheck
 
 
 def stated_rules(
-    assignment: Assignment, rubric: AssignmentRubric, checks: "Sequence[Check] | None" = None
+    assignment: Assignment, rubric: AssignmentRubric, checks: "Sequence[AnyCheck] | None" = None
 ) -> dict[str, Rule]:
     """Return each criterion's rule. The checks are collected if they are needed and not given."""
     rules = dict(assignment.rules(rubric.policies))
+    rules |= {name: Rule(text) for name, text in rubric.rules.items()}
     if unstated := [name for name in rubric.checked if name not in rules]:
         if checks is None:
             from grader.judge.collecting import with_checks
@@ -30,7 +31,7 @@ def stated_rules(
     return rules
 
 
-def _docstring_rules(checks: "Sequence[Check]") -> Mapping[str, str]:
+def _docstring_rules(checks: "Sequence[AnyCheck]") -> Mapping[str, str]:
     """Join the first paragraphs of the docstrings of each criterion's checks."""
     paragraphs: dict[str, list[str]] = {}
     for check in checks:

@@ -1,7 +1,6 @@
 """Works out which language a submission is in."""
 
 import re
-from collections.abc import Collection
 from importlib import import_module
 from pathlib import PurePosixPath
 
@@ -11,6 +10,7 @@ from grader.errors import NotGradable
 from grader.intake.sources import source_text
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES, SUFFIXES
+from grader.languages.facts import Requirements
 from grader.languages.project import Project
 
 
@@ -29,16 +29,17 @@ def names_in(path: str, data: bytes) -> set[str]:
     return set(map(normalize_name, [PurePosixPath(path).stem, *map(bytes.decode, defined)]))
 
 
-def project_type(submission: Submission, required: Collection[str]) -> type[Project]:
-    """Choose the language in which more of the required classes is written."""
+def project_type(submission: Submission, required: Requirements) -> type[Project]:
+    """Choose a suite's language, or else that in which more of the required classes is written."""
     require_source(submission)
-    wanted = set(map(normalize_name, required))
+    wanted = set(map(normalize_name, required.names))
 
     def weight(language: str) -> tuple[int, int]:
         suffixes = LANGUAGES[language].suffixes
         own = [(path, data) for path, data in submission.files.items() if path.endswith(suffixes)]
         return sum(len(data) for path, data in own if names_in(path, data) & wanted), len(own)
 
-    module = import_module(f"grader.languages.{max(LANGUAGES, key=weight)}.project")
+    language = required.suite.language if required.suite else max(LANGUAGES, key=weight)
+    module = import_module(f"grader.languages.{language}.project")
     found: type[Project] = module.PROJECT
     return found

@@ -27,7 +27,7 @@ class Requirements:
     @property
     def names(self) -> list[str]:
         """Return the names that their files and classes are likely to have."""
-        modules = [name.rpartition(".")[2] for name in self.modules]
+        modules = [name.rpartition(".")[2] for name in (*self.modules, *self.scripts)]
         classes = [declaration.class_name for declaration in self.declarations]
         return [*filter(None, [self.program]), *classes, *modules]
 

@@ -23,7 +23,10 @@ class Origins:
         self._surveys = surveys
         self._template = template
         pinned = [declared.module for declared in requirements.declarations if declared.module]
-        modules = [name.rpartition(".")[2] for name in (*requirements.modules, *pinned)]
+        modules = [
+            name.rpartition(".")[2]
+            for name in (*requirements.modules, *requirements.scripts, *pinned)
+        ]
         self._set_names = {*map(normalize_name, modules), *map(stem_of, template)}
         self._later: dict[str, list[str]] = {}
 

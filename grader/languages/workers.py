@@ -8,6 +8,7 @@ from grader.errors import NotGradable
 from grader.rubric.model import Limits
 from grader.sandbox.process import Runtime
 from grader.sandbox.sandbox import Sandbox
+from grader.sandbox.scratch import Scratch
 from grader.sandbox.worker import Worker
 
 # Parsing, compiling and resetting are the grader's work, so they get more time than a call.
@@ -16,8 +17,8 @@ DONE = Problem("abandoned")
 
 
 class Workers:
-    def __init__(self, files: dict[str, bytes], sandbox: Sandbox, limits: Limits) -> None:
-        self.scratch = sandbox.make_scratch(files, limits)
+    def __init__(self, files: dict[str, bytes] | Scratch, sandbox: Sandbox, limits: Limits) -> None:
+        self.scratch = files if isinstance(files, Scratch) else sandbox.make_scratch(files, limits)
         self.folder = f"{self.scratch.path}/"
         # What coverage.py has seen, in a sandbox that traces.
         self.arcs: dict[str, set[tuple[int, int]]] = defaultdict(set)
@@ -32,6 +33,12 @@ class Workers:
     def use_runtime(self, runtime: Runtime) -> None:
         """Start this in place of the Python worker."""
         self._runtime = runtime
+
+    def sibling(self) -> "Workers":
+        """Return a second supply of workers, with the same code and the same folder."""
+        other = Workers(self.scratch, self._sandbox, self._limits)
+        other._installed, other.arcs = self._installed, self.arcs
+        return other
 
     def live(self) -> Worker:
         if self._worker is None or self._worker.end:
@@ -60,7 +67,10 @@ class Workers:
             worker.stop(problem)
         raise NotGradable(f"A new worker {problem.in_words()}")
 
-    def close(self) -> None:
+    def stop(self) -> None:
         if self._worker:
             self._worker.stop(DONE)
+
+    def close(self) -> None:
+        self.stop()
         self.scratch.remove()

@@ -20,8 +20,12 @@ def write_assignment(folder: Path, original: Assignment | None) -> None:
     write_new_folder(folder, {**files, catalog.RUBRIC: rubric.encode()})
 
 
+def name_for(folder: Path) -> str:
+    return "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower())) or "assignment"
+
+
 def _skeleton(folder: Path) -> dict[str, bytes]:
-    name = "-".join(re.findall(r"[a-z0-9]+", folder.resolve().name.lower())) or "assignment"
+    name = name_for(folder)
     # The folder is shipped as solution/, since an installed reference/ would alarm a teacher.
     shipped_files = files_under(shipped("skeleton"))
     files = {re.sub("^solution/", "reference/", path): data for path, data in shipped_files.items()}

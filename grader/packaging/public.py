@@ -7,15 +7,16 @@ from typing import TYPE_CHECKING
 
 from grader.errors import GraderError
 from grader.files.storage import files_under
-from grader.judge.assignment import Assignment, Rule, StarterCopy, is_private
+from grader.judge.assignment import Assignment, Rule, StarterCopy
 from grader.judge.check_imports import imports_under
 from grader.judge.mistakes import place_of
 from grader.judge.rules import stated_rules
+from grader.languages.suites import is_private
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public
 
 if TYPE_CHECKING:
-    from grader.judge.checks import Check
+    from grader.judge.checks import AnyCheck
 
 _PRIVATE_RULE = "See the handout. Its checks are private."
 
@@ -69,11 +70,13 @@ def public_part(assignment: Assignment, whole: Rubric) -> PublicPart:
     )
 
 
-def _split(checks: "Sequence[Check]", assignment: Assignment) -> "tuple[list[Check], set[str]]":
+def _split(
+    checks: "Sequence[AnyCheck]", assignment: Assignment
+) -> "tuple[list[AnyCheck], set[str]]":
     """Return the checks that students get, and the criteria that have private ones."""
     shown, private = [], set()
     for check in checks:
-        if is_private(check.item.path.relative_to(assignment.checks)):
+        if is_private(check.path.relative_to(assignment.checks)):
             private.add(check.criterion)
         else:
             shown.append(check)

@@ -12,7 +12,9 @@ from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
 
+from grader.languages.calls import Call
 from grader.remote.failures import Failure, Uncatchable
+from grader.remote.lending import Lender
 from grader.sandbox.scratch import Scratch
 
 _FILE_EVENTS = {"open", "os.listdir", "os.scandir", "os.remove", "os.rename", "shutil.rmtree"}
@@ -28,6 +30,8 @@ class SharedFiles:
         self._scratch = scratch
         self._suspect: set[str] = set()
         self.has_temporary_folder = False
+        # Only for the tests of an existing suite.
+        self.lender: Lender | None = None
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -61,6 +65,15 @@ class SharedFiles:
 
     def hand_over(self) -> None:
         self._scratch.hand_over()
+
+    def with_data_lent(self, call: Call) -> Call:
+        """Return a call with each path of the suite's data changed to that of a copy."""
+        if self.lender is None:
+            return call
+        arguments = list(map(self.lender.for_student, call.arguments))
+        keywords = {name: self.lender.for_student(value) for name, value in call.keywords.items()}
+        self.lender.take_back()
+        return call.replace(arguments=arguments, keywords=keywords)
 
     def patched_builtins(self) -> dict[str, Callable[..., Any]]:
         return {} if builtins.open is _OPEN else {"open": self._patched_open}

@@ -6,7 +6,7 @@ Until a check runs, an imported name is lazy. For each run, it is replaced by th
 import builtins
 import sys
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -19,6 +19,7 @@ from grader.remote.current import current_session, has_session
 from grader.remote.failures import Failure, Uncatchable
 from grader.remote.proxies import Lazy
 from grader.remote.session import Session
+from grader.remote.star_imports import names_to_import
 
 
 class StudentModule(Lazy, ModuleType):
@@ -28,8 +29,10 @@ class StudentModule(Lazy, ModuleType):
         return current_session().module(self.__name__)
 
     def __getattr__(self, name: str) -> Any:
+        if name == "__all__" and has_session():
+            return [own for own in vars(self._grader_resolve()) if not own.startswith("_")]
         if name == "__all__":
-            raise CheckError(f"`from {self.__name__} import *` cannot work. Name what to import")
+            return names_to_import(self.__name__, self.__known_names__, sys._getframe(1))
         if is_special(name) or (name.startswith("_pytest") or name == "pytestmark"):
             raise AttributeError(name)
         if has_session():
@@ -122,8 +125,13 @@ class LazyName(Lazy):
     def __instancecheck__(self, instance: object) -> bool:
         return isinstance(instance, self._grader_resolve())
 
-    def __mro_entries__(self, _bases: object) -> NoReturn:
-        raise CheckError(f"a class cannot derive from {self!r}, which is in a worker")
+    def __mro_entries__(self, _bases: object) -> tuple[type, ...]:
+        """Let a class be written that derives from this one, so that only its users are refused."""
+
+        def refuse(*_arguments: object, **_keywords: object) -> NoReturn:
+            raise CheckError(f"a class cannot derive from {self!r}, which is in a worker")
+
+        return (type(self._grader_path[-1], (), {"__new__": refuse}),)
 
 
 def _passed_on(name: str) -> Callable[..., Any]:
@@ -203,12 +211,14 @@ def names_bound(session: Session, namespaces: Iterable[MutableMapping[str, Any]]
 
 
 @contextmanager
-def importable(names: Collection[str], checks: Path) -> Iterator[None]:
-    """Make the student's modules importable.
+def importable(names: Mapping[str, Collection[str]], checks: Path) -> Iterator[None]:
+    """Make the student's modules importable. Each comes with the names that its template has.
 
     The judge may need a standard module of the same name, so only the checks get such a one.
     """
     modules = _modules_with_packages(names)
+    for name in names:
+        modules[name].__known_names__ = names  # type: ignore[attr-defined]
     shadowing = {name for name in modules if name.partition(".")[0] in sys.stdlib_module_names}
     real_import = builtins.__import__
 

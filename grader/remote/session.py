@@ -61,7 +61,7 @@ class Session:
         self.errors = RaisedErrors(settings.classes)
         self.time_limits = TimeLimits(settings.times, stand_ins)
         self.program: RunningProgram | None = None
-        self._name = name
+        self.name = name
         self._console = Console(self.log)
         self._undo = UndoLog()
         self._connection: Connection | None = None
@@ -93,7 +93,7 @@ class Session:
         self._models, self._setup = models or {}, setup or Setup()
         self._restarts += 1
         # The student's code can read its seed, so that must not give away the rubric's.
-        seed = sha256(f"{self.settings.seed} {self._name} {self._restarts}".encode()).digest()
+        seed = sha256(f"{self.settings.seed} {self.name} {self._restarts}".encode()).digest()
         models = {**self.settings.models, **self._models}
         active = self.stand_ins | self.project.unavailable_classes().intersection(models)
         self.log.restart(keeps_calls)
@@ -250,6 +250,7 @@ class Session:
 
     def call_undeclared(self, restarts: int, call: Call, *, is_aside: bool = False) -> Any:
         """Make one undeclared call, for a handle that was given out after so many restarts."""
+        call = self.files.with_data_lent(call)
         is_tidying = call.action in ("set", "delete")
         if restarts != self._restarts or self.connection.worker.end:
             if is_tidying:

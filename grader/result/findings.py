@@ -28,11 +28,14 @@ class Outcome:
 class Findings:
     # The result, without its criteria and totals.
     unscored: Result
-    # For every criterion that has checks, even one that the rubric leaves out.
+    # For every criterion that has checks, even one that the rubric leaves out. A suite has
+    # none for those, since their tests are not run.
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     rules: dict[str, str] = field(default_factory=dict)
     judged_in_part: tuple[str, ...] = ()
     with_coverage: bool = False
+    # The criteria with a test that ran in the same process as the student's code.
+    in_worker: tuple[str, ...] = ()
 
 
 def ungraded(

@@ -64,6 +64,8 @@ class CriterionResult(Struct, frozen=True):
     bonus: bool = False
     # How many of its checks pass, in words, if it earns their share.
     tally: str = ""
+    # One of its tests ran in the same process as the student's code, which could forge its verdict.
+    in_worker: bool = False
 
 
 class Unreached(Struct, frozen=True):

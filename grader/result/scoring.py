@@ -23,10 +23,9 @@ def scored(findings: Findings, rubric: Rubric) -> Result:
     if result.reason or not result.assignment:
         return result
     own = rubric.assignments[result.assignment]
-    rules = findings.rules | {name: rule for name, rule in own.manual.items() if rule}
+    rules = findings.rules | own.rules | {name: rule for name, rule in own.manual.items() if rule}
     criteria = [
-        _criterion(name, _outcome(name, findings, own), rules.get(name, MANUAL_RULE), own)
-        for name in own.in_force
+        _criterion(name, findings, rules.get(name, MANUAL_RULE), own) for name in own.in_force
     ]
     shown = [
         criterion.id
@@ -66,7 +65,10 @@ def _outcome(name: str, findings: Findings, rubric: AssignmentRubric) -> Outcome
     return (outcome.by_share or outcome) if name in rubric.by_share else outcome
 
 
-def _criterion(name: str, outcome: Outcome, rule: str, rubric: AssignmentRubric) -> CriterionResult:
+def _criterion(
+    name: str, findings: Findings, rule: str, rubric: AssignmentRubric
+) -> CriterionResult:
+    outcome = _outcome(name, findings, rubric)
     points = rubric.points[name] or Decimal(0)
     # Most students never get a mark for a manual bonus, so it is 0 until they do.
     waits = outcome.status == "review" and outcome is not _BONUS_BY_HAND
@@ -84,6 +86,7 @@ def _criterion(name: str, outcome: Outcome, rule: str, rubric: AssignmentRubric)
         stand_ins=outcome.stand_ins,
         bonus=name in rubric.bonus,
         tally=outcome.tally,
+        in_worker=name in findings.in_worker and name not in rubric.manual,
     )
 
 

@@ -24,6 +24,10 @@ class Entry:
         return isinstance(self.node, yaml.MappingNode)
 
     @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, yaml.SequenceNode)
+
+    @property
     def is_empty(self) -> bool:
         return self.node is None or self.node.tag.endswith(":null")
 

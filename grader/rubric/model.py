@@ -51,6 +51,12 @@ class AssignmentRubric:
     bonus: tuple[str, ...] = ()
     # The criteria that earn the share of their checks that pass.
     by_share: tuple[str, ...] = ()
+    # What is shown in place of the docstrings of a criterion's checks.
+    rules: dict[str, str] = field(default_factory=dict)
+    # For an existing suite: the patterns of each criterion that groups tests, and those of the
+    # tests that run in the same process as student code.
+    tests: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    in_worker: tuple[str, ...] = ()
 
     @property
     def checked(self) -> tuple[str, ...]:
@@ -70,8 +76,14 @@ class AssignmentRubric:
 
     @property
     def scoring_options(self) -> tuple[object, ...]:
-        """The bonuses and shares, for a hash. It is empty for a rubric that has neither."""
-        return (self.bonus, self.by_share) if self.bonus or self.by_share else ()
+        """The bonuses, shares and rules, for a hash. It is empty for a rubric that has none."""
+        options = self.bonus, self.by_share, self.rules
+        return options if any(options) else ()
+
+    @property
+    def suite_settings(self) -> tuple[object, ...]:
+        """What decides which of a suite's tests are run, where, and for which criterion."""
+        return self.checked, list(self.in_force), self.tests, self.in_worker
 
     @property
     def switched_off_notice(self) -> str:
@@ -96,15 +108,23 @@ class Rubric:
     def python_name(self) -> str:
         return ".".join(map(str, self.python))
 
-    def judging_digest(self, assignment: str) -> str:
+    def judging_digest(self, assignment: str, is_suite: bool = False) -> str:
         """Hash the settings that the checks depend on, to detect outdated findings."""
         own = self.assignments[assignment]
-        return _digest(self.seed, self.python, self.limits, own.policies, *own.packages)
+        more = own.suite_settings if is_suite else ()
+        return _digest(self.seed, self.python, self.limits, own.policies, *own.packages, *more)
 
     def digest(self, assignment: str) -> str:
         """Hash the settings that affect one assignment's results. YAML comments do not count."""
         own = self.assignments[assignment]
-        scoring = own.points, own.hidden, own.manual, *own.scoring_options
+        scoring = (
+            own.points,
+            own.hidden,
+            own.manual,
+            *own.scoring_options,
+            *own.tests.items(),
+            *own.in_worker,
+        )
         return _digest(self.judging_digest(assignment), *scoring)
 
     def only(self, assignment: str) -> "Rubric":

@@ -15,8 +15,8 @@ from grader.rubric.packages import read_packages
 
 FORMAT = 1
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")
-_PARTS = ("policies", "criteria", "manual", "late", "packages")
-_OF_CHECKED = ("points", "hidden", "bonus", "credit")
+_PARTS = ("policies", "criteria", "manual", "late", "packages", "in_worker")
+_OF_CHECKED = ("points", "hidden", "bonus", "credit", "rule", "tests")
 _OF_MANUAL = ("points", "hidden", "bonus", "rule")
 _OFF = ("off", "false", "no")
 
@@ -88,6 +88,7 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     for name, entry in (checked | by_hand).items():
         if name == TOTAL or not re.fullmatch(r"\w[\w.-]*", name):
             entry.refuse(f"a criterion cannot be called {name!r}. Try one such as design.")
+    first = {name: _criterion(entry, _OF_CHECKED) for name, entry in checked.items()}
     settings = {name: _criterion(entry, _OF_CHECKED) for name, entry in given.items()}
     settings |= {name: _criterion(entry, _OF_MANUAL) for name, entry in by_hand.items()}
     points = dict.fromkeys(checked) | {name: setting.points for name, setting in settings.items()}
@@ -109,6 +110,19 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
         packages=read_packages(_every(parts, "packages")),
         bonus=tuple(name for name, setting in in_force.items() if setting.bonus),
         by_share=tuple(name for name, setting in in_force.items() if setting.credit == "share"),
+        rules={
+            name: setting.rule
+            for layer in (first, settings)
+            for name, setting in layer.items()
+            if setting.rule and name not in by_hand
+        },
+        tests={
+            name: setting.tests
+            for layer in (first, settings)
+            for name, setting in layer.items()
+            if setting.tests
+        },
+        in_worker=next((_patterns(entry) for entry in reversed(_every(parts, "in_worker"))), ()),
     )
 
 
@@ -125,6 +139,7 @@ class _Criterion(NamedTuple):
     rule: str = ""
     bonus: bool = False
     credit: str = "all"
+    tests: tuple[str, ...] = ()
 
 
 def _criterion(entry: Entry, settings: tuple[str, ...]) -> _Criterion:
@@ -142,7 +157,15 @@ def _criterion(entry: Entry, settings: tuple[str, ...]) -> _Criterion:
         fields["rule"].text() if "rule" in fields else "",
         "bonus" in fields and fields["bonus"].value(bool),
         fields["credit"].value(Literal["all", "share"]) if "credit" in fields else "all",
+        _patterns(fields["tests"]) if "tests" in fields else (),
     )
+
+
+def _patterns(entry: Entry) -> tuple[str, ...]:
+    """Read the name of a test, a pattern such as "test_push*", or a list of those."""
+    if entry.is_empty:
+        return ()
+    return tuple(item.text() for item in (entry.items() if entry.is_list else [entry]))
 
 
 def _points(entry: Entry) -> Decimal | None:

@@ -33,13 +33,19 @@ def _assignment(rubric: AssignmentRubric) -> dict[str, object]:
     """Return one assignment's settings, without the late policy, which only `batch` applies."""
     return {
         **({"packages": list(rubric.packages)} if rubric.packages else {}),
+        **({"in_worker": list(rubric.in_worker)} if rubric.in_worker else {}),
         "policies": asdict(rubric.policies),
-        "criteria": {name: _criterion(rubric, name) for name in rubric.checked},
+        "criteria": {
+            name: _criterion(rubric, name, rubric.rules.get(name, ""), rubric.tests.get(name, ()))
+            for name in rubric.checked
+        },
         "manual": {name: _criterion(rubric, name, rule) for name, rule in rubric.manual.items()},
     }
 
 
-def _criterion(rubric: AssignmentRubric, name: str, rule: str = "") -> object:
+def _criterion(
+    rubric: AssignmentRubric, name: str, rule: str, tests: tuple[str, ...] = ()
+) -> object:
     worth = rubric.points[name]
     points = "off" if worth is None else f"{worth:f}"
     settings = {
@@ -47,6 +53,7 @@ def _criterion(rubric: AssignmentRubric, name: str, rule: str = "") -> object:
         "bonus": name in rubric.bonus,
         "credit": "share" if name in rubric.by_share else "",
         "rule": rule,
+        "tests": list(tests),
     }
     given = {setting: value for setting, value in settings.items() if value}
     return {"points": points, **given} if given else points

@@ -2,7 +2,8 @@
 
 import os
 import secrets
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grader.workers.cleaning import remove_tree
@@ -29,6 +30,19 @@ class Scratch:
         """Add to the files that every check starts with, unless they are there already."""
         if not files.keys() <= self._files.keys():
             self._files = files | self._files
+            self._restore()
+
+    @contextmanager
+    def holding(self, files: dict[str, bytes], without: str) -> Iterator[None]:
+        """Have more files for a while, in place of any of their names or of the name `without`."""
+        before = self._files
+        kept = {name: data for name, data in before.items() if Path(name).name != without}
+        self._files = files | {name: data for name, data in kept.items() if name not in files}
+        self._restore()
+        try:
+            yield
+        finally:
+            self._files = before
             self._restore()
 
     def is_overfull(self) -> bool:

@@ -25,7 +25,10 @@ _SCREEN_FACTOR = 6
 _KEPT_OF_A_FLOOD = 4096
 # Reading a large request is the grader's work, so it adds to the time allowed.
 _BYTES_PER_SECOND = 2 * MB
-_NOTICES = {notice.__name__.encode(): notice for notice in Notice.__subclasses__()}
+_NOTICES = {
+    notice.__name__.encode(): notice
+    for notice in (*Notice.__subclasses__(), *Waiting.__subclasses__())
+}
 
 _encode_in_ascii = json.JSONEncoder(separators=(",", ":")).encode
 _encode_quickly = msgspec.json.Encoder().encode

@@ -17,6 +17,7 @@ class PythonFiles:
     classes: dict[str, tuple[str, ClassSurvey]]
     modules: dict[str, str]
     program: str | None
+    scripts: list[str]
 
     def in_use(self, unpacked: Collection[str] = ()) -> list[str]:
         """List the student's files that were graded, and those of theirs that they import.
@@ -26,7 +27,7 @@ class PythonFiles:
         """
         classes = self.classes.values()
         used = [path for path, survey in classes if survey.has_code or path not in unpacked]
-        used += self.modules.values()
+        used += [*self.modules.values(), *self.scripts]
         if self.program and self.program not in unpacked:
             used.append(self.program)
         imports = ImportMap(self.surveys)

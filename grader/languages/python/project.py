@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 
 import msgspec
 
@@ -32,10 +34,12 @@ from grader.languages.python.files import PythonFiles
 from grader.languages.python.notebooks import SkippedParts
 from grader.languages.python.portability import warnings_for
 from grader.languages.python.reach import unreached_lines
+from grader.languages.python.suite import WorkerTests
 from grader.languages.python.template import names_in_module, placeholders_in
 from grader.languages.python.usage import survey_usage
+from grader.languages.suites import CaseResult, SuiteTest
 from grader.languages.usage import UsageMap
-from grader.languages.workers import DONE, OWN_WORK_SECONDS
+from grader.languages.workers import DONE, OWN_WORK_SECONDS, Workers
 from grader.result.model import Unreached
 from grader.sandbox.worker import Worker
 
@@ -73,7 +77,10 @@ class PythonProject(Project):
         self.class_files = {name: path for name, (path, _) in chosen.items()}
         self.modules = {name: self._choose_module(name) for name in self.requirements.modules}
         files = dict.fromkeys([*self.class_files.values(), *self.module_files().values()])
-        self._put_provided_beside(files)
+        self.scripts = {name: self._choose_module(name) for name in self.requirements.scripts}
+        self._put_provided_beside([*files, *self._script_files().values()])
+        if self.requirements.suite:
+            self._put_at_top({**self.module_files(), **self._script_files()})
         described = {name: info for path in files for name, info in self._load(path).items()}
         for declared in self.declarations:
             name = declared.name
@@ -83,12 +90,58 @@ class PythonProject(Project):
         program = self.program if isinstance(self.program, str) else None
         self._put_provided_beside(filter(None, [program]))
         self._files = PythonFiles(
-            self._code, self._surveys, self._chooser, chosen, self.module_files(), program
+            self._code,
+            self._surveys,
+            self._chooser,
+            chosen,
+            self.module_files(),
+            program,
+            list(self._script_files().values()),
         )
         self._note_partial_loads()
         self.notes += warnings_for(self._files, self._rubric.python, self._sandbox.packages.homes)
 
+    def graded_files(self) -> dict[str, str]:
+        scripts = self._script_files().items()
+        return {
+            name: path for name, path in scripts if path not in self.provided
+        } | super().graded_files()
+
     def fresh_worker(self, setup: Setup) -> Worker:
+        return self.workers.reset(self._reset(setup))
+
+    def process_worker(self, seed: int) -> Worker:
+        """Return a fresh worker for a program, apart from the one that has the test's objects."""
+        return self._spare.reset(self._reset(Setup(seed, watched=())))
+
+    def run_tests(self, tests: Sequence[SuiteTest]) -> Iterator[CaseResult]:
+        return self.worker_tests().run(tests)
+
+    def worker_tests(self) -> WorkerTests:
+        assert self.requirements.suite
+        seed = int(sha256(f"tests {self._rubric.seed}".encode()).hexdigest()[:15], 16)
+        # Code that is still loaded must not see the tests' files, nor later code their memory.
+        self.workers.stop()
+        self._spare.stop()
+        return WorkerTests(
+            self.requirements.suite,
+            self._files,
+            self.modules,
+            self._spare,
+            lambda: self._reset(Setup(seed)),
+            self._rubric.limits,
+        )
+
+    def close(self) -> None:
+        if "_spare" in vars(self):
+            self._spare.stop()
+        super().close()
+
+    @cached_property
+    def _spare(self) -> Workers:
+        return self.workers.sibling()
+
+    def _reset(self, setup: Setup) -> Reset:
         # Code below a class that reads input is skipped, unless the program is to be run.
         stops = {
             path: Stop(failure.index, failure.cause.reason)
@@ -96,9 +149,7 @@ class PythonProject(Project):
             if not (failure.reads_input and setup.watched is not None)
         }
         skipped = self._skipped.statements
-        return self.workers.reset(
-            Reset(setup, self.class_files, self.module_files(), stops, skipped)
-        )
+        return Reset(setup, self.class_files, self.module_files(), stops, skipped)
 
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
         names = [call.method]
@@ -141,6 +192,8 @@ class PythonProject(Project):
     def unreached(self) -> tuple[Unreached, ...]:
         # A worker reports what it has traced when it is reset.
         self.fresh_worker(Setup())
+        if self.requirements.suite:
+            self.process_worker(0)
         return unreached_lines(self._files, self.workers.arcs)
 
     def _compile(self) -> dict[str, FileSurvey]:
@@ -190,6 +243,15 @@ class PythonProject(Project):
         provided = self.requirements.provided.loose_files
         for folder in sorted(set(map(folder_of, paths)) - {""}) if provided else []:
             self.workers.scratch.add({f"{folder}/{name}": data for name, data in provided.items()})
+
+    def _script_files(self) -> dict[str, str]:
+        return {name: file for name, file in self.scripts.items() if isinstance(file, str)}
+
+    def _put_at_top(self, files: dict[str, str]) -> None:
+        """Put each file where a suite would look for it, whatever it is called."""
+        paths = {f"{name.replace('.', '/')}.py": path for name, path in files.items()}
+        moved = {name: path for name, path in paths.items() if not path.endswith("__init__.py")}
+        self.workers.scratch.add({name: self._code[path].encode() for name, path in moved.items()})
 
     def _files_for(self, module: str) -> list[str]:
         return self._chooser.modules(module, names_in_module(self.template, module))

@@ -82,9 +82,13 @@ class Console:
         self.held.clear()
         return printed
 
-    def take_text(self) -> Printed:
+    def take_both(self) -> tuple[bytes, bytes]:
         streams = self.take(), bytes(self._errors or b"")
         self.discard()
+        return streams
+
+    def take_text(self) -> Printed:
+        streams = self.take_both()
         return Printed(*(data[-_LONGEST_SENT:].decode(errors="replace") for data in streams))
 
     def discard(self) -> None:

@@ -71,7 +71,7 @@ class Guard:
                 return Stopped(Problem("threads"))
             return None
         except BaseException as error:
-            problem = self._describe(cause := self._pending or error)
+            problem = self.describe(cause := self._pending or error)
             is_raised = problem.kind in ("raised", "exited") and not isinstance(cause, Interruption)
             return Stopped(problem, cause if is_raised else None)
         finally:
@@ -172,7 +172,7 @@ class Guard:
             if self._in_student_code:
                 raise self._pending
 
-    def _describe(self, error: BaseException) -> Problem:
+    def describe(self, error: BaseException) -> Problem:
         frames = self._student_frames(error.__traceback__)
         # The frames may hold all the memory that there is.
         error.__traceback__ = None

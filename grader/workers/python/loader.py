@@ -68,6 +68,11 @@ class Loader:
             if declaration.kind == "exception":
                 names[declaration.class_name] = self._shell(declaration)
 
+    def share_builtins(self) -> None:
+        """Give student code this process's own built-ins, for good, so that a patch reaches it."""
+        vars(builtins).update(vars(self.builtins))
+        self.builtins = builtins
+
     def follow_statements(self, on_statement: Callable[[str, int], None]) -> None:
         """Call a function with the file and the index of each top-level statement that runs."""
         self._on_statement = on_statement
@@ -95,8 +100,8 @@ class Loader:
             self._load(path, f"submission.{name}" if taken else name, self._stops.get(path))
         return self._modules[path]
 
-    def run_as_main(self, path: str, arguments: Sequence[str]) -> None:
-        sys.argv[:] = [self._folder + path, *arguments]
+    def run_as_main(self, path: str, arguments: Sequence[str], name: str = "") -> None:
+        sys.argv[:] = [name or self._folder + path, *arguments]
         self._load_package_of(path)
         self._load(path, "__main__", None)
 
@@ -229,7 +234,7 @@ class Loader:
         fromlist: tuple[str, ...] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        if name == "builtins":
+        if name == "builtins" and not level:
             return self.builtins
         importer = self._path_of(names)
         if importer is None:

@@ -12,31 +12,38 @@ from grader.contract.descriptions import Event
 from grader.contract.messages import (
     Answer,
     AssignField,
+    BetweenTests,
     Bug,
     Compiled,
     DescribeClass,
     Ended,
     Graph,
+    Input,
     InstallPython,
     Loaded,
     LoadFile,
     MakeCalls,
     Notice,
     PreparePython,
+    ProcessEnded,
     Progress,
     ReadGraph,
     Reply,
     Request,
     Reset,
     Results,
+    RunProcess,
     RunProgram,
+    RunTests,
     Shapes,
     SurveyUsage,
+    TestsRun,
     Typed,
     Waiting,
     WasReset,
 )
 from grader.contract.problems import Problem
+from grader.contract.suites import CaseEnding
 
 from .binding import Binder
 from .calls import Caller
@@ -54,6 +61,9 @@ from .project import Code, prepare
 from .recording import Recorder
 from .reflection import assign, graph_of, source_of
 from .stdlib_patches import StdlibPatches
+from .suite.importing import StudentImports
+from .suite.processes import run_process
+from .suite.running import TestRun
 from .tracing import Tracer
 from .usage.surveying import survey_usage
 
@@ -87,6 +97,8 @@ class Server:
             ReadGraph: self._read_graph,
             AssignField: self._assign,
             RunProgram: self._run,
+            RunProcess: self._run_process,
+            RunTests: self._run_tests,
         }
 
     def serve(self) -> NoReturn:
@@ -218,6 +230,17 @@ class Server:
         subject = self._handles[request.number]
         value = self._handles.new_codec().decode(request.value)
         return Reply(self._quietly(partial(assign, subject, request.field, value)))
+
+    def _run_process(self, request: RunProcess) -> ProcessEnded:
+        return run_process(request, self._loader, self._guard, self._console, self._ask_judge)
+
+    def _run_tests(self, request: RunTests) -> TestsRun:
+        def pause(test: str, case: int, last: CaseEnding | None) -> None:
+            self._ask_judge(BetweenTests([], None, test, case, last), Input)
+
+        self._loader.share_builtins()
+        imports = StudentImports(self._loader, request.modules)
+        return TestRun(request, imports, self._guard, self._console, pause).run()
 
     def _run(self, request: RunProgram) -> Ended:
         """Run a file as the program, stopping to tell the judge whenever it waits for input."""

@@ -1,0 +1,1 @@
+"""Grades with an instructor's existing tests, which know nothing of the grader."""

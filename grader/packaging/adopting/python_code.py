@@ -1,0 +1,179 @@
+"""Works out what a suite of Python tests needs of students, and of the machine."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from importlib.metadata import packages_distributions
+from typing import NamedTuple
+
+from grader.errors import GraderError
+from grader.intake.sources import source_text
+from grader.known_languages import LANGUAGES
+
+# The judge has these, or stands in for them.
+_ALWAYS_THERE = {"pytest", "_pytest", "pexpect", "hypothesis", "gradescope_utils", "grader"}
+
+
+class StudentsPart(NamedTuple):
+    modules: list[str]
+    scripts: list[str]
+    # The solution's file for each of those.
+    files: dict[str, str]
+
+
+def texts_of(files: Mapping[str, bytes]) -> dict[str, str]:
+    suffixes = LANGUAGES["python"].suffixes
+    return {
+        name: source_text(name, data) for name, data in files.items() if name.endswith(suffixes)
+    }
+
+
+def students_part(suite: Mapping[str, str], solution: Mapping[str, str]) -> StudentsPart:
+    """Find the solution's files that the suite imports, runs, or names in any string."""
+    imported = {name for text in suite.values() for name in imports_in(text)}
+    strings = [found for text in suite.values() for found in _strings_in(text)]
+    imported |= {name for code in strings if "import " in code for name in imports_in(code)}
+    words = {word for text in strings for word in re.findall(r"[\w./-]+", text)}
+    part = StudentsPart([], [], {})
+    for path in solution:
+        parts = path.rpartition(".")[0].removesuffix("/__init__").split("/")
+        # The suite may see the solution's folder, one inside it, or the one above.
+        names = [".".join(parts[start:]) for start in range(len(parts))]
+        names += [
+            name
+            for name in sorted(imported)
+            if name.endswith(f".{names[0]}") and _is_folder(name, suite)
+        ]
+        as_import = [name for name in names if name in imported]
+        as_string = [
+            name
+            for name in names
+            if any(f"{word}.".startswith(f"{name}.") and word != f"{name}.py" for word in words)
+        ]
+        is_run = any(f"/{word}".endswith(f"/{parts[-1]}.py") for word in words)
+        found = as_import or as_string
+        if found and all(name.isidentifier() for name in found[0].split(".")):
+            part.modules.extend(as_import or found[:1])
+            part.files[found[0]] = path
+        elif is_run or (parts[-1] == "__main__" and ".".join(parts[:-1]) in words):
+            name = names[0] if parts[-1] == "__main__" else names[-1]
+            part.scripts.append(name)
+            part.files[name] = path
+    return part
+
+
+def _is_folder(name: str, suite: Mapping[str, str]) -> bool:
+    """Return whether an import starts with a folder that the solution lay in, and nothing else."""
+    top = name.partition(".")[0]
+    own = {part.removesuffix(".py") for path in suite for part in path.split("/")}
+    return (
+        top not in own
+        and top not in sys.stdlib_module_names
+        and top not in packages_distributions()
+    )
+
+
+def packages_needed(
+    users: Mapping[str, str], own_files: Iterable[str], modules: Iterable[str]
+) -> list[str]:
+    """Return the installed packages that some files import. Refuse one that is not installed."""
+    own = {part.rpartition(".")[0] or part for path in own_files for part in path.split("/")}
+    known = own | _ALWAYS_THERE | {name.partition(".")[0] for name in modules}
+    packages, missing = [], []
+    installed: Mapping[str, list[str]] = {}
+    for path, text in users.items():
+        for name in dict.fromkeys(found.partition(".")[0] for found in imports_in(text)):
+            if name in known or name in sys.stdlib_module_names:
+                continue
+            installed = installed or packages_distributions()
+            if name in installed:
+                packages.append(installed[name][0])
+            elif not re.search(r"except.*(ImportError|ModuleNotFoundError)", text):
+                missing.append(
+                    f"{path} imports {name}, which is neither installed nor among the files given."
+                )
+    if missing:
+        advice = "Install each package beside the grader, with pip, or give --provided its folder."
+        raise GraderError("\n".join([*missing, advice]))
+    return sorted(set(packages))
+
+
+def imports_in(text: str) -> Iterator[str]:
+    for node in _nodes(text):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def _strings_in(text: str) -> list[str]:
+    """List a file's strings, without its docstrings."""
+    nodes = _nodes(text)
+    alone = {id(node.value) for node in nodes if isinstance(node, ast.Expr)}
+    return [
+        node.value
+        for node in nodes
+        if isinstance(node, ast.Constant) and isinstance(node.value, str) and id(node) not in alone
+    ]
+
+
+def _nodes(text: str) -> list[ast.AST]:
+    with suppress(SyntaxError, ValueError):
+        return list(ast.walk(ast.parse(text)))
+    return []
+
+
+def stub_of(source: str, words: set[str]) -> str:
+    """Return the functions and classes of a file that have one of some names, with no code."""
+    nodes = _nodes(source)
+    body = (
+        _stubs(nodes[0].body, words, is_class=False)
+        if nodes and isinstance(nodes[0], ast.Module)
+        else []
+    )
+    return (
+        "\n\n\n".join(ast.unparse(node) for node in body) + "\n"
+        if body
+        else "# Your code goes here.\n"
+    )
+
+
+def _stubs(body: list[ast.stmt], words: set[str], is_class: bool) -> list[ast.stmt]:
+    kept: list[ast.stmt] = []
+    for node in body:
+        if isinstance(node, ast.ClassDef) and node.name in words:
+            members = _stubs(node.body, words, is_class=True) or [ast.Pass()]
+            is_error = any(re.search("Error|Exception", ast.unparse(base)) for base in node.bases)
+            header = (
+                f"class {node.name}(Exception): pass" if is_error else f"class {node.name}: pass"
+            )
+            kept += ast.parse(header).body
+            kept[-1].body = members  # type: ignore[attr-defined]
+        elif isinstance(node, ast.FunctionDef) and (
+            node.name in words or (is_class and node.name == "__init__")
+        ):
+            kept += ast.parse(_function_stub(node)).body
+    return kept
+
+
+def _function_stub(node: ast.FunctionDef) -> str:
+    """Hints and defaults may need the solution's own names, so only literal defaults are kept."""
+    arguments = node.args
+    for argument in ast.walk(arguments):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    for defaults in (arguments.defaults, arguments.kw_defaults):
+        for index, value in enumerate(defaults):
+            if value is not None and not isinstance(value, ast.Constant):
+                defaults[index] = ast.Constant(None)
+    names = map(ast.unparse, node.decorator_list)
+    kinds = [
+        name
+        for name in names
+        if name in ("property", "staticmethod", "classmethod") or name.endswith(".setter")
+    ]
+    decorators = "".join(f"@{name}\n" for name in kinds)
+    return f"{decorators}def {node.name}({ast.unparse(arguments)}): raise NotImplementedError"
