@@ -8,8 +8,7 @@ from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
 from grader.checks.screen import Screen
-from grader.contract.messages import Setup
-from grader.contract.names import CONSTRUCTOR
+from grader.contract.messages import Measure, Setup
 from grader.errors import CheckError
 from grader.languages.calls import Call, Handle
 from grader.remote.current import current_session
@@ -27,21 +26,24 @@ def make_each(declared: type[Declared], arguments: Iterable[Sequence[Any]]) -> l
     """Construct many objects. That travels with the next call, which raises if it has failed."""
     if not issubclass(declared, Required):
         return [declared(*given) for given in arguments]
-    name = declared.__name__
-    made = [
-        (object.__new__(declared), Call(name, CONSTRUCTOR, None, list(given)))
-        for given in arguments
-    ]
-    current_session().construct(name, made, may_wait=True)
+    made = [(object.__new__(declared), list(given)) for given in arguments]
+    current_session().construct(declared.__name__, made, {}, may_wait=True)
     return [handle for handle, _ in made]
 
 
-def call_in_turn(calls: Iterable[Invocation | tuple[Invocation, int]]) -> list[Any]:
+def call_in_turn(
+    calls: Iterable[Invocation | tuple[Invocation, int]], *, counting: bool = False
+) -> list[Any]:
     """Make many calls in one request, and return what each returned.
 
     A pair such as `(puzzle.spin, 3)` makes its call so many times, and returns the last answer.
+    `counting` takes no pairs, and returns the work of each call, as `count_work` does.
     """
     listed = [as_call(*call) if isinstance(call, tuple) else as_call(call) for call in calls]
+    if counting:
+        if any(call.times != 1 for call in listed):
+            raise CheckError("the work of a repeated call cannot be counted. List it each time")
+        return _work_of(listed) if listed else []
     made = [call for call in listed if call.times > 0]
     values = current_session().call(made).values if made else []
     if len(made) == len(listed):
@@ -61,14 +63,13 @@ def tally(method: Callable[..., object], *arguments: Any, times: int) -> Counter
     call = as_call(partial(method, *arguments), times).replace(is_tally=True)
     if not (call.shows_result or (arguments and isinstance(arguments[0], list))):
         raise CheckError("tally needs a method that gives an answer, or that takes a list first")
-    (pairs,) = (
-        current_session().call([call], "tally" if call.shows_result else "tally of list").values
-    )
+    measure: Measure = "tally" if call.shows_result else "tally of list"
+    (answer,) = current_session().call([call], measure).values
     counts: Counter[Any] = Counter()
     try:
-        for outcome, count in pairs:
+        for outcome, count in zip(answer[::2], answer[1::2], strict=True):
             counts[_frozen(outcome)] += int(count)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, KeyError):
         counts.clear()
     if counts.total() != times or min(counts.values(), default=0) < 1:
         raise Failure("What came back could not be counted: it holds things that it should not.")
@@ -77,13 +78,17 @@ def tally(method: Callable[..., object], *arguments: Any, times: int) -> Counter
 
 def count_work(method: Callable[..., object], *arguments: Any) -> int:
     """Count the steps that one call takes. Use it after `restart(counting=True)`."""
+    return _work_of([as_call(partial(method, *arguments))])[0]
+
+
+def _work_of(calls: list[Call]) -> list[int]:
     session = current_session()
     if not session.is_counting:
         raise CheckError("count_work needs restart(counting=True) before the objects are made")
-    (steps,) = session.call([as_call(partial(method, *arguments))], "work").values
-    if not isinstance(steps, int):
+    counts = session.call(calls, "work").values
+    if not all(isinstance(steps, int) for steps in counts):
         raise Failure("The work of this call could not be counted.")
-    return steps
+    return counts
 
 
 def restart(*, counting: bool = False) -> None:

@@ -4,8 +4,9 @@ import re
 import secrets
 import shlex
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from grader.checks.screen import Screen
 from grader.contract.descriptions import Event
@@ -29,8 +30,7 @@ _LONGEST_TRANSCRIPT_PART = 20_000
 _LONGEST_LINE = 1000
 
 
-@dataclass(eq=False, slots=True)
-class RecordedCall:
+class RecordedCall(Struct, eq=False):
     """A call that the program made to a watched class or method, or a run of equal calls."""
 
     owner: str
@@ -72,7 +72,8 @@ class Program:
         seconds = self._time_limit()
         if arguments:
             self._transcript.append(f"(with the arguments {shlex.join(arguments)})\n")
-        session.files.hand_over()
+        if session.files.have_changed():
+            session.files.hand_over()
         self._ticket = self._worker.begin(RunProgram(file, arguments, self._marker, seconds))
         self._advance(seconds)
 
@@ -169,19 +170,12 @@ class Program:
             self._end(problem or self._worker.end)
 
     def _record(self, event: Event) -> RecordedCall:
-        subject = self._connection.handles.by_number(event.subject, event.owner)
-        arguments = event.arguments and list(map(self._decode, event.arguments))
+        number, owner, method, arguments, result, texts, start, end, times = event
+        subject = self._connection.handles.by_number(number, owner)
+        arguments = arguments and list(map(self._decode, arguments))
+        result = result and self._decode(result)
         return RecordedCall(
-            event.owner,
-            event.method,
-            subject,
-            arguments,
-            self._decode(event.result),
-            event.times,
-            event.texts,
-            event.start,
-            event.end,
-            self.turn,
+            owner, method, subject, arguments, result, times, texts, start, end, self.turn
         )
 
     def _decode(self, data: Any) -> Any:

@@ -8,7 +8,7 @@ import operator
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import count, islice, repeat
+from itertools import count, islice
 from math import isfinite
 from typing import Any
 
@@ -17,7 +17,6 @@ from grader.contract.kinds import (
     BY_NAME,
     BY_TYPE,
     CLASS_NAMES,
-    LIBRARIES,
     MOST_ITEMS,
     NUMPY_NUMBER,
     SHARED_CLASSES,
@@ -36,9 +35,9 @@ OVERSIZE = {"kind": "oversize"}
 JUDGE, WORKER = 0, 1
 
 _WIDEST_JSON_INTEGER = 2**64
-_CONTAINERS = {owner: BY_TYPE[owner] for owner in (list, tuple, dict, set)}
 # About what an item, a value with a kind, and a handle take in JSON.
 _ITEM_BYTES, _KIND_BYTES, _HANDLE_BYTES = 10, 40, 90
+_MOST_PARTS = MOST_BYTES // _ITEM_BYTES
 _NESTED = frozenset([dict, list])
 _SCALARS = (int, str, bytes)
 
@@ -76,7 +75,7 @@ def is_json_scalar(value: Any) -> bool:
 
 
 def are_json_scalars(values: list[Any]) -> bool:
-    return _are_small_integers(values, set(map(type, values))) or all(map(is_json_scalar, values))
+    return all(map(is_json_scalar, values))
 
 
 class Codec:
@@ -85,6 +84,9 @@ class Codec:
     Each list, dict or set gets an id. That keeps one that is shared or holds itself so, and lets
     `changes` bring the other side's copy up to date. Values must be decoded in the order in which
     they were encoded.
+
+    `export` makes one handle. `export_together` is given objects of one class, and may make a
+    single entry for them all. `resolve` reads what the other side's two functions make.
     """
 
     def __init__(
@@ -93,17 +95,17 @@ class Codec:
         export: Callable[[Any, "Codec"], Json],
         resolve: Callable[[dict[str, Any], "Codec"], Any],
         before_refill: Callable[[Any, MutableKind], None] = lambda container, kind: None,
+        export_together: Callable[[list[Any]], Json] = lambda objects: None,
     ) -> None:
         self._side = side
         self._export = export
+        self._export_together = export_together
         self._resolve = resolve
         self._before_refill = before_refill
         self._ids = count(side, 2)
         self._by_id: dict[int, _Shared] = {}
         self._by_identity: dict[int, _Shared] = {}
         self._depth = self._bytes = 0
-        # The types that have crossed as handles, which are quicker to know the second time.
-        self._handle_types: set[type] = set()
         # A declared call takes and gives plain numbers, which every language has.
         self.keeps_numpy_numbers = False
         # For each set that was decoded, by its identity: its items in the sender's order.
@@ -193,22 +195,17 @@ class Codec:
 
     def _encode(self, value: Any) -> Json:
         owner = type(value)
-        if owner not in self._handle_types:
-            if owner in _CONTAINERS:
-                return self._encode_as(_CONTAINERS[owner], value)
-            if owner is str:
-                self._count(len(value) if value.isascii() else 6 * len(value))
-                return value
-            if is_json_scalar(value):
-                return value
-            if kind := kind_of(value):
-                if kind is NUMPY_NUMBER and not self.keeps_numpy_numbers:
-                    return self._encode(value.item())
-                return self._encode_as(kind, value)
-            if owner is type and value in CLASS_NAMES:
-                return {"kind": "shared class", "name": CLASS_NAMES[value]}
-            if owner is not type and not str(owner.__module__).startswith(LIBRARIES):
-                self._handle_types.add(owner)
+        if owner is str:
+            self._count(len(value) if value.isascii() else 6 * len(value))
+            return value
+        if is_json_scalar(value):
+            return value
+        if kind := kind_of(value):
+            if kind is NUMPY_NUMBER and not self.keeps_numpy_numbers:
+                return self._encode(value.item())
+            return self._encode_as(kind, value)
+        if owner is type and value in CLASS_NAMES:
+            return {"kind": "shared class", "name": CLASS_NAMES[value]}
         self._count(_HANDLE_BYTES)
         return self._deeper(self._export, value, self)
 
@@ -220,26 +217,23 @@ class Codec:
             return {"kind": "same", "id": known.id}
         if kind.options is None:
             return self._contents(self._remember(next(self._ids), value, kind))
-        options = self._encode_all(list(kind.options(value)))
+        options = self._deeper(list, map(self._encode, kind.options(value)))
         return {**self._contents(self._remember(next(self._ids), value, kind)), "options": options}
 
     def _contents(self, shared: _Shared) -> dict[str, Json]:
         shared.parts = _listed(shared.kind, shared.container)
         return {"kind": shared.kind.name, "id": shared.id, "parts": self._encode_all(shared.parts)}
 
-    def _encode_all(self, parts: list[Any]) -> list[Json]:
-        """Encode the parts of one value. Numbers alone, or handles alone, take a quicker way."""
+    def _encode_all(self, parts: list[Any]) -> Json:
+        """Encode the parts of a value. Integers alone, or objects of one class, go in one piece."""
+        self._count(_KIND_BYTES + len(parts) * _ITEM_BYTES)
         types = set(map(type, parts))
-        are_handles = types <= self._handle_types
-        self._count(_KIND_BYTES + len(parts) * (_HANDLE_BYTES if are_handles else _ITEM_BYTES))
-        if are_handles:
-            items = map(self._export, parts, repeat(self))
-        elif _are_small_integers(parts, types):
+        if types == {int} and max(map(abs, parts)) < _WIDEST_JSON_INTEGER:
             return parts[:]
-        else:
-            items = map(self._encode, parts)
-        encoded: list[Json] = self._deeper(list, items)
-        return encoded
+        if len(types) == 1 and (objects := self._export_together(parts)):
+            self._count(len(parts) * (_HANDLE_BYTES - _ITEM_BYTES))
+            return objects
+        return self._deeper(list, map(self._encode, parts))
 
     def _deeper(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if self._depth >= MOST_DEPTH:
@@ -259,13 +253,15 @@ class Codec:
         if type(data) is not dict:
             return self._decode_all(data) if type(data) is list else data
         name = data["kind"]
-        if name == "object":
-            return self._resolve(data, self)
         kind = BY_NAME.get(name)
         if isinstance(kind, MutableKind):
             return self._decode_container(data, kind)
         if kind:
-            return self._note_order(kind.build, self._decode_all(data["parts"]))
+            parts = self._decode_all(data["parts"])
+            value = kind.build(parts)
+            if kind.type is frozenset:
+                self.set_orders[id(value)] = parts
+            return value
         if name == "same":
             return self._by_id[data["id"]].container
         if name == "shared class":
@@ -274,18 +270,16 @@ class Codec:
             raise TooLarge
         return self._resolve(data, self)
 
-    def _note_order(self, build: Callable[[list[Any]], Any], parts: list[Any]) -> Any:
-        value = build(parts)
-        if type(value) is frozenset:
-            self.set_orders[id(value)] = parts
-        return value
-
-    def _decode_all(self, items: list[Json]) -> list[Any]:
-        if type(items) is not list:
+    def _decode_all(self, items: Json) -> list[Any]:
+        decoded: list[Any]
+        if type(items) is dict and items["kind"] == "objects":
+            decoded = self._resolve(items, self)
+        elif type(items) is not list:
             raise Garbled
-        if _NESTED.isdisjoint(map(type, items)):
-            return items
-        decoded: list[Any] = self._deeper(list, map(self._decode, items))
+        elif _NESTED.isdisjoint(map(type, items)):
+            decoded = items
+        else:
+            decoded = self._deeper(list, map(self._decode, items))
         return decoded
 
     def _decode_container(self, data: Json, kind: MutableKind, container: Any = None) -> Any:
@@ -323,11 +317,7 @@ class Codec:
 
 def _listed(kind: FixedKind | MutableKind, value: Any) -> list[Any]:
     """List a value's parts, but no more than it takes to be past the limit."""
-    return list(islice(kind.parts(value), MOST_BYTES // _ITEM_BYTES + 1))
-
-
-def _are_small_integers(parts: list[Any], types: set[type]) -> bool:
-    return len(types) == 1 and int in types and max(map(abs, parts)) < _WIDEST_JSON_INTEGER
+    return list(islice(kind.parts(value), _MOST_PARTS + 1))
 
 
 def _are_same(now: list[Any], before: list[Any]) -> bool:

@@ -1,9 +1,8 @@
 """The exchange with a worker from one reset to the next: calls go out, and questions come back."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from itertools import repeat
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -47,17 +46,19 @@ from grader.sandbox.worker import Worker
 
 # The worker times each call. The judge sees only the request, and allows a limit for so many calls.
 _CALLS_PER_LIMIT = 500
+_ACTION, _TIMES = attrgetter("action"), attrgetter("times")
 _TOO_LARGE = "a value that is too large, or nested too deeply, cannot be passed to student code"
 
 
-@dataclass
+@dataclass(slots=True)
 class Exchange:
     """A request's reply, and the codec that can read its values."""
 
     results: Results
     codec: Codec
+    bytes_received: int
     # The check changed a container that student code also holds.
-    sent_changes: bool = False
+    sent_changes: bool
     values: list[Any] = field(default_factory=list)
     exception: BaseException | None = None
 
@@ -82,7 +83,7 @@ class Connection:
         self._log = log
         self._console = console
         self._files = files
-        self.handles = Handles(settings.classes, Mirrors(self._describe, send), undo)
+        self.handles = Handles(settings.classes, Mirrors(partial(_describe, worker), send), undo)
         self.stand_ins = StandIns(settings, models, active, self.handles, on_stand_in)
         # For the containers that stay shared from one call to the next.
         self._lasting = self.handles.new_codec(for_declared=False)
@@ -97,7 +98,7 @@ class Connection:
 
     def send(self, calls: list[Call], seconds: float, measure: Measure, captures: bool) -> Exchange:
         """Send calls in one request. `captures` asks for what they print."""
-        is_declared = set(map(attrgetter("action"), calls)) <= {"declared"}
+        is_declared = set(map(_ACTION, calls)) <= {"declared"}
         # In the middle of a message, the two sides do not agree on what they share.
         lasts = (
             len(calls) == 1
@@ -108,18 +109,25 @@ class Connection:
         codec = self._lasting if lasts else self.handles.new_codec(is_declared)
         is_followed = self._console.is_followed and not (self._stand_in_calls or captures)
         patched = self._console.patched_builtins() | self._files.patched_builtins()
-        with self._encoding():
+        self._messages_in_progress += 1
+        try:
             changes = codec.changes() if lasts else None
             builtins = patched and {name: codec.encode(value) for name, value in patched.items()}
-            steps = list(map(self._step, calls, repeat(codec)))
+            steps = [self._step(call, codec) for call in calls]
+        except TooLarge:
+            raise CheckError(_TOO_LARGE) from None
+        finally:
+            self._messages_in_progress -= 1
         listens: Any = "merged" if captures else "apart" if is_followed else "no"
         request = MakeCalls(steps, seconds, measure, listens, changes, builtins)
-        in_all = seconds * (1 + sum(map(attrgetter("times"), calls)) / _CALLS_PER_LIMIT)
+        in_all = seconds * (1 + sum(map(_TIMES, calls)) / _CALLS_PER_LIMIT)
+        before = self.worker.bytes_received
         results = self.worker.request(request, in_all, self.listen)
         self.catch_up(results.problem)
         if is_followed and results.printed:
             self._console.show(results.printed)
-        return Exchange(results, codec, sent_changes=bool(changes and changes.contents))
+        received = self.worker.bytes_received - before
+        return Exchange(results, codec, received, bool(changes and changes.contents))
 
     def read(self, exchange: Exchange, calls: list[Call], first: int) -> Problem | None:
         """Decode the answers from `first` on, and update the check's containers."""
@@ -135,8 +143,9 @@ class Connection:
                         declared = self._settings.methods.get((call.owner, call.method))
                         data = converter.convert(data, declared.returns if declared else ANY)
                 exchange.values.append(data)
-            error = codec.decode(results.exception)
-            exchange.exception = error if isinstance(error, BaseException) else None
+            if results.exception is not None:
+                error = codec.decode(results.exception)
+                exchange.exception = error if isinstance(error, BaseException) else None
             if results.changes:
                 codec.apply(results.changes)
         except TooLarge:
@@ -236,14 +245,9 @@ class Connection:
             raise
         except Exception as raised:
             error = raised
-        with self._encoding():
-            return CallbackAnswer(codec.encode(value), codec.encode(error), codec.changes())
-
-    @contextmanager
-    def _encoding(self) -> Iterator[None]:
         self._messages_in_progress += 1
         try:
-            yield
+            return CallbackAnswer(codec.encode(value), codec.encode(error), codec.changes())
         except TooLarge:
             raise CheckError(_TOO_LARGE) from None
         except CannotCross as error:
@@ -251,5 +255,6 @@ class Connection:
         finally:
             self._messages_in_progress -= 1
 
-    def _describe(self, number: int) -> list[ClassShape]:
-        return self.worker.request(DescribeClass(number), OWN_WORK_SECONDS).shapes
+
+def _describe(worker: Worker, number: int) -> list[ClassShape]:
+    return worker.request(DescribeClass(number), OWN_WORK_SECONDS).shapes

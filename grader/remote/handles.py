@@ -38,7 +38,7 @@ class Handles:
     def new_codec(self, for_declared: bool) -> Codec:
         """Return a codec. For declared calls, it gives objects their declared classes."""
         resolve = partial(self._resolve, for_declared=for_declared)
-        return Codec(JUDGE, self._export, resolve, self._undo.save_container)
+        return Codec(JUDGE, self._export, resolve, self._undo.save_container, _export_together)
 
     def by_number(self, number: int, class_name: str) -> Any:
         """Return the handle of an object that the worker has named in passing."""
@@ -70,15 +70,22 @@ class Handles:
         return self.callbacks.export(value, codec)
 
     def _resolve(self, data: dict[str, Any], codec: Codec, for_declared: bool) -> Any:
-        kind, number = data["kind"], data["number"]
-        if type(number) is not int:
+        kind = data["kind"]
+        if kind == "objects":
+            alike = {"name": data["name"], "class": data["class"]}
+            return [self._object(number, alike, codec, for_declared) for number in data["numbers"]]
+        number = data["number"]
+        if kind == "object":
+            return self._object(number, data, codec, for_declared)
+        if type(number) is not int or kind not in ("class", "callback"):
             raise Garbled
-        if kind == "class":
-            return self._mirrors.get(number) or Opaque(Link(number, "class"))
         if kind == "callback":
             return self.callbacks[number]
+        return self._mirrors.get(number) or Opaque(Link(number, "class"))
+
+    def _object(self, number: Json, data: dict[str, Any], codec: Codec, for_declared: bool) -> Any:
         name, owner = data["name"], data["class"]
-        if kind != "object" or type(name) is not str or type(owner) is not int:
+        if type(number) is not int or type(name) is not str or type(owner) is not int:
             raise Garbled
         known = self._handles.get(number)
         if known is None or isinstance(known, Opaque):
@@ -134,6 +141,13 @@ class Handles:
                 real.__init__(error, *arguments)
         BaseException.__setattr__(error, "args", arguments)
         return error  # type: ignore[no-any-return]
+
+
+def _export_together(objects: list[Any]) -> Json:
+    """Export handles of one class. A Proxy goes alone, since it may be stale."""
+    if not isinstance(objects[0], Handle) or isinstance(objects[0], Proxy):
+        return None
+    return {"kind": "objects", "numbers": [handle._grader_link.number for handle in objects]}
 
 
 def _new(owner: type, link: Link) -> Any:

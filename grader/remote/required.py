@@ -192,8 +192,7 @@ def _remote(
         session = current_session()
         arguments = list(given if is_function else given[1:])
         if name == CONSTRUCTOR:
-            making = Call(owner, name, None, arguments, keywords=named)
-            return session.construct(owner, [(given[0], making)], may_wait=False)
+            return session.construct(owner, [(given[0], arguments)], named, may_wait=False)
         subject = None if is_function else link_of(given[0])
         (value,) = session.call(
             [Call(owner, name, subject, arguments, 1, remote.shows_result, named)]

@@ -83,9 +83,7 @@ class StandIns:
         if "subject" in getattr(make, "__annotations__", ()):
             object.__setattr__(model, "subject", self._handles.by_number(number, owner))
         self._on_use(self._active & {owner})
-        if codec is None or not getattr(
-            getattr(model, "__dataclass_params__", None), "frozen", False
-        ):
+        if codec is None or not _is_frozen(model):
             return None
         questions = [
             name
@@ -104,3 +102,8 @@ class StandIns:
         self._on_use([owner if owner in self._active else f"{owner}.{method}"])
         found: Callable[..., Any] = getattr(self.instances[number], method)
         return found
+
+
+def _is_frozen(model: object) -> bool:
+    parameters = getattr(model, "__dataclass_params__", None)
+    return isinstance(model, tuple) or getattr(parameters, "frozen", False)

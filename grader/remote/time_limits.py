@@ -68,9 +68,17 @@ class TimeLimits:
         self._counts[member] += 1
         self._failures[member] = failure
 
-    def seconds_for(self, member: str) -> float:
-        """Return a method's limit, or raise its last failure again if it has no try left."""
+    def renew_tries(self) -> None:
+        self._counts.clear()
+
+    def seconds_for(self, *members: str) -> float:
+        """Return the methods' shortest limit. One that has no try left raises its last failure."""
         self._times.check_total()
+        if self._times.timed_out.isdisjoint(members):
+            return self._times.limits.cpu_seconds
+        return min(map(self._shortened, members))
+
+    def _shortened(self, member: str) -> float:
         seconds = self._times.limits.cpu_seconds
         if member not in self._times.timed_out:
             return seconds

@@ -63,9 +63,12 @@ def _decoder(kind: type) -> "msgspec.json.Decoder[Any]":
 
 
 def _encode(message: object) -> bytes:
-    with suppress(UnicodeError):
+    try:
         if (line := _encode_quickly(message)).isascii():
             return line
+    except UnicodeError:
+        # The text holds half a surrogate pair.
+        pass
     return _encode_in_ascii(msgspec.to_builtins(message)).encode()
 
 

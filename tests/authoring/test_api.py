@@ -138,6 +138,8 @@ def test_it():
         ("raise SystemExit", "SystemExit"),
         ("expect_like_model(Box(), 3, [('get',)])", "the model, int, has no method get"),
         ("count_work(Box().get)", "count_work needs restart"),
+        ("call_in_turn([Box().get], counting=True)", "count_work needs restart"),
+        ("call_in_turn([(Box().get, 2)], counting=True)", "the work of a repeated call cannot"),
     ],
 )
 def test_a_check_that_goes_wrong_costs_the_student_nothing(judged, body, cause):

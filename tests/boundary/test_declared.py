@@ -97,3 +97,26 @@ def test_it(n): assert Lab.double(n) == 2 * n
         write_assignment(tmp_path / "a", LAB, HEADING + checks, {"low.txt": low})
         statuses.append(grader("check", "mine", "--assignment", "./a").returncode)
     assert statuses == [0, 1]
+
+
+def test_objects_of_one_class_keep_their_identity_in_any_container(tmp_path):
+    declared = """
+        from grader.api import Assignment, Required
+        class Card(Required): ...
+        class Deck(Required, kind="module"):
+            def echo(cards): ...
+            def deal(count: int) -> list[Card]: ...
+        ASSIGNMENT = Assignment(classes=(Card, Deck))
+        """
+    source = (
+        "class Card:\n    def __init__(self): self.is_up = False\n"
+        "def echo(cards): return cards[::-1]\n"
+        "def deal(count): return [Card() for _ in range(count)]"
+    )
+    checks = {
+        "list": "a, b = make_each(Card, [(), ()]); assert Deck.echo([a, a, b]) == [b, a, a]",
+        "tuple": "a, b = Card(), Card(); assert Deck.echo((a, b)) == (b, a)",
+        "new": "cards = Deck.deal(3); assert [type(card) for card in set(cards)] == [Card] * 3",
+    }
+    criteria = graded(tmp_path, as_checks(checks), {"deck.py": source}, declared)
+    assert {criterion.status for criterion in criteria.values()} == {"passed"}

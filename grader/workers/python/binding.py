@@ -20,6 +20,9 @@ class Binder:
         self, declarations: list[Declaration], reset: Reset, loader: Loader, guard: Guard
     ) -> None:
         self._declarations = {declaration.name: declaration for declaration in declarations}
+        self._with_constructor = {
+            declaration.name for declaration in declarations if declaration.method(CONSTRUCTOR)
+        }
         self._reset = reset
         self._loader = loader
         self._guard = guard
@@ -41,22 +44,10 @@ class Binder:
         names.update(patches)
         return before
 
-    def declared(
-        self, name: str, method: str, subject: Any, count: int, keywords: dict[str, Any]
-    ) -> Callable[..., Any]:
+    def declared(self, name: str, method: str, subject: Any, count: int) -> Callable[..., Any]:
         """Return the student's function for a declared method of an object, or of the class."""
-        function = self._bound(
-            name, method, self.classes[name] if subject is None else subject, count
-        )
-        if not keywords:
-            return function
-        # A keyword that the student has named otherwise goes by position, like any other argument.
-        own, respelt = parameter_names(function), respell_keywords(function, keywords)
-        if len(own) == count + len(keywords) and not set(respelt) <= set(own):
-            respelt = dict(zip(own[count:], keywords.values(), strict=True))
-        return partial(function, **respelt)
-
-    def _bound(self, name: str, method: str, subject: Any, count: int) -> Callable[..., Any]:
+        if subject is None:
+            subject = self.classes[name]
         if method == CONSTRUCTOR:
             return self._constructor(name, subject)
         owner = subject if isinstance(subject, type) else type(subject)
@@ -78,7 +69,7 @@ class Binder:
         return bound
 
     def _constructor(self, name: str, owner: type) -> Callable[..., Any]:
-        if self._declarations[name].method(CONSTRUCTOR):
+        if name in self._with_constructor:
             return owner
 
         def make(*arguments: Any) -> object:
@@ -91,3 +82,13 @@ class Binder:
                 return object.__new__(owner)
 
         return make
+
+
+def with_keywords(
+    function: Callable[..., Any], count: int, keywords: dict[str, Any]
+) -> Callable[..., Any]:
+    """Give a function its keywords. One that the student has named otherwise goes by position."""
+    own, respelt = parameter_names(function), respell_keywords(function, keywords)
+    if len(own) == count + len(keywords) and not set(respelt) <= set(own):
+        respelt = dict(zip(own[count:], keywords.values(), strict=True))
+    return partial(function, **respelt)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from grader.contract.actions import Action, perform
@@ -21,7 +22,7 @@ from grader.contract.messages import (
 from grader.contract.names import CONSTRUCTOR
 from grader.contract.values import OVERSIZE, Changes, Codec, is_json_scalar
 
-from .binding import Binder
+from .binding import Binder, with_keywords
 from .channel import AskJudge
 from .console import Console
 from .counting import WorkCounter
@@ -84,7 +85,9 @@ class Caller:
                 arguments = given and codec.decode(given)
                 keywords = named and {key: codec.decode(data) for key, data in named.items()}
                 if action == "declared":
-                    call = binder.declared(owner, name, subject, len(arguments), keywords)
+                    call = binder.declared(owner, name, subject, len(arguments))
+                    if keywords:
+                        call = with_keywords(call, len(arguments), keywords)
                 elif action == "import":
                     call = partial(binder.module, name)
                 else:
@@ -132,7 +135,7 @@ class Caller:
         arguments: list[Any],
         times: int,
     ) -> Any:
-        """Return the work of a call, or how often each of its outcomes comes."""
+        """Return the work of a call, or else each of its outcomes and then how often it came."""
         if request.measure == "work":
             if subject is None:
                 subject = getattr(call, "__self__", None)
@@ -149,18 +152,16 @@ class Caller:
             value = call(*copies)
             counts_list = has_list and (value is None or request.measure == "tally of list")
             outcomes[tuple(copies[0]) if counts_list else _frozen(value)] += 1
-        return list(outcomes.items())
+        return list(chain.from_iterable(outcomes.items()))
 
     def _repeat(
         self, request: MakeCalls, call: Callable[..., Any], arguments: list[Any], times: int
     ) -> Any:
-        begin_call, printed = self._guard.begin_call, self._console.held
-        is_ignored = request.listens == "no"
         value = None
         for _ in range(times):
-            begin_call()
-            if printed and is_ignored:
-                printed.clear()
+            self._guard.begin_call()
+            if self._console.held and request.listens == "no":
+                self._console.held.clear()
             value = call(*arguments)
         return value
 

@@ -12,7 +12,7 @@ from grader.contract.types import Type
 
 # Bound before any student code runs, so that a patched json module changes nothing here.
 _encode = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
-_decode = json.JSONDecoder().decode
+_decode = json.JSONDecoder().raw_decode
 _FROM_THE_JUDGE: dict[str, type] = {
     kind.__name__: kind for kind in (*Request.__subclasses__(), *Answer.__subclasses__())
 }
@@ -46,7 +46,7 @@ class Channel:
         if not line:
             self._leave()
         ticket, name, body = line.decode().split(" ", 2)
-        return ticket, _reader(_FROM_THE_JUDGE[name])(_decode(body))
+        return ticket, _reader(_FROM_THE_JUDGE[name])(_decode(body)[0])
 
     def send(self, ticket: str, message: Reply | Notice) -> None:
         text = _line(ticket, message)
@@ -78,8 +78,7 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if kind == "Type":
         return lambda data: _reader(Type)(data)
     if isinstance(kind, type) and is_dataclass(kind):
-        readers = {field.name: _reader(cast(Any, field.type)) for field in fields(kind)}
-        return lambda data: kind(**{name: readers[name](item) for name, item in data.items()})
+        return _record_reader(kind)
     if hasattr(kind, "_fields"):
         return kind._make  # type: ignore[no-any-return]
     origin, arguments = get_origin(kind), get_args(kind)
@@ -96,3 +95,15 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
     if origin is dict:
         return lambda data: {key: inner(item) for key, item in data.items()}
     return lambda data: origin(map(inner, data))
+
+
+def _record_reader(kind: type) -> Callable[[dict[str, Any]], Any]:
+    readers = [(field.name, _reader(cast(Any, field.type))) for field in fields(kind)]
+    needed = [(name, reader) for name, reader in readers if reader is not _as_it_is]
+
+    def read(data: dict[str, Any]) -> Any:
+        for name, reader in needed:
+            data[name] = reader(data[name])
+        return kind(**data)
+
+    return read

@@ -34,7 +34,8 @@ class Console:
     @property
     def position(self) -> int:
         """How many bytes have been printed."""
-        self.flush()
+        if sys.stdout is not self._streams["stdout"]:
+            self.flush()
         return self._taken + len(self.held)
 
     def connect(self) -> None:

@@ -8,13 +8,14 @@ from typing import Any
 
 from grader.contract.actions import OPERATORS, operators_of
 from grader.contract.descriptions import ClassShape
-from grader.contract.kinds import TooLarge
+from grader.contract.kinds import BASES, TooLarge
 from grader.contract.names import is_special, normalize_name
 from grader.contract.values import OVERSIZE, WORKER, Codec, Json
 
 from .callbacks import CallBack, callback_class, number_of_callback, with_number
 
 _METHOD_TYPES = (FunctionType, staticmethod, classmethod, type(list.append))
+_SENT_WITH_MORE = (type, BaseException, Enum, *BASES)
 _LONGEST_DOC = 10_000
 
 
@@ -28,15 +29,13 @@ class Handles:
         self._callbacks: dict[int, object] = {}
         self._callback_classes: dict[int, type] = {}
         self._declared_names: dict[int, str] = {}
-        # What is sent for an object that has no more than a number, by the identity of its class.
-        self._ordinary_classes: dict[int, Json] = {}
         self._enums: dict[str, Any] = {}
 
     def __getitem__(self, number: int) -> Any:
         return self._objects[number] if number >= 0 else self._made[-1 - number]
 
     def new_codec(self) -> Codec:
-        return Codec(WORKER, self._export, self._resolve)
+        return Codec(WORKER, self._export, self._resolve, export_together=self._export_together)
 
     def number(self, value: object) -> int:
         number = self._numbers.setdefault(id(value), len(self._objects))
@@ -76,8 +75,6 @@ class Handles:
         )
 
     def _export(self, value: Any, codec: Codec) -> Json:
-        if known := self._ordinary_classes.get(id(type(value))):
-            return {**known, "number": self.number(value)}
         if (number := number_of_callback(value)) is not None:
             return {"kind": "callback", "number": number}
         owner = type(value)
@@ -96,11 +93,24 @@ class Handles:
             data["base"] = base
         if issubclass(owner, Enum):
             data["member"] = str(value._name_)
-        if data.keys() == {"kind", "number", "class", "name"}:
-            self._ordinary_classes[id(owner)] = data
         return data
 
+    def _export_together(self, objects: list[Any]) -> Json:
+        """Export objects of one declared class, if each is no more than its number."""
+        owner = type(objects[0])
+        class_number = self._numbers.get(id(owner))
+        if class_number not in self._declared_names or issubclass(owner, _SENT_WITH_MORE):
+            return None
+        return {
+            "kind": "objects",
+            "numbers": list(map(self.number, objects)),
+            "class": class_number,
+            "name": self._declared_names[class_number],
+        }
+
     def _resolve(self, data: dict[str, Any], codec: Codec) -> Any:
+        if data["kind"] == "objects":
+            return [self[number] for number in data["numbers"]]
         if data["kind"] in ("object", "class"):
             return self[data["number"]]
         if data["kind"] == "builtin":

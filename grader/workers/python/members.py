@@ -21,6 +21,8 @@ from grader.contract.surveys import MethodSurvey
 from .reflection import Source, source_of, student_ancestors
 from .wrapping import IS_HOOK, function_of
 
+_DECORATED = (staticmethod, classmethod, property)
+
 
 class Member(NamedTuple):
     attribute: str
@@ -44,9 +46,7 @@ def members_of(owner: type) -> Iterator[Member]:
         assert source is not None
         written = {method.name: method for method in source.survey.methods}
         for attribute, raw in list(vars(ancestor).items()):
-            is_method = isinstance(raw, staticmethod | classmethod | property) or (
-                callable(raw) and not isinstance(raw, type)
-            )
+            is_method = isinstance(raw, _DECORATED) or (callable(raw) and not isinstance(raw, type))
             name = as_written(attribute, ancestor) if is_method else attribute
             if is_method and attribute not in seen and not _is_generated(name, raw, written):
                 seen.add(attribute)

@@ -109,7 +109,7 @@ class Recorder:
 
     def _begin(self, name: str, method: str, subject: object, arguments: list[Any]) -> _Event:
         texts = [self._text_of(subject)] if self._snapshots else []
-        given, position = list(map(self._encode, arguments)), self._console.position
+        given, position = arguments and list(map(self._encode, arguments)), self._console.position
         self._events.append(_Event(subject, name, method, given, texts, position, position))
         return self._events[-1]
 

@@ -3,7 +3,6 @@
 from array import array
 from collections import deque
 from contextlib import suppress
-from functools import cache, partial
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
@@ -25,6 +24,7 @@ _CONTAINERS: list[tuple[Any, Any]] = [
     (frozenset, "set"),
     (tuple, "tuple"),
 ]
+_NAMESPACES = (type, ModuleType, FunctionType)
 _MOST_VALUES = 100_000
 
 
@@ -64,10 +64,9 @@ class _Layout:
         self.container = next((row for row in _CONTAINERS if issubclass(owner, row[0])), None)
         frozen = getattr(getattr(owner, "__dataclass_params__", None), "frozen", False)
         self.is_frozen = bool(frozen) or issubclass(owner, tuple)
-        self.as_written = cache(partial(as_written, owner=owner))
 
     def own_fields(self, value: Any) -> dict[str, object]:
-        if isinstance(value, type | ModuleType | FunctionType):
+        if isinstance(value, _NAMESPACES):
             return {}
         fields: dict[str, object] = {}
         if isinstance(value, tuple):
@@ -103,13 +102,14 @@ def assign(subject: object, field: str, value: object) -> None:
     layout = _Layout(type(subject))
     own = layout.own_fields(subject)
     for name in {**layout.shared, **own}:
-        if layout.as_written(name) == field:
+        if as_written(name, layout.owner) == field:
             setattr(subject if name in own else type(subject), name, value)
 
 
 def _is_data(name: str, value: object) -> bool:
-    bookkeeping = is_special(name) or name in ("_abc_impl", "_is_protocol", "_is_runtime_protocol")
-    return not (bookkeeping or callable(value) or hasattr(type(value), "__get__"))
+    if callable(value) or hasattr(type(value), "__get__"):
+        return False
+    return not (is_special(name) or name in ("_abc_impl", "_is_protocol", "_is_runtime_protocol"))
 
 
 def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
@@ -126,16 +126,18 @@ def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
         return [handles.number(value)]
 
     described = []
-    layout_of = cache(_Layout)
+    layouts: dict[type, _Layout] = {}
     for value in queue:
         # A class that an object merely refers to is not one more of that class's objects.
-        layout = layout_of(_owner_of(value) if value is root else type(value))
+        owner = _owner_of(value) if value is root else type(value)
+        if owner not in layouts:
+            layouts[owner] = _Layout(owner)
+        layout = layouts[owner]
         kind, items = layout.contents(value)
         own = layout.own_fields(value) if room > 0 else {}
-        fields = {
-            **own,
-            **{name: value for name, value in layout.shared.items() if name not in own},
-        }
+        fields = own.copy()
+        for name, shared in layout.shared.items():
+            fields.setdefault(name, shared)
         items = items[: max(room, 0)]
         room -= len(items) + len(fields) + 1
         described.append(
@@ -143,7 +145,7 @@ def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
                 handles.number(value),
                 kind,
                 layout.types,
-                {layout.as_written(name): link(field) for name, field in fields.items()},
+                {as_written(name, layout.owner): link(field) for name, field in fields.items()},
                 [] if layout.is_frozen else [name for name in own if not is_private(name)],
                 list(map(link, items)),
             )

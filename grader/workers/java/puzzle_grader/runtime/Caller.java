@@ -3,7 +3,6 @@ package puzzle_grader.runtime;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -102,11 +101,12 @@ final class Caller {
             }
             counts.put(outcome, counts.getOrDefault(outcome, 0) + 1);
         }
-        List<Object> pairs = new ArrayList<>();
+        List<Object> outcomesAndCounts = new ArrayList<>();
         for (Map.Entry<Object, Integer> entry : counts.entrySet()) {
-            pairs.add(Encoder.fixed("tuple", Arrays.asList(entry.getKey(), entry.getValue())));
+            outcomesAndCounts.add(entry.getKey());
+            outcomesAndCounts.add(entry.getValue());
         }
-        return pairs;
+        return outcomesAndCounts;
     }
 
     private void renewLimits() {

@@ -42,8 +42,8 @@ final class Codec {
             case "same" -> byId.get(idOf(value));
             case "list", "set", "deque", "bytearray", "dict", "Counter", "OrderedDict", "defaultdict" ->
                     decodeContainer(value);
-            case "tuple", "values", "items" -> new Compound("tuple", Compound.NO_ID, decodeAll(value.list("parts")));
-            case "frozenset", "keys" -> new Compound("frozenset", Compound.NO_ID, decodeAll(value.list("parts")));
+            case "tuple", "values", "items" -> new Compound("tuple", Compound.NO_ID, decodeParts(value));
+            case "frozenset", "keys" -> new Compound("frozenset", Compound.NO_ID, decodeParts(value));
             case "NotImplemented" -> null;
             case "numpy number" -> decode(value.list("parts").get(1));
             case "range" -> decodeRange(value.list("parts"));
@@ -198,8 +198,20 @@ final class Codec {
             shared = new Compound(value.text("kind"), idOf(value), List.of());
             byId.put(shared.id, shared);
         }
-        shared.parts = decodeAll(value.list("parts"));
+        shared.parts = decodeParts(value);
         return shared;
+    }
+
+    /** Decodes a value's parts. Objects of one class come as one entry that lists their numbers. */
+    private List<Object> decodeParts(Message value) {
+        if (!(value.get("parts") instanceof Message together)) {
+            return decodeAll(value.list("parts"));
+        }
+        List<Object> objects = new ArrayList<>();
+        for (Number number : together.<Number>list("numbers")) {
+            objects.add(session.handles.object(number.intValue()));
+        }
+        return objects;
     }
 
     private static Compound decodeRange(List<Number> bounds) {

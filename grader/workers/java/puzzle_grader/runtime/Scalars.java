@@ -89,8 +89,8 @@ final class Scalars {
     /** Decodes a scalar that JSON lacks. */
     static Object decode(Message value) {
         String kind = value.text("kind");
-        List<Object> parts = value.list("parts");
-        String text = parts.isEmpty() ? "" : String.valueOf(parts.get(0));
+        String text = value.get("parts") instanceof List<?> parts && !parts.isEmpty()
+                ? String.valueOf(parts.get(0)) : "";
         try {
             return switch (kind) {
                 case "int" -> fromHexadecimal(text);
