@@ -22,7 +22,10 @@ _UNPRINTABLE = re.compile(
 
 def decode(data: bytes) -> str:
     """Decode bytes in whichever encoding they were saved, and normalize the line endings."""
-    return str(match_encoding(data)).replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    # Nearly every file is ASCII, and needs no library. With NULs it is likely to be UTF-16.
+    is_plain = data.isascii() and b"\0" not in data
+    text = data.decode() if is_plain else str(match_encoding(data))
+    return text.replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
 
 
 def match_encoding(data: bytes) -> "CharsetMatch":

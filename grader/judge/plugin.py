@@ -14,6 +14,7 @@ from grader.judge.assignment import Assignment
 from grader.judge.checks import Check, checks_among, namespaces_under
 from grader.judge.evidence import belongs_elsewhere, explain
 from grader.judge.grading import opened_project
+from grader.judge.runner import lasting_node
 from grader.judge.runs import CheckRun, SubmissionRun, current_run, record_comparison
 from grader.languages.wording import speaking
 from grader.remote.failures import Inconclusive
@@ -62,8 +63,7 @@ class SolutionPlugin:
         """End the wider fixtures too, as grading does: the next check loads the code afresh."""
         yield
         if item in self.checks:
-            lasting = None if self._submission.assignment.modules else item.session
-            pytest_adapter.tear_down_to(item, lasting)
+            pytest_adapter.tear_down_to(item, lasting_node(item, self._submission.assignment))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, Any, Any]:

@@ -1,9 +1,12 @@
 """Runs an assignment's collected checks on one submission."""
 
+from typing import Any
+
 import pytest
 
 from grader.errors import CheckError, GraderFault, NotGradable
 from grader.judge import pytest_adapter
+from grader.judge.assignment import Assignment
 from grader.judge.blame import is_raised_in_grader
 from grader.judge.checks import Check
 from grader.judge.evidence import belongs_elsewhere, explain
@@ -83,21 +86,29 @@ def _run(check: Check, run: CheckRun) -> Ending:
 def _set_up_call_and_tear_down(item: pytest.Function, run: CheckRun) -> Ending:
     pytest_adapter.reset(item)
     vars(item)["runtest"] = pytest_adapter.call_strictly(item)
-    # Each check loads the student's modules afresh, so no fixture can keep what it got from them.
-    lasting = None if run.submission.assignment.modules else item.session
-    ending = None
+    lasting = lasting_node(item, run.submission.assignment)
+    hooks, ending = item.ihook, None
     try:
-        item.ihook.pytest_runtest_setup(item=item)
-        item.ihook.pytest_runtest_call(item=item)
+        hooks.pytest_runtest_setup(item=item)
+        hooks.pytest_runtest_call(item=item)
         run.session.complete()
     except BaseException as error:
         ending = _ending_for(error, run)
     finally:
         try:
-            item.ihook.pytest_runtest_teardown(item=item, nextitem=lasting)
+            hooks.pytest_runtest_teardown(item=item, nextitem=lasting)
         except BaseException as error:
             ending = ending or _ending_for(error, run)
     return ending
+
+
+def lasting_node(item: pytest.Item, assignment: Assignment) -> Any:
+    """Return the node whose fixtures outlast a check: the package of all the checks, or None."""
+    # Each check loads the student's modules afresh, so no fixture can keep what it got from them.
+    if assignment.modules:
+        return None
+    packages = [node for node in item.listchain() if isinstance(node, pytest.Package)]
+    return next((node for node in packages if node.path == assignment.checks), item.session)
 
 
 def _ending_for(error: BaseException, run: CheckRun) -> Ending:

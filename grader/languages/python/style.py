@@ -14,6 +14,8 @@ _LONGEST_LINE = 100
 # Indentation, blanks, blank lines, one import or statement a line, line length, and tabs.
 # The other codes are about meaning (== None, a bare except) or cannot be seen (trailing blanks).
 _LAYOUT = re.compile(r"E[1235]\d\d|E401|E70\d|W191")
+# pycodestyle skips a check only if it is told to ignore every code that the check can report.
+_NOT_LAYOUT = ["E402", "E71", "E72", "E73", "E74", "W2", "W3", "W5", "W6"]
 _SAME_KIND = {"E101": "W191"}
 # PEP 8 asks for a[i + 1 : j], and formatters write it so, but pycodestyle reports it.
 _BLANK_BEFORE_COLON = "E203 whitespace before ':'"
@@ -61,7 +63,7 @@ def _options() -> Any:
     import pycodestyle
 
     # Given as arguments, these also keep pycodestyle from reading anybody's configuration file.
-    ignored = pycodestyle.DEFAULT_IGNORE.split(",")
+    ignored = [*pycodestyle.DEFAULT_IGNORE.split(","), *_NOT_LAYOUT]
     return pycodestyle.StyleGuide(max_line_length=_LONGEST_LINE, ignore=ignored).options
 
 
