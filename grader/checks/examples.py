@@ -1,24 +1,27 @@
-"""Draws a property's examples with Hypothesis, the same ones for a seed wherever it runs."""
+"""Draws a property's examples with Hypothesis, the same ones for a seed wherever it runs.
 
+Hypothesis is slow to import, so that waits until examples must be drawn or shrunk.
+"""
+
+import inspect
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
-
-import hypothesis
-import pytest
-from hypothesis import HealthCheck, Phase, Verbosity, given, settings
-from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
-from hypothesis.strategies import SearchStrategy
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from grader.files.storage import cache_folder, code_digest, write_whole
 from grader.judge.assignment import Assignment
+
+if TYPE_CHECKING:
+    from hypothesis.strategies import SearchStrategy
+
+# A strategy, or a function that makes one. Its one parameter, `st`, is `hypothesis.strategies`.
+Strategy: TypeAlias = "SearchStrategy[Any] | Callable[[ModuleType], Any]"
 
 
 class _Counterexample(Exception):
@@ -33,9 +36,9 @@ class Examples:
     """A property's examples. They are pickled, so that no check can alter them for the next run."""
 
     def __init__(
-        self, strategy: SearchStrategy[Any], count: int, name: str, is_saved: bool
+        self, strategies: Sequence[Strategy], count: int, name: str, is_saved: bool
     ) -> None:
-        self._strategy = strategy
+        self._strategies = strategies
         self._count = count
         self._name = name
         self._is_saved = is_saved
@@ -46,7 +49,7 @@ class Examples:
             self._drawn[seed] = self.draw(seed)
         if seed not in self._drawn:
             test = node_id.partition("[")[0]
-            code = hypothesis.__version__, code_digest(), code_digest(assignment.checks)
+            code = _hypothesis_version(), code_digest(), code_digest(assignment.checks)
             files = assignment.folder and _listing(assignment.folder)
             key = sha256(repr((test, self._name, seed, code, files)).encode()).hexdigest()
             self._drawn[seed] = self._load_or_draw(seed, cache_folder() / "examples" / key)
@@ -78,6 +81,11 @@ class Examples:
         return drawn
 
     def _search(self, seed: int, fails: Callable[[bytes], bool]) -> None:
+        import hypothesis
+        from hypothesis import HealthCheck, Phase, Verbosity, given, settings, strategies
+
+        made = [_made(strategy, strategies) for strategy in self._strategies]
+
         @hypothesis.seed(f"{seed} {self._name}")
         @settings(
             settings.get_profile("default"),
@@ -90,13 +98,25 @@ class Examples:
             suppress_health_check=list(HealthCheck),
             verbosity=Verbosity.quiet,
         )
-        @given(self._strategy)
+        @given(strategies.tuples(*made))
         def search(example: Any) -> None:
             if fails(pickle.dumps(example)):
                 raise _Counterexample
 
         with _fixed_context():
             search()
+
+
+def _made(strategy: Any, st: ModuleType) -> Any:
+    takes_st = callable(strategy) and list(inspect.signature(strategy).parameters) == ["st"]
+    return strategy(st) if takes_st else strategy
+
+
+@cache
+def _hypothesis_version() -> str:
+    from importlib.metadata import version
+
+    return version("hypothesis")
 
 
 @cache
@@ -122,6 +142,11 @@ def _listing(folder: Path) -> str:
 @contextmanager
 def _fixed_context() -> Iterator[None]:
     """Keep Hypothesis from the current folder, and from the constants in whatever is imported."""
+    import pytest
+    from hypothesis.configuration import set_hypothesis_home_dir
+    from hypothesis.internal.conjecture import providers
+    from hypothesis.internal.constants_ast import Constants
+
     set_hypothesis_home_dir(cache_folder() / "hypothesis")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(providers, "_get_local_constants", Constants)

@@ -7,18 +7,14 @@ from contextlib import suppress
 from functools import partial, wraps
 from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from grader.checks.examples import Examples, StopShrinking, Strategy
 from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, current_run
 from grader.remote.current import has_session
 from grader.remote.failures import CallFailed, Failure, Inconclusive
-
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
-
-    from grader.checks.examples import Examples
 
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
@@ -27,7 +23,7 @@ CheckFunction = Callable[..., Any]
 
 
 def for_all(
-    *strategies: "SearchStrategy[Any]",
+    *strategies: Strategy,
     always: Iterable[Any] = (),
     examples: int = 20,
     rehearsal: Callable[..., list[bool]] | None = None,
@@ -37,10 +33,10 @@ def for_all(
     `always` lists the boundary cases, smallest first, that every seed must include. With several
     strategies each case is a tuple. `rehearsal` takes the check's fixtures and a list of cases, and
     says at less cost which of them surely pass. The check is then run only on the others.
-    """
-    from hypothesis.strategies import tuples
 
-    from grader.checks.examples import Examples
+    A strategy may be given as a function of `st`, such as `lambda st: st.booleans()`. Hypothesis is
+    then not imported while the examples are in the cache and all pass.
+    """
 
     def decorate(check: CheckFunction) -> CheckFunction:
         signature = inspect.signature(check)
@@ -56,7 +52,7 @@ def for_all(
         listed = list(map(pickle.dumps, cases))
         name = f"{Path(inspect.getfile(inspect.unwrap(check))).stem}.{check.__qualname__}"
         # One that a running check makes has no name of its own to be saved under.
-        drawing = Examples(tuples(*strategies), examples, name, is_saved=not has_session())
+        drawing = Examples(strategies, examples, name, is_saved=not has_session())
 
         @wraps(check)
         def run(*instance: Any, **given: Any) -> None:
@@ -99,12 +95,14 @@ class _Replay:
         self._rehearsed: set[bytes] = set()
         self._found: dict[bytes, ExplainedFailure | None] = {}
 
-    def run(self, listed: list[bytes], drawing: "Examples") -> None:
+    def run(self, listed: list[bytes], drawing: Examples) -> None:
         drawn = drawing.for_seed(self._seed, self._run.node_id, self._run.submission.assignment)
         if self._rehearse:
             examples = list(dict.fromkeys(listed + drawn))
             with suppress(Failure):
                 self._found = dict.fromkeys(compress(examples, self._rehearse(examples)))
+            # A call that has hung is made once more, so that the example can show it.
+            self._run.session.time_limits.renew_tries()
             self._has_judged = bool(self._found)
             # If none passed, one exception may have ended them all, so each gets its own chance.
             self._rehearsed = set(examples) if self._found else set()
@@ -151,11 +149,9 @@ class _Replay:
         return None
 
     def _smallest(
-        self, first: ExplainedFailure, drawn: list[bytes], drawing: "Examples"
+        self, first: ExplainedFailure, drawn: list[bytes], drawing: Examples
     ) -> ExplainedFailure:
         """Look for a shorter example. Nothing found here changes the score."""
-        from grader.checks.examples import StopShrinking
-
         if not self._run.may_shrink or first.outcome.status == "blocked" or _is_slow(first):
             return first
         fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
@@ -166,8 +162,6 @@ class _Replay:
         return min(alike, key=_length)
 
     def _fails_likewise(self, first: ExplainedFailure, budget: int, example: bytes) -> bool:
-        from grader.checks.examples import StopShrinking
-
         if example not in self._found:
             if len(self._found) >= budget:
                 raise StopShrinking

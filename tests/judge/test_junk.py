@@ -128,7 +128,7 @@ def test_a_drawn_board_reads_back(board, spin_size):
     assert boards.layout_fault(boards.draw(board, spin_size), board, spin_size) is None
 
 
-@given(screens, screens, cuts)
+@given(screens, screens, cuts(st))
 def test_grids_among_junk(before, after, cut):
     assert all(
         len(cell) == 4 for grid in grid_text.boxed_grids(before) for row in grid for cell in row

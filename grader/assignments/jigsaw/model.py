@@ -1,9 +1,9 @@
 """The rules of Jigsaw on plain values."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated, NamedTuple, TypeVar
 
 from msgspec import Meta
 
@@ -24,15 +24,11 @@ def short(edge: int) -> int:
     return (edge & 0x3FF) % 900 + 100
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(NamedTuple):
     top: int
     left: int
     right: int
     bottom: int
-
-    def __iter__(self) -> Iterator[int]:
-        return iter((self.top, self.left, self.right, self.bottom))
 
     def __str__(self) -> str:
         return "[{} {} {} {}]".format(*self.printed())

@@ -19,7 +19,7 @@ _GETTERS = [f"get_{side}" for side in SIDES]
 
 def make(pieces: Iterable[Piece]) -> list[PuzzlePiece]:
     """Return the model pieces as objects of the student's PuzzlePiece class."""
-    return make_each(PuzzlePiece, map(tuple, pieces))
+    return make_each(PuzzlePiece, pieces)
 
 
 def is_piece_list(value: Any) -> bool:

@@ -3,9 +3,8 @@
 import random
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
-
-from hypothesis import strategies as st
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from .model import Grid, Piece, cut, seam_count
 
@@ -51,15 +50,20 @@ class Cut(NamedTuple):
         return places[::-1] if self.order == 1 else places
 
 
-edges = st.integers(LOWEST, HIGHEST)
-pieces = st.builds(Piece, edges, edges, edges, edges)
-cuts = st.builds(
-    Cut,
-    st.integers(1, 6),
-    st.integers(1, 6),
-    st.sampled_from(list(NUMBERINGS)),
-    st.integers(0, 999),
-)
+def pieces(st: ModuleType) -> Any:
+    edges = st.integers(LOWEST, HIGHEST)
+    return st.builds(Piece, edges, edges, edges, edges)
+
+
+def cuts(st: ModuleType) -> Any:
+    return st.builds(
+        Cut,
+        st.integers(1, 6),
+        st.integers(1, 6),
+        st.sampled_from(list(NUMBERINGS)),
+        st.integers(0, 999),
+    )
+
 
 SHAPES = [(1, 1), (1, 2), (2, 1), (2, 2), (1, 5), (5, 1), (2, 3), (3, 2), (3, 4)]
 BOUNDARY_CUTS = [

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
+from types import ModuleType
+from typing import Any, NamedTuple
 
 import pytest
-from hypothesis import strategies as st
 
 from grader.api import (
     CallFailed,
@@ -21,6 +21,7 @@ from grader.api import (
 )
 
 from .classes import PuzzlePiece, SolutionChecker
+from .fast_path import all_at_once
 from .model import SIDES, Grid, Piece, flat, in_rows
 from .pieces import make
 from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
@@ -49,12 +50,43 @@ DEFECT_CASES = [
         for numbering in ("small", "alike but for their last bits")
     ),
 ]
-defects = st.sampled_from(list(DEFECTS))
-small_cuts = cuts.filter(lambda cut: cut.rows * cut.columns <= 20)
+
+
+def defects(st: ModuleType) -> Any:
+    return st.sampled_from(list(DEFECTS))
+
+
+def small_cuts(st: ModuleType) -> Any:
+    return cuts(st).filter(lambda cut: cut.rows * cut.columns <= 20)
+
+
+class WrongGrid(NamedTuple):
+    """A grid with one wrong edge, and the call that asks the checker about it."""
+
+    place: Place
+    edge: int
+    ask: Callable[[], bool]
+
+
+@all_at_once
+def are_accepted(cases: list[Cut]) -> bool:
+    calls = [asking_about(make(flat(cut.grid())), cut) for cut in cases]
+    return all(answer is True for answer in call_in_turn(calls))
+
+
+def are_rejected(cases: list[tuple[Cut, str]], on_border: bool) -> bool:
+    calls, expected = [], []
+    for cut, defect in cases:
+        right = make(flat(cut.grid()))
+        calls.append(asking_about(right, cut))
+        wrong = wrong_grids(right, cut, defect, on_border)
+        calls += [grid.ask for grid in wrong]
+        expected += [True] + [False] * len(wrong)
+    return call_in_turn(calls) == expected
 
 
 @criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
-@for_all(cuts, always=BOUNDARY_CUTS, examples=8)
+@for_all(cuts, always=BOUNDARY_CUTS, examples=8, rehearsal=are_accepted)
 def test_every_right_grid_is_accepted(cut: Cut) -> None:
     grid = in_rows(make(flat(cut.grid())), cut.columns)
     answer = SolutionChecker().is_correctly_assembled(grid)
@@ -80,17 +112,24 @@ def test_the_checker_looks_at_each_grid_afresh() -> None:
 
 
 @criterion("jigsaw.checker.borders", leans_on=[PuzzlePiece])
-@for_all(small_cuts, defects, always=DEFECT_CASES, examples=4)
+@for_all(
+    small_cuts,
+    defects,
+    always=DEFECT_CASES,
+    examples=4,
+    rehearsal=all_at_once(partial(are_rejected, on_border=True)),
+)
 def test_one_outside_edge_that_is_not_zero_is_rejected(cut: Cut, defect: str) -> None:
     expect_each_rejected(cut, defect, on_border=True)
 
 
 @criterion("jigsaw.checker.seams", leans_on=[PuzzlePiece])
 @for_all(
-    small_cuts.filter(lambda cut: cut.rows * cut.columns > 1),
+    lambda st: small_cuts(st).filter(lambda cut: cut.rows * cut.columns > 1),
     defects,
     always=DEFECT_CASES[1:],
     examples=4,
+    rehearsal=all_at_once(partial(are_rejected, on_border=False)),
 )
 def test_one_mismatch_between_neighbours_is_rejected(cut: Cut, defect: str) -> None:
     expect_each_rejected(cut, defect, on_border=False)
@@ -118,29 +157,42 @@ def expect_rejected(cut: Cut, wrong: list[Piece], summary: str) -> None:
 
 def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
     """Put the defect on each outside (or inside) edge in turn, and expect False every time."""
-    grid = cut.grid()
-    places = [place for place in places_in(grid) if (edge_at(grid, place) == 0) == on_border]
-    right = require_right_grid_accepted(cut)
-    wrong_edges = [DEFECTS[defect](edge_at(grid, place)) for place in places]
-    wrong_pieces = make(
-        replace(grid[r][c], **{side: edge})
-        for (r, c, side), edge in zip(places, wrong_edges, strict=True)
-    )
-    checker = SolutionChecker()
-    calls = []
-    for (row, column, _), piece in zip(places, wrong_pieces, strict=True):
-        rows = in_rows(right, cut.columns)
-        rows[row][column] = piece
-        calls.append(partial(checker.is_correctly_assembled, rows))
+    wrong = wrong_grids(require_right_grid_accepted(cut), cut, defect, on_border)
     with unrecorded():
-        answers = call_in_turn(calls)
-    for place, edge, call, answer in zip(places, wrong_edges, calls, answers, strict=True):
+        answers = call_in_turn(grid.ask for grid in wrong)
+    for (place, edge, ask), answer in zip(wrong, answers, strict=True):
         if answer != False:  # noqa: E712 (None is no answer)
-            call()  # Repeat this call alone, so that it is recorded as the student's example.
+            ask()  # Repeat this call alone, so that it is recorded as the student's example.
             row, column, side = place
-            rule = "is outside, so it must be 0" if on_border else f"meets {edge_at(grid, place)}"
+            right_edge = edge_at(cut.grid(), place)
+            rule = "is outside, so it must be 0" if on_border else f"meets {right_edge}"
             summary = f"The {side} edge in row {row}, column {column} is {edge}, but it {rule}."
             raise Failure(summary, expected=False, seen=repr(answer))
+
+
+def wrong_grids(
+    right: list[PuzzlePiece], cut: Cut, defect: str, on_border: bool
+) -> list[WrongGrid]:
+    """Return a grid for each outside (or inside) edge, with the defect on that edge."""
+    grid = cut.grid()
+    places = [place for place in places_in(grid) if (edge_at(grid, place) == 0) == on_border]
+    edges = [DEFECTS[defect](edge_at(grid, place)) for place in places]
+    pieces = make(
+        grid[r][c]._replace(**{side: edge})
+        for (r, c, side), edge in zip(places, edges, strict=True)
+    )
+    checker = SolutionChecker()
+    wrong = []
+    for place, edge, piece in zip(places, edges, pieces, strict=True):
+        rows = in_rows(right, cut.columns)
+        rows[place[0]][place[1]] = piece
+        wrong.append(WrongGrid(place, edge, partial(checker.is_correctly_assembled, rows)))
+    return wrong
+
+
+def asking_about(pieces: list[PuzzlePiece], cut: Cut) -> Callable[[], bool]:
+    """Return the call that asks a new checker about a grid."""
+    return partial(SolutionChecker().is_correctly_assembled, in_rows(pieces, cut.columns))
 
 
 def require_right_grid_accepted(cut: Cut) -> list[PuzzlePiece]:
@@ -150,7 +202,7 @@ def require_right_grid_accepted(cut: Cut) -> list[PuzzlePiece]:
         restart()
     right = make(flat(cut.grid()))
     with suppress(CallFailed), unrecorded():
-        if SolutionChecker().is_correctly_assembled(in_rows(right, cut.columns)):
+        if asking_about(right, cut)():
             return right
     raise Inconclusive("the checker rejects correct grids too, so wrong grids cannot be tested.")
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from functools import reduce
 from operator import and_, or_
-
-from hypothesis import strategies as st
+from types import ModuleType
+from typing import Any
 
 from grader.api import (
     CallFailed,
@@ -24,7 +24,10 @@ from .strategies import HIGHEST, LOWEST, SHAPES
 
 LEANS_ON = (PuzzlePiece, PuzzleCreator.shuffle)
 ZERO_INNER_EDGE = "An inner edge is 0. Only the outside edges may be 0."
-sides = st.integers(1, 15)
+
+
+def sides(st: ModuleType) -> Any:
+    return st.integers(1, 15)
 
 
 @criterion("jigsaw.creator.fit", leans_on=LEANS_ON)

@@ -7,6 +7,7 @@ from grader.api import (
     Failure,
     Inconclusive,
     at_fault,
+    call_in_turn,
     criterion,
     describe,
     for_all,
@@ -16,17 +17,31 @@ from grader.api import (
 )
 
 from .classes import GETTERS, PuzzlePiece
+from .fast_path import all_at_once
 from .model import SIDES, Piece
-from .pieces import read
+from .pieces import make, read
 from .strategies import BOUNDARY_PIECES, pieces
+
+ANOTHER_PIECE = Piece(5, 6, 7, 8)
+
+
+@all_at_once
+def are_read_back(cases: list[Piece]) -> bool:
+    *made, _ = make([*cases, ANOTHER_PIECE])
+    return read(made) == cases
+
+
+@all_at_once
+def are_shown_rightly(cases: list[Piece]) -> bool:
+    return call_in_turn(piece.__str__ for piece in make(cases)) == list(map(str, cases))
 
 
 @criterion("jigsaw.piece.getters")
-@for_all(pieces, always=BOUNDARY_PIECES, examples=10)
+@for_all(pieces, always=BOUNDARY_PIECES, examples=10, rehearsal=are_read_back)
 def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None:
     piece = PuzzlePiece(*edges)
     # A second piece must not disturb the first.
-    PuzzlePiece(5, 6, 7, 8)
+    PuzzlePiece(*ANOTHER_PIECE)
     for side, getter, edge in zip(SIDES, GETTERS, edges, strict=True):
         with unrecorded():
             seen = getter(piece)
@@ -40,7 +55,7 @@ def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None
 
 
 @criterion("jigsaw.piece.display", leans_on=GETTERS)
-@for_all(pieces, always=BOUNDARY_PIECES, examples=10)
+@for_all(pieces, always=BOUNDARY_PIECES, examples=10, rehearsal=are_shown_rightly)
 def test_the_text_is_the_four_edges_in_three_digits_each(edges: Piece) -> None:
     piece = PuzzlePiece(*edges)
     text = str(piece)

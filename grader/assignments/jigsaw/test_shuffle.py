@@ -6,8 +6,6 @@ from functools import partial
 from itertools import permutations
 from typing import Any
 
-from hypothesis import strategies as st
-
 from grader.api import (
     Failure,
     criterion,
@@ -29,7 +27,7 @@ LISTS = [[], [1], [1, 2], [1, 1, 2], ["a", "b", "c"], [None, 0, "a"], list(range
 
 
 @criterion("jigsaw.creator.shuffle")
-@for_all(st.lists(st.integers(0, 9), max_size=30), always=LISTS, examples=5)
+@for_all(lambda st: st.lists(st.integers(0, 9), max_size=30), always=LISTS, examples=5)
 def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
     creator, shuffled = PuzzleCreator(), items[:]
     # Enough rounds to be sure of finding a bug that shows only one time in four.

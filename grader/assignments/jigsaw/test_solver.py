@@ -1,15 +1,16 @@
 """Checks of PuzzleSolver, on puzzles that the grader makes."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
-
-from hypothesis import strategies as st
 
 from grader.api import (
     CallFailed,
     Failure,
     Inconclusive,
+    call_in_turn,
     criterion,
     describe,
     exits,
@@ -22,20 +23,29 @@ from grader.api import (
 )
 
 from .classes import PuzzlePiece, PuzzleSolver
+from .fast_path import all_at_once
 from .model import Piece, flat, in_rows, short
 from .pieces import is_piece_grid, make, read
 from .strategies import BOUNDARY_CUTS, Cut, cuts
 
 
 def expect_solution(solver: PuzzleSolver, cut: Cut) -> None:
-    grid = cut.grid()
-    solved = make(flat(grid))
-    seen = solver.solve(cut.rows, cut.columns, [solved[place] for place in cut.places()])
+    solved = make(flat(cut.grid()))
+    expect_grid(solving(solver, cut, solved)(), cut, solved)
+
+
+def solving(solver: PuzzleSolver, cut: Cut, solved: list[PuzzlePiece]) -> Callable[[], Any]:
+    """Return the call that solves a puzzle, given its pieces in their solved order."""
+    return partial(solver.solve, cut.rows, cut.columns, [solved[place] for place in cut.places()])
+
+
+def expect_grid(seen: Any, cut: Cut, solved: list[PuzzlePiece]) -> None:
     if seen == in_rows(solved, cut.columns):
         return
     # Copies of the pieces are as good as the pieces themselves.
+    grid = cut.grid()
     edges: Any = [read(row) for row in seen] if is_piece_grid(seen) else seen
-    if edges != grid:
+    if not is_piece_grid(seen) or edges != grid:
         summary = f"solve returned the wrong grid for the {cut.rows} by {cut.columns} puzzle."
         raise Failure(summary, expected=as_text(grid), seen=as_text(edges))
 
@@ -59,8 +69,17 @@ def test_solve_works_again_on_another_puzzle() -> None:
     expect_solution(PuzzleSolver(), Cut(1, 1))
 
 
+@all_at_once
+def are_solved(cases: list[Cut]) -> bool:
+    puzzles = [(cut, make(flat(cut.grid()))) for cut in cases]
+    answers = call_in_turn([solving(PuzzleSolver(), cut, solved) for cut, solved in puzzles])
+    for seen, (cut, solved) in zip(answers, puzzles, strict=True):
+        expect_grid(seen, cut, solved)
+    return True
+
+
 @criterion("jigsaw.solver.solve", leans_on=[PuzzlePiece])
-@for_all(cuts, always=BOUNDARY_CUTS, examples=12)
+@for_all(cuts, always=BOUNDARY_CUTS, examples=12, rehearsal=are_solved)
 def test_solve_returns_the_one_right_grid_for_any_shape_and_order(cut: Cut) -> None:
     try:
         expect_solution(PuzzleSolver(), cut)
@@ -107,8 +126,8 @@ GAPS = [
 
 @criterion("jigsaw.solver.missing", leans_on=[PuzzlePiece])
 @for_all(
-    st.sampled_from(GAPS),
-    st.booleans(),
+    lambda st: st.sampled_from(GAPS),
+    lambda st: st.booleans(),
     always=[(gap, swap) for gap in GAPS for swap in (True, False)],
     examples=1,
 )

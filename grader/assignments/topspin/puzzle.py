@@ -112,14 +112,18 @@ class Puzzle:
         except Blocked:
             raise
         except Failure as failure:
-            return self._blame_wrong_text(failure, expected)
+            return self._blame_wrong_text(failure, expected, held=None)
         board = read_board(text, self.size)
-        if board == expected or self._agrees_with_storage(board, expected):
+        if board == expected:
+            return board
+        held = self._stored_board() if self._reader.read_stored else None
+        # The text is believed if the storage is not as expected either, or is just as empty.
+        if (held != expected) if board else (held == []):
             return board
         summary = "The text does not show the pieces that the puzzle holds."
         shown = draw(expected, self.spin_size)
         wrong = Failure(summary, expected=shown, seen=text, at=self.subject.method("__str__"))
-        return self._blame_wrong_text(wrong, expected)
+        return self._blame_wrong_text(wrong, expected, held)
 
     def _make_step(self, step: Step) -> None:
         before, expected = self.board, after(self.board, step, self.spin_size)
@@ -163,19 +167,11 @@ class Puzzle:
             raise Inconclusive("the pieces can be read neither from the text nor from the object.")
         return self._reader.read_stored(stored(self.handle), self.size)
 
-    def _stored_board_is_not(self, expected: Board) -> bool:
-        return self._reader.read_stored is None or self._stored_board() != expected
-
-    def _agrees_with_storage(self, board: Board, expected: Board) -> bool:
-        """Return whether the text can be believed, when it shows an unexpected board or none."""
-        if board:
-            return self._stored_board_is_not(expected)
-        return self._reader.read_stored is not None and not self._stored_board()
-
-    def _blame_wrong_text(self, failure: Failure, expected: Board) -> Board:
+    def _blame_wrong_text(self, failure: Failure, expected: Board, held: Board | None) -> Board:
         """Blame the last move or the display for a wrong text, and return the stored board.
 
         Raise the failure if the move is to blame, and Inconclusive if no board can be read.
+        `held` is the stored board, if that has just been read.
         """
         display = self.subject.method("__str__")
         is_alive = not (isinstance(failure, CallFailed) and failure.problem.needs_new_worker)
@@ -183,8 +179,12 @@ class Puzzle:
         if self._history and not at_fault(display):
             last = self._history[-1].move
             if last == SPIN:
-                is_move_at_fault = not is_alive or self._stored_board_is_not(expected)
+                if held is None and can_read_storage:
+                    held = self._stored_board()
+                is_move_at_fault = held != expected
             else:
+                # That runs the student's code, which may change what is stored.
+                held = None
                 is_move_at_fault = self._shows_another_way(expected)
             if is_move_at_fault:
                 failure.summary = (
@@ -197,7 +197,7 @@ class Puzzle:
         if not can_read_storage:
             raise Inconclusive("the board cannot be shown.")
         self._last_read_was_stored = True
-        return self._stored_board()
+        return self._stored_board() if held is None else held
 
     def _shows_another_way(self, board: Board) -> bool:
         """Return whether a new puzzle shows this board after the fewest shifts left, or right."""

@@ -1,8 +1,7 @@
 """The puzzles and the moves that every submission is tried on."""
 
-from typing import NamedTuple
-
-from hypothesis import strategies as st
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from .model import LEFT, RIGHT, SPIN, Step
 
@@ -18,20 +17,26 @@ class Play(NamedTuple):
         return self._replace(steps=[*self.steps, step])
 
 
-@st.composite
-def sizes(draw: st.DrawFn) -> tuple[int, int]:
-    size = draw(st.one_of(st.integers(1, 12), st.integers(1, 40), st.integers(1, 300)))
-    return size, draw(st.integers(1, size))
+def sizes(st: ModuleType) -> Any:
+    def draw_sizes(draw: Any) -> tuple[int, int]:
+        size = draw(st.one_of(st.integers(1, 12), st.integers(1, 40), st.integers(1, 300)))
+        return size, draw(st.integers(1, size))
+
+    return st.composite(draw_sizes)()
 
 
-@st.composite
-def plays(draw: st.DrawFn) -> Play:
+def plays(st: ModuleType) -> Any:
     """Draw long shifts, since a few single ones would never reach the end of the storage."""
-    size, spin_size = draw(sizes())
-    shifts = st.builds(Step, st.sampled_from([LEFT, RIGHT]), st.integers(1, size + 1))
-    turns = draw(st.lists(st.tuples(shifts, st.booleans()), max_size=10))
-    steps = [step for shift, spins in turns for step in [shift, Step(SPIN)][: 1 + spins]]
-    return Play(size, spin_size, steps)
+    shapes = sizes(st)
+
+    def draw_play(draw: Any) -> Play:
+        size, spin_size = draw(shapes)
+        shifts = st.builds(Step, st.sampled_from([LEFT, RIGHT]), st.integers(1, size + 1))
+        turns = draw(st.lists(st.tuples(shifts, st.booleans()), max_size=10))
+        steps = [step for shift, spins in turns for step in [shift, Step(SPIN)][: 1 + spins]]
+        return Play(size, spin_size, steps)
+
+    return st.composite(draw_play)()
 
 
 def lap(size: int, spin_size: int, direction: str, spinning: bool = True) -> Play:

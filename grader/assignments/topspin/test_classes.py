@@ -118,7 +118,7 @@ def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, in
 
 @criterion("topspin.{subject}.constructor", about=["__init__"])
 @for_all(
-    sizes().map(lambda shape: Play(*shape, [])),
+    lambda st: sizes(st).map(lambda shape: Play(shape[0], shape[1], [])),
     always=[Play(*shape, []) for shape in BOUNDARY_SIZES],
     examples=10,
     rehearsal=match_model,

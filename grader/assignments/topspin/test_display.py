@@ -37,7 +37,7 @@ def are_laid_out(subject: Subject, plays: list[Play]) -> list[bool]:
 
 
 @criterion("topspin.{subject}.display", about=["__str__"])
-@for_all(plays(), always=PLAYS, examples=6, rehearsal=are_laid_out)
+@for_all(plays, always=PLAYS, examples=6, rehearsal=are_laid_out)
 def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, play: Play) -> None:
     if not (subject.reader.trusts_text or subject.reader.read_stored):
         text = str(subject.declared(play.size, play.spin_size))

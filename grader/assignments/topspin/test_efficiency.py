@@ -8,7 +8,6 @@ from grader.api import (
     Inconclusive,
     at_fault,
     call_in_turn,
-    count_work,
     criterion,
     describe,
     restart,
@@ -72,9 +71,8 @@ def most_work(subject: Subject, size: int, moves: list[str], rounds: int = 1) ->
                     call_in_turn([(getattr(puzzle, travel), stride)])
                 # These end where they began, so every round makes the same moves.
                 cycle = [*reversed(group), *group]
-                counts = [
-                    [count_work(getattr(puzzle, move)) for move in cycle] for _ in range(rounds)
-                ]
+                calls = [getattr(puzzle, move) for move in cycle]
+                counts = [call_in_turn(calls, counting=True) for _ in range(rounds)]
                 for move, *steps in zip(cycle, *counts, strict=True):
                     work[move] = max(work.get(move, 0), min(steps))
     return work

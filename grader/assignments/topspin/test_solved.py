@@ -65,7 +65,7 @@ def are_answered_rightly(subject: Subject, plays: list[Play]) -> list[bool]:
 
 
 @criterion("topspin.{subject}.solved", about=["is_solved"])
-@for_all(plays(), always=PLAYS, examples=6, rehearsal=are_answered_rightly)
+@for_all(plays, always=PLAYS, examples=6, rehearsal=are_answered_rightly)
 def test_solved_means_in_numerical_order_and_asking_changes_nothing(
     subject: Subject, play: Play
 ) -> None:

@@ -6,8 +6,6 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
-from hypothesis import strategies as st
-
 from grader.api import (
     CallFailed,
     Failure,
@@ -61,7 +59,7 @@ def collections_in(puzzle: Stored, size: int) -> list[Stored]:
 
 
 @criterion("topspin.array.structure")
-@for_all(st.integers(_LARGE_SIZE, 60), always=[_LARGE_SIZE], examples=2)
+@for_all(lambda st: st.integers(_LARGE_SIZE, 60), always=[_LARGE_SIZE], examples=2)
 def test_the_pieces_live_in_an_array(size: int) -> None:
     kinds = kinds_holding_pieces(size)
     if "array" not in kinds or "deque" in kinds:
@@ -109,7 +107,7 @@ CHAIN_PLAYS = [
 
 
 @criterion("topspin.linked.structure")
-@for_all(plays().filter(lambda play: play.size <= 40), always=CHAIN_PLAYS, examples=4)
+@for_all(lambda st: plays(st).filter(lambda play: play.size <= 40), always=CHAIN_PLAYS, examples=4)
 def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> None:
     describe(LLTopSpin)
     for puzzle in states(LLTopSpin, play):
