@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import Any, NoReturn
+from typing import Any
 
 from grader.errors import CheckError
 from grader.files.text import decode
@@ -60,7 +60,7 @@ def _shell_line(session: Session, text: str) -> Line:
             output_file = words[-1]
         del words[-2:]
     if any(map(_OPERATOR.fullmatch, words)):
-        _refuse(text)
+        raise _refusal(text)
     command = _command(session, words)
     command.merges_errors = merges_errors
     return Line(command, given, output_file)
@@ -75,8 +75,7 @@ def _output_of(words: list[str], line: str) -> bytes:
             return " ".join(rest).replace("\\n", "\n").encode() + b"\n"
         case ["printf", text]:
             return text.replace("\\n", "\n").encode()
-        case _:
-            _refuse(line)
+    raise _refusal(line)
 
 
 def _command(session: Session, words: list[str]) -> Command:
@@ -93,16 +92,18 @@ def _command(session: Session, words: list[str]) -> Command:
         case ["-m", module, *arguments] if module in known or f"{module}.__main__" in known:
             main = f"{module}.__main__"
             command = Command(f"{module}.py", module=main if main in known else module)
-        case [path, *arguments] if path.endswith(".py"):
-            command = _script(session, PurePath(path), known) or _refuse(shlex.join(words))
+        case [path, *arguments] if script := _script(session, PurePath(path), known):
+            command = script
         case _:
-            _refuse(shlex.join(words))
+            raise _refusal(shlex.join(words))
     command.arguments = [lender.for_student(word) if lender else word for word in arguments]
     return command
 
 
 def _script(session: Session, path: PurePath, known: list[str]) -> Command | None:
     """Return the command for a file of the student's, or else for one of the course's."""
+    if path.suffix != ".py":
+        return None
     name = path.name if path.is_absolute() else str(path)
     dotted = "." + ".".join(path.with_suffix("").parts)
     if fitting := [module for module in known if dotted.endswith(f".{module}")]:
@@ -116,7 +117,7 @@ def _script(session: Session, path: PurePath, known: list[str]) -> Command | Non
     return Command(name, code=decode(codes[0])) if codes else None
 
 
-def _refuse(line: str) -> NoReturn:
-    raise CheckError(
+def _refusal(line: str) -> CheckError:
+    return CheckError(
         f"a test may start only Python, on a file of the student's or of the course's: not `{line}`"
     )
