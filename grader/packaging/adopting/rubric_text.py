@@ -3,10 +3,12 @@
 import json
 import math
 import secrets
+import sysconfig
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
+from grader.course.adjustments import FINAL
 from grader.judge.suite.criteria import short_names_of
 from grader.languages.suites import SuiteTest
 from grader.packaging.adopting.trial import Trial
@@ -33,7 +35,8 @@ def rubric_text(name: str, trial: Trial, packages: Sequence[str], is_java: bool)
         max(1, math.ceil(trial.slowest_seconds * _TIMES_THE_SOLUTION)), _LONGEST_CALL_SECONDS
     )
     lines = [
-        f"seed: {secrets.randbelow(_SEEDS) + 2}\n\n",
+        f"seed: {secrets.randbelow(_SEEDS) + 2}\n",
+        f'python: "{sysconfig.get_python_version()}"\n\n',
         f"limits:\n  # Ten times what the solution needs.\n  cpu_seconds: {seconds}\n",
         f"  submission_seconds: {_USUAL_SUBMISSION_SECONDS + seconds * len(trial.tests)}\n\n",
         f"assignments:\n  {json.dumps(name) if name.isdigit() else name}:\n",
@@ -54,15 +57,15 @@ def rubric_text(name: str, trial: Trial, packages: Sequence[str], is_java: bool)
 
 
 def criterion_names(tests: Sequence[SuiteTest]) -> list[str]:
-    """Name each test's criterion by as few parts of its name as tell it from the others."""
-    uses = Counter(name for test in tests for name in short_names_of(test.name))
-    names: list[str] = []
-    for test in tests:
-        options = short_names_of(test.name)
-        unique = [name for name in options if uses[name] == 1 and name not in (TOTAL, "final")]
-        # Two tests may differ only in the case of their letters.
-        names.append(unique[0] if unique else f"{options[0]}-{len(names) + 1}")
-    return names
+    """Name each test's criterion by as few parts of its name as tell all the tests apart."""
+    options = [short_names_of(test.name) for test in tests]
+    for depth in range(max(map(len, options))):
+        names = [own[min(depth, len(own) - 1)] for own in options]
+        uses = Counter(name for own in options for name in own)
+        if all(uses[name] == 1 and name not in (TOTAL, FINAL) for name in names):
+            return names
+    # Two tests differ only in the case of their letters.
+    return [name if uses[name] == 1 else f"{name}-{place}" for place, name in enumerate(names, 1)]
 
 
 def _settings(test: SuiteTest, criterion: str, trial: Trial, has_weights: bool) -> str:
