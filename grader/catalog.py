@@ -2,6 +2,7 @@
 
 import importlib.util
 import pkgutil
+import re
 import sys
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -14,6 +15,7 @@ from grader import assignments
 from grader.contract.names import normalize_name
 from grader.errors import CheckError, GraderError, suggest
 from grader.files.storage import PACKAGE, shipped, shown
+from grader.files.text import decode
 from grader.intake.sources import is_source
 from grader.intake.submission import Submission
 from grader.judge.assignment import (
@@ -112,13 +114,18 @@ def read_folder(folder: Path) -> Assignment:
 
 
 def _provided_in_use(assignment: Assignment) -> list[str]:
-    """List the provided modules that the checks import. They run beside the student's."""
-    modules = [
-        name.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-        for name in provided_for(assignment).files
+    """List the provided modules that the checks import, and that run beside the student's."""
+    modules = {
+        name.removesuffix(".py").removesuffix("/__init__").replace("/", "."): data
+        for name, data in provided_for(assignment).files.items()
         if name.endswith(".py")
-    ]
+    }
     imported = {found.name for found in imports_under(assignment.checks)} if modules else set()
+    if assignment.suite:
+        # A suite keeps its own copy of plain data and functions, out of a student's reach.
+        others = "|".join(map(re.escape, [*assignment.modules, *modules]))
+        shares = re.compile(rf"(?m)^\s*(class\s|(from|import)\s+({others})\b)")
+        imported = {name for name in imported if shares.search(decode(modules.get(name, b"")))}
     return [name for name in modules if name in imported and name not in _OWN_PACKAGES]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from grader.errors import CheckError, suggest
 from grader.files.storage import shown
+from grader.judge.suite.state import SuiteState
 from grader.languages.suites import SuiteTest
 from grader.remote.lending import SuiteData
 from grader.rubric.model import AssignmentRubric
@@ -25,6 +26,7 @@ class SuiteCheck:
     # What the judge runs. There is none for a test that runs in the worker.
     cases: "tuple[pytest.Function, ...]" = ()
     data: SuiteData | None = None
+    state: SuiteState | None = None
 
     @property
     def docstring(self) -> str:

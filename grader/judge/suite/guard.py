@@ -29,6 +29,11 @@ _REFUSALS = {
 _WATCHED = frozenset([*_REFUSALS, "open", "compile", "import"])
 _CODE = (".py", ".pyc", ".pyw", ".ipynb", ".zip", ".egg")
 _OURS = f"{PACKAGE}{os.sep}"
+# These act for a test, as when they open a file that its command names.
+_ON_BEHALF = tuple(
+    str(Path(__file__).with_name(f"{name}.py"))
+    for name in ("commands", "guard", "popen", "terminal")
+)
 
 
 @dataclass
@@ -44,13 +49,13 @@ _GUARDED: list[_Guarded] = []
 
 
 @contextmanager
-def guarded(checks: Path, uses_pexpect: bool) -> Iterator[None]:
+def guarded(checks: Path, provided: Path, uses_pexpect: bool) -> Iterator[None]:
     """Watch whatever the code in a folder does, and give it processes that are confined."""
     _watch()
     folders = [
         entry for entry in sys.path if Path(entry).is_absolute() and Path(entry) != Path.cwd()
     ]
-    trusted = tuple(f"{folder}{os.sep}" for folder in (*folders, checks, PACKAGE))
+    trusted = tuple(f"{folder}{os.sep}" for folder in (*folders, checks, provided, PACKAGE))
     _GUARDED.append(_Guarded(f"{checks}{os.sep}", trusted))
     try:
         with pytest.MonkeyPatch.context() as patch:
@@ -102,14 +107,10 @@ def _is_by_test(frame: FrameType | None) -> bool:
         file = frame.f_code.co_filename
         if file.startswith(_GUARDED[-1].checks):
             return True
-        # A command's files are opened on the test's behalf.
         if file.startswith(_OURS) and not file.startswith(_ON_BEHALF):
             return False
         frame = frame.f_back
     return False
-
-
-_ON_BEHALF = tuple(str(Path(__file__).with_name(name)) for name in ("commands.py", "popen.py"))
 
 
 @cache

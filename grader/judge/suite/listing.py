@@ -38,12 +38,13 @@ def python_checks(
         if not any(name.startswith(f"{name_of_file(file)}.") for name in rubric.in_worker):
             raise CheckError(cause)
     tests = [*suite.tests.values(), *suite.tests_of_unloaded(rubric.in_worker)]
+    state = suite.saved_state()
 
     def placed(check: SuiteCheck) -> SuiteCheck:
         name = check.test.name
         if any(matches(pattern, name) for pattern in rubric.in_worker):
             return check
-        return replace(check, cases=tuple(suite.cases[name]), data=suite.data)
+        return replace(check, cases=tuple(suite.cases[name]), data=suite.data, state=state)
 
     return list(map(placed, _as_checks(tests, assignment, rubric, checked)))
 

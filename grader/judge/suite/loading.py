@@ -15,10 +15,12 @@ import pytest
 
 from grader.contract.suites import import_folders, name_of_file
 from grader.files.storage import write_tree
-from grader.judge.assignment import Assignment, provided_for, suite_of
+from grader.judge.assignment import PROVIDED, Assignment, provided_for, suite_of
+from grader.judge.checks import namespaces_under
 from grader.judge.mistakes import authors_error
 from grader.judge.specs import spec_of
 from grader.judge.suite.guard import guarded, take_refusal
+from grader.judge.suite.state import SuiteState
 from grader.languages.python.suite import as_suite_test
 from grader.languages.suites import SuiteTest
 from grader.remote.lending import SuiteData
@@ -64,19 +66,23 @@ class PythonSuite:
     def entered(self) -> Iterator[None]:
         """Let the suite's files import each other and read their data, far from any submission."""
         checks, files = self._assignment.checks, self._suite.files
+        provided = checks.parent / PROVIDED
+        given = provided_for(self._assignment).loose_files
         text = b"".join(data for path, data in files.items() if path.endswith(".py"))
         with (
-            guarded(checks, uses_pexpect=b"pexpect" in text),
+            guarded(checks, provided, uses_pexpect=b"pexpect" in text),
             tempfile.TemporaryDirectory() as folder,
             pytest.MonkeyPatch.context() as patch,
             frameworks_adapted(),
         ):
             self._folder = Path(folder).resolve()
             self.data = SuiteData(files, [checks, self._folder])
-            write_tree(self._folder, self.data.files | provided_for(self._assignment).loose_files)
+            write_tree(self._folder, self.data.files | given)
             homes = [str(checks / top) for top in import_folders(list(files))]
-            patch.setattr(sys, "path", [*homes, *sys.path])
-            tops = {part.removesuffix(".py") for path in files for part in path.split("/")}
+            patch.setattr(sys, "path", [*homes, str(provided), *sys.path])
+            tops = {
+                part.removesuffix(".py") for path in (*files, *given) for part in path.split("/")
+            }
             own = tops - set(sys.stdlib_module_names) - {checks.name, *self._assignment.modules}
             for name in [name for name in sys.modules if name.partition(".")[0] in own]:
                 patch.delitem(sys.modules, name)
@@ -123,6 +129,10 @@ class PythonSuite:
                 self.tests.setdefault(test.name, test)
                 self.cases.setdefault(test.name, []).append(item)
         return others
+
+    def saved_state(self) -> SuiteState:
+        cases = [case for found in self.cases.values() for case in found]
+        return SuiteState(namespaces_under(self._assignment.checks), cases)
 
     def tests_of_unloaded(self, names: tuple[str, ...]) -> Iterator[SuiteTest]:
         """Yield those of some tests that are in files which only a worker can import."""

@@ -46,6 +46,8 @@ def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
 
 
 def _results(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> Iterator[CaseResult]:
+    for state in {check.state for check in checks if check.state}:
+        state.restore()
     for check in checks:
         for case in check.cases:
             assert check.data

@@ -11,6 +11,7 @@ from textwrap import indent
 from grader import catalog
 from grader.errors import GraderError
 from grader.files.storage import refuse_full_folder, write_new_folder, write_tree
+from grader.files.text import decode
 from grader.intake.provided import Provided
 from grader.intake.submission import Submission
 from grader.judge.assignment import PROVIDED
@@ -85,6 +86,7 @@ def _from_java(parts: Parts) -> Adopted:
 
 
 def _from_python(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
+    parts = _with_shared_helpers(parts)
     suite, solution, stubs = map(texts_of, (parts.suite, parts.solution, parts.stubs))
     text_files = doctests.text_files(parts.suite)
     users = suite | {path: doctests.examples_in(text) for path, text in text_files.items()}
@@ -115,6 +117,20 @@ def _from_python(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
     code = users | solution | texts_of(parts.provided)
     packages = packages_needed(code, [*suite, *solution, *parts.provided], part.modules)
     return Adopted(parts, template, declaration, packages, Trial())
+
+
+def _with_shared_helpers(parts: Parts) -> Parts:
+    """Provide the suite's modules that the solution imports, and those that they import."""
+    provided = dict(parts.provided)
+    helpers = {path.partition("/")[2]: data for path, data in parts.suite.items()}
+    texts = list(texts_of(parts.solution).values())
+    for text in texts:
+        for name in imports_in(text):
+            path = f"{name.replace('.', '/')}.py"
+            if path in helpers and path not in provided:
+                provided[path] = helpers[path]
+                texts.append(decode(helpers[path]))
+    return replace(parts, provided=provided)
 
 
 def _with_doctests(suite: Mapping[str, str], sources: Mapping[str, str]) -> dict[str, str]:

@@ -51,6 +51,11 @@ def read_parts(tests: Path, solution: Path, provided: Path | None) -> Parts:
     if len(helpers) == len(names):
         helpers = {}
     suite = {name: data for name, data in suite.items() if name not in both}
+    if is_one_folder:
+        # The other files may be notes on the solution, which no starter should hold.
+        suite = {name: data for name, data in suite.items() if is_source(name)} | _named_by_code(
+            suite
+        )
     given = helpers | given
     own = {name: data for name, data in own.items() if name not in given}
     stubs = {
@@ -58,7 +63,7 @@ def read_parts(tests: Path, solution: Path, provided: Path | None) -> Parts:
         for name, data in both.items()
         if data not in own.values() and name not in helpers
     }
-    given |= _data_of_solution(own)
+    given |= _named_by_code(own)
     top = tests.resolve().name if tests.is_dir() and not is_one_folder else _USUAL_FOLDER
     if not top.isidentifier() or top.lower() == "private" or f"{top}.py" in names:
         top = _USUAL_FOLDER
@@ -102,12 +107,12 @@ def _is_test(name: str, data: bytes) -> bool:
     )
 
 
-def _data_of_solution(solution: dict[str, bytes]) -> dict[str, bytes]:
-    """Return the jars, and the data files that the solution's code names."""
-    code = b"".join(data for name, data in solution.items() if is_source(name))
+def _named_by_code(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Return the jars, and the data files that the code among some files names."""
+    code = b"".join(data for name, data in files.items() if is_source(name))
     return {
         name: data
-        for name, data in solution.items()
+        for name, data in files.items()
         if name.endswith(".jar")
         or (not is_source(name) and PurePosixPath(name).name.encode() in code)
     }

@@ -44,7 +44,7 @@ def students_part(suite: Mapping[str, str], solution: Mapping[str, str]) -> Stud
         names += [
             name
             for name in sorted(imported)
-            if name.endswith(f".{names[0]}") and _is_folder(name, suite)
+            if name.endswith(f".{names[0]}") and _is_folder(name, [*suite, *solution])
         ]
         as_import = [name for name in names if name in imported]
         as_string = [
@@ -64,10 +64,10 @@ def students_part(suite: Mapping[str, str], solution: Mapping[str, str]) -> Stud
     return part
 
 
-def _is_folder(name: str, suite: Mapping[str, str]) -> bool:
+def _is_folder(name: str, files: list[str]) -> bool:
     """Return whether an import starts with a folder that the solution lay in, and nothing else."""
     top = name.partition(".")[0]
-    own = {part.removesuffix(".py") for path in suite for part in path.split("/")}
+    own = {part.removesuffix(".py") for path in files for part in path.split("/")}
     return (
         top not in own
         and top not in sys.stdlib_module_names

@@ -25,6 +25,8 @@ from grader.result.scoring import message_of
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
 
+_PASSES_ONLY_THERE = "it passes only there"
+
 
 @dataclass
 class Trial:
@@ -100,9 +102,11 @@ class PythonTrial:
     def _try_all(self, runs_skipped: bool) -> None:
         trial = self._trial
         tests = trial.add(self._suite.tests.values(), runs_skipped)
+        state = self._suite.saved_state()
         with self._opened(self._solution) as run:
             for test in tests:
                 self._try_in_judge(test, run)
+            state.restore()
             self._find_idle(
                 [test for test in tests if test.name not in {*trial.in_worker, *trial.skipped}]
             )
@@ -129,7 +133,7 @@ class PythonTrial:
         if patched:
             trial.in_worker[test.name] = patched[0]
         elif test.name in trial.failed:
-            trial.in_worker[test.name] = "it passes only there"
+            trial.in_worker[test.name] = _PASSES_ONLY_THERE
 
     def _find_idle(self, tests: list[SuiteTest]) -> None:
         """Find the tests that need no code to pass in the judge, but do in the worker."""
@@ -156,8 +160,12 @@ class PythonTrial:
                 trial.record(results)
                 reason = "the tests of its file depend on one another"
                 trial.in_worker |= dict.fromkeys((test.name for test in together), reason)
-        # The judge's account of a failure is the fuller one.
-        trial.failed |= {name: cause for name, cause in in_judge.items() if name in trial.failed}
+        for name in in_judge.keys() & trial.failed.keys() & trial.in_worker.keys():
+            if trial.in_worker[name] == _PASSES_ONLY_THERE:
+                # The judge's account is the fuller one.
+                trial.failed[name] = in_judge[name]
+            elif trial.in_worker[name] == in_judge[name]:
+                trial.failed[name] = f"{in_judge[name]}\nIn the worker: {trial.failed[name]}"
 
     def _in_judge(self, test: SuiteTest, run: SubmissionRun) -> list[CaseResult]:
         cases = self._suite.cases[test.name]

@@ -21,7 +21,7 @@ from .gradescope import take_credit
 from .importing import NotWritten, StudentImports
 from .items import facts_of, frameworks_adapted, is_skipped_case
 
-_UNWANTED_PLUGINS = ("cacheprovider", "debugging", "faulthandler", "junitxml", "skipping")
+_UNWANTED_PLUGINS = ("cacheprovider", "faulthandler", "junitxml", "skipping")
 # Importing the tests is mostly the grader's work.
 _COLLECTING_SECONDS = 8
 # Called with the test and the case that are next, and how the last one ended.

@@ -1,0 +1,52 @@
+"""Puts a suite's own variables back as they were, so that no submission depends on the last."""
+
+from collections import deque
+from collections.abc import Iterable
+from typing import Any
+
+_CONTAINERS = (dict, list, set, deque)
+
+
+class SuiteState:
+    def __init__(self, namespaces: list[dict[str, Any]], cases: Iterable[Any]) -> None:
+        """Remember the globals of the suite's files, and all that they and the cases hold."""
+        self._modules = {names.get("__name__") for names in namespaces}
+        self._containers: list[tuple[Any, Any]] = []
+        self._classes: list[tuple[type, dict[str, Any]]] = []
+        pending = [
+            *namespaces,
+            *(case.callspec.params for case in cases if hasattr(case, "callspec")),
+        ]
+        seen = set()
+        for value in pending:
+            if id(value) not in seen:
+                seen.add(id(value))
+                pending += self._remember(value)
+
+    def restore(self) -> None:
+        for container, saved in self._containers:
+            container.clear()
+            (container.update if isinstance(container, dict | set) else container.extend)(saved)
+        for owner, members in self._classes:
+            for name in vars(owner).keys() - members.keys():
+                delattr(owner, name)
+            for name, value in members.items():
+                if vars(owner).get(name) is not value:
+                    setattr(owner, name, value)
+
+    def _remember(self, value: Any) -> Iterable[Any]:
+        """Save one object, and return those inside it."""
+        kind = type(value)
+        if issubclass(kind, _CONTAINERS) and kind.__module__ in ("builtins", "collections"):
+            self._containers.append((value, value.copy()))
+            if issubclass(kind, dict):
+                return [item for key, item in value.items() if key != "__builtins__"]
+            return list(value)
+        if kind is tuple:
+            return list(value)
+        if kind is type and value.__module__ in self._modules:
+            self._classes.append((value, dict(vars(value))))
+            return list(vars(value).values())
+        return (
+            [vars(value)] if kind.__module__ in self._modules and hasattr(value, "__dict__") else []
+        )
