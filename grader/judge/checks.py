@@ -13,7 +13,6 @@ from grader.errors import CheckError, suggest
 from grader.judge.assignment import Assignment
 from grader.judge.mistakes import NO_SKIPPING, place_of
 from grader.judge.specs import CheckSpec, marked_in, spec_of
-from grader.judge.suite.criteria import SuiteCheck
 from grader.remote.required import declaration_of
 from grader.rubric.model import AssignmentRubric
 
@@ -30,9 +29,6 @@ class Check:
     @property
     def path(self) -> Path:
         return self.item.path
-
-
-AnyCheck = Check | SuiteCheck
 
 
 def checks_among(

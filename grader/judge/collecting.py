@@ -11,9 +11,10 @@ import pytest
 from grader.errors import CheckError
 from grader.files.storage import shown
 from grader.judge.assignment import Assignment, module_names
-from grader.judge.checks import AnyCheck, checks_among, refuse_unchecked, refuse_uncollected
+from grader.judge.checks import Check, checks_among, refuse_unchecked, refuse_uncollected
 from grader.judge.fixtures import SharedFolders
 from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
+from grader.judge.suite.criteria import SuiteCheck
 from grader.judge.suite.listing import junit_checks, python_checks
 from grader.remote.modules import importable
 from grader.rubric.model import AssignmentRubric
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from grader.judge.suite.loading import PythonSuite
 
 Value = TypeVar("Value")
+AnyCheck = Check | SuiteCheck
 
 _NEEDLESS_PLUGINS = (
     *("cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "legacypath", "logging"),

@@ -28,7 +28,7 @@ from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
-    from grader.judge.checks import AnyCheck
+    from grader.judge.collecting import AnyCheck
 
 Value = TypeVar("Value")
 

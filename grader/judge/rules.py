@@ -8,7 +8,7 @@ from grader.result.scoring import MANUAL_RULE
 from grader.rubric.model import AssignmentRubric
 
 if TYPE_CHECKING:
-    from grader.judge.checks import AnyCheck
+    from grader.judge.collecting import AnyCheck
 
 
 def stated_rules(

@@ -16,7 +16,7 @@ from grader.rubric.model import Rubric
 from grader.rubric.writing import public
 
 if TYPE_CHECKING:
-    from grader.judge.checks import AnyCheck
+    from grader.judge.collecting import AnyCheck
 
 _PRIVATE_RULE = "See the handout. Its checks are private."
 

@@ -57,9 +57,12 @@ TESTS = {
             """`double` doubles."""
             assert double(n) == twice(n)
 
+        SIZES = iter([1000])
+
         def test_drawn():
-            n = random.randrange(1000, 10**6)
-            assert double(n) == twice(n)
+            for size in SIZES:
+                n = random.randrange(size, 10**6)
+                assert double(n) == twice(n)
 
         LIMITS = {"left": [3]}
 

@@ -1,7 +1,9 @@
 """Puts a suite's own variables back as they were, so that no submission depends on the last."""
 
+import copy
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import tee
 from typing import Any
 
 _CONTAINERS = (dict, list, set, deque)
@@ -13,6 +15,8 @@ class SuiteState:
         self._modules = {names.get("__name__") for names in namespaces}
         self._containers: list[tuple[Any, Any]] = []
         self._classes: list[tuple[type, dict[str, Any]]] = []
+        # An iterator, such as `CASES = zip(inputs, outputs)`, is used up by the first submission.
+        self._iterators: dict[int, Any] = {}
         pending = [
             *namespaces,
             *(case.callspec.params for case in cases if hasattr(case, "callspec")),
@@ -22,17 +26,23 @@ class SuiteState:
             if id(value) not in seen:
                 seen.add(id(value))
                 pending += self._remember(value)
+        self.restore()
 
     def restore(self) -> None:
+        fresh = {identity: copy.copy(items) for identity, items in self._iterators.items()}
         for container, saved in self._containers:
             container.clear()
             (container.update if isinstance(container, dict | set) else container.extend)(saved)
+            if fresh and type(container) is dict:
+                container.update(
+                    {key: fresh[id(item)] for key, item in saved.items() if id(item) in fresh}
+                )
         for owner, members in self._classes:
             for name in vars(owner).keys() - members.keys():
                 delattr(owner, name)
             for name, value in members.items():
-                if vars(owner).get(name) is not value:
-                    setattr(owner, name, value)
+                if vars(owner).get(name) is not value or id(value) in fresh:
+                    setattr(owner, name, fresh.get(id(value), value))
 
     def _remember(self, value: Any) -> Iterable[Any]:
         """Save one object, and return those inside it."""
@@ -42,6 +52,8 @@ class SuiteState:
             if issubclass(kind, dict):
                 return [item for key, item in value.items() if key != "__builtins__"]
             return list(value)
+        if kind.__module__ in ("builtins", "itertools") and isinstance(value, Iterator):
+            (self._iterators[id(value)],) = tee(value, 1)
         if kind is tuple:
             return list(value)
         if kind is type and value.__module__ in self._modules:
