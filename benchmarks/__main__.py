@@ -5,9 +5,10 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from benchmarks import baselines, classes, matching
+from benchmarks import baselines, classes, matching, suites
 from benchmarks.measuring import Cost, measure, typical
 from tests.corpus.cases import Case
 
@@ -104,10 +105,12 @@ def main(size: int) -> int:
             remark = " MISSED"
         print(f"| {work} | {against}, {kind} | {ratio:.2f} | {most:.2f}{remark} |")
     print()
-    if not matching.report():
-        misses += 1
+    for report in (partial(suites.report, size), matching.report):
+        if not report():
+            misses += 1
+        print()
     heavy = heavy_imports_of_help()
-    print(f"\n`grader --help` loads {' and '.join(heavy) or 'neither pytest nor Hypothesis'}.")
+    print(f"`grader --help` loads {' and '.join(heavy) or 'neither pytest nor Hypothesis'}.")
     return 1 if misses or heavy or costs[many].peak_mb >= 500 else 0
 
 

@@ -12,7 +12,7 @@ from benchmarks.classes import PLAIN, signed
 from benchmarks.measuring import Cost, measure
 
 SUITES = Path(__file__).parent / "peers"
-_VENV = Path(__file__).parents[1] / "out/peers-venv"
+VENV = Path(__file__).parents[1] / "out/peers-venv"
 _CHECKS = 20
 COMMANDS: dict[str, list[str | Path]] = {
     "gradescope": ["python", "run_tests.py"],
@@ -22,18 +22,18 @@ COMMANDS: dict[str, list[str | Path]] = {
 
 
 def install() -> None:
-    if not (_VENV / "installed").exists():
-        subprocess.run([sys.executable, "-m", "venv", "--clear", _VENV], check=True)
+    if not (VENV / "installed").exists():
+        subprocess.run([sys.executable, "-m", "venv", "--clear", VENV], check=True)
         pins = SUITES / "requirements.txt"
-        subprocess.run([_VENV / "bin/pip", "install", "--quiet", "-r", pins], check=True)
-        (_VENV / "installed").touch()
+        subprocess.run([VENV / "bin/pip", "install", "--quiet", "-r", pins], check=True)
+        (VENV / "installed").touch()
 
 
 def run_baseline(name: str, folder: Path, number: int) -> Cost:
     work = signed(PLAIN, number).write_to(folder)
     suite = folder / "checks" if name == "check50" else work
     shutil.copytree(SUITES / name, suite, dirs_exist_ok=True)
-    environment = {"PATH": f"{_VENV / 'bin'}{os.pathsep}{os.defpath}", "HOME": str(folder)}
+    environment = {"PATH": f"{VENV / 'bin'}{os.pathsep}{os.defpath}", "HOME": str(folder)}
     cost = measure(COMMANDS[name], work, environment | {"LANG": "C.UTF-8", "TERM": "xterm"})
     if _verdicts(name, work) != [True] * _CHECKS:
         raise SystemExit(f"{name} failed a right solution:\n{(work / 'log.txt').read_text()}")
