@@ -8,9 +8,10 @@ import builtins
 import sys
 from contextlib import suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, process_time
 
 from grader.contract.problems import ProblemKind
+from grader.contract.trips import FREE_LIMITS
 from grader.sandbox.scratch import Scratch
 
 INTERVAL_SECONDS = 0.05
@@ -21,6 +22,11 @@ _STALL_FACTOR = 2
 # Longer than the worker itself waits for a student's thread to end.
 _SHORTEST_STALL_SECONDS = 0.3
 _MOST_THREADS = 64
+# The judge's own time for one request's stand-ins, in limits. It ends a loop around a slow model.
+_STAND_IN_FACTOR = 20
+_SHORTEST_STAND_IN_SECONDS = 10
+# The worker is not trusted to say what its trips took, so that is bounded by the judge's own part.
+_TRIP_FACTOR = 3
 _OPEN = builtins.open
 
 
@@ -34,6 +40,13 @@ class Watch:
         self._first_cpu: float | None = None
         self._last_cpu = 0.0
         self._asleep = 0.0
+        # The judge's processor time when a stand-in was first asked.
+        self._first_trip: float | None = None
+
+    def allow_for_trips(self) -> None:
+        """Leave room for the time that the worker spends asking stand-ins."""
+        if self._first_trip is None:
+            self._first_trip = process_time()
 
     def breach(self, was_silent: bool) -> ProblemKind | None:
         """Return the limit that the worker has broken, or "crashed", or None if all is well."""
@@ -73,10 +86,19 @@ class Watch:
             "memory": memory > self._memory_bytes,
             "threads": threads > _MOST_THREADS,
             "disk": self._scratch.is_overfull(),
-            "timeout": cpu - self._first_cpu > self._seconds * _CPU_MARGIN + _CPU_MARGIN_SECONDS,
+            "timeout": self._is_overdue(cpu - self._first_cpu),
             "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, _SHORTEST_STALL_SECONDS),
         }
         return next((kind for kind, breached in breaches.items() if breached), None)
+
+    def _is_overdue(self, cpu: float) -> bool:
+        allowed = self._seconds * _CPU_MARGIN + _CPU_MARGIN_SECONDS
+        if self._first_trip is None:
+            return cpu > allowed
+        spent_here = process_time() - self._first_trip
+        if spent_here > max(self._seconds * _STAND_IN_FACTOR, _SHORTEST_STAND_IN_SECONDS):
+            return True
+        return cpu > allowed + min(spent_here * _TRIP_FACTOR, self._seconds * FREE_LIMITS)
 
     def _has_busy_thread(self, cpu: float) -> bool:
         """Return whether any thread is working. A JVM's first thread only waits for the others."""

@@ -10,7 +10,17 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from grader.contract.messages import Answer, Bug, Notice, Reply, Request, SomeReply, Typed, Waiting
+from grader.contract.messages import (
+    Answer,
+    Bug,
+    Notice,
+    Reply,
+    Request,
+    SomeReply,
+    StandInCall,
+    Typed,
+    Waiting,
+)
 from grader.contract.problems import Problem, ProblemKind
 from grader.errors import GraderFault
 from grader.files.storage import MB
@@ -129,6 +139,8 @@ class Worker:
                 raise GraderFault(f"the worker failed:\n{message.text}")
             if isinstance(message, Reply | Waiting):
                 return message
+            if isinstance(message, StandInCall):
+                watch.allow_for_trips()
             if listener:
                 listener(message)
         return ticket.reply_type(problem=self.end)

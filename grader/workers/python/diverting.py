@@ -13,6 +13,7 @@ from grader.contract.values import Json
 
 from .channel import AskJudge, Channel
 from .console import Console
+from .guard import Guard
 from .handles import Handles, encode_or_mark
 from .wrapping import function_of, in_place_of, split_call
 
@@ -20,12 +21,15 @@ _MOST_DEFERRED = 2_000
 
 
 class Diverter:
-    def __init__(self, handles: Handles, channel: Channel, console: Console, ask: AskJudge) -> None:
+    def __init__(
+        self, handles: Handles, channel: Channel, console: Console, guard: Guard, ask: AskJudge
+    ) -> None:
         # The student's own exception classes, by which a stand-in's are replaced.
         self._exceptions: dict[str, type] = {}
         self._handles = handles
         self._channel = channel
         self._console = console
+        self._guard = guard
         self._ask = ask
         self._known_answers: dict[int, dict[str, Json]] = {}
         self._building = False
@@ -78,10 +82,14 @@ class Diverter:
         return wraps(function)(construct)
 
     def _ask_model(self, number: int, name: str, method: str, arguments: list[Any]) -> Any:
+        return self._guard.off_the_clock(self._make_trip, number, name, method, arguments)
+
+    def _make_trip(self, number: int, name: str, method: str, arguments: list[Any]) -> Any:
         codec = self._handles.new_codec()
         encoded = [encode_or_mark(codec.encode, argument) for argument in arguments]
         answer = self._ask(StandInCall(number, name, method, encoded), StandInAnswer)
-        self._console.write(answer.printed.encode())
+        if answer.printed:
+            self._console.write(answer.printed.encode())
         if answer.known is not None:
             self._known_answers[number] = answer.known
         value = codec.decode(answer.value)

@@ -11,6 +11,7 @@ from types import FrameType, FunctionType, TracebackType
 from typing import Any, NamedTuple, NoReturn
 
 from grader.contract.problems import Frame, Location, Problem, ProblemKind
+from grader.contract.trips import FREE_LIMITS
 
 # Without a timer (Windows) the judge ends a call that runs too long, and cannot say where it was.
 _set_timer = getattr(signal, "setitimer", None)
@@ -50,6 +51,9 @@ class Guard:
         self._calls = 0
         self._seconds = 0.0
         self._began = self._slept = (-1, 0.0)
+        # The time spent on trips to stand-ins: in all, and before the running call was first seen.
+        self._on_trips = self._on_earlier_trips = 0.0
+        self._trip_began: float | None = None
         self.allowance = 1.0
         if self._set_timer:
             signal.signal(signal.SIGPROF, self._look_at_clock)
@@ -58,7 +62,8 @@ class Guard:
         """Run an action, and return what stopped it, if anything did."""
         outer = self._in_student_code, self._pending
         outer_clock = self._seconds, self._calls, self._began, self._slept
-        self._pending = None
+        outer_trips = self._on_trips, self._on_earlier_trips, self._trip_began
+        self._pending = self._trip_began = None
         self.set_clock(seconds)
         try:
             try:
@@ -77,6 +82,7 @@ class Guard:
         finally:
             self.set_clock(outer_clock[0])
             _, self._calls, self._began, self._slept = outer_clock
+            self._on_trips, self._on_earlier_trips, self._trip_began = outer_trips
             self._in_student_code, self._pending = outer
 
     def begin_call(self) -> None:
@@ -93,6 +99,17 @@ class Guard:
         self._began = self._slept = (-1, 0.0)
         if self._set_timer:
             self._set_timer(signal.ITIMER_PROF, seconds / looks, seconds / _LOOKS_PER_LIMIT)
+
+    def off_the_clock(self, trip: Callable[..., Any], *arguments: Any) -> Any:
+        """Make a trip to a stand-in. Its time is the grader's, up to a bound."""
+        if self._trip_began is not None:
+            return trip(*arguments)
+        began = self._trip_began = _processor_time()
+        try:
+            return trip(*arguments)
+        finally:
+            self._trip_began = None
+            self._on_trips += _processor_time() - began
 
     @contextmanager
     def uninterrupted(self) -> Iterator[None]:
@@ -165,9 +182,12 @@ class Guard:
 
     def _look_at_clock(self, _number: int, _frame: FrameType | None) -> None:
         now = _processor_time()
+        on_trips = self._on_trips + (0 if self._trip_began is None else now - self._trip_began)
         if self._began[0] != self._calls:
-            self._began = self._calls, now
-        if self._seconds and now - self._began[1] >= self._seconds * (1 - 1 / _LOOKS_PER_LIMIT):
+            self._began, self._on_earlier_trips = (self._calls, now), on_trips
+        free = min(on_trips - self._on_earlier_trips, self._seconds * FREE_LIMITS)
+        used = now - self._began[1] - free
+        if self._seconds and used >= self._seconds * (1 - 1 / _LOOKS_PER_LIMIT):
             self._pending = self._pending or Interruption("timeout")
             if self._in_student_code:
                 raise self._pending

@@ -55,6 +55,7 @@ from .diverting import Diverter
 from .guard import Guard, restore_interpreter
 from .hooks import Hooks
 from .imports import ImportMap
+from .leftovers import Leftovers
 from .loader import Loader
 from .members import describe
 from .project import Code, prepare
@@ -145,6 +146,7 @@ class Server:
         self._counter = WorkCounter(project.folder)
         self._tracer = self._coverage and Tracer(self._coverage, project.folder)
         self._search_path = [*sys.path, project.folder]
+        self._leftovers = Leftovers()
         return Reply()
 
     def _reset(self, request: Reset) -> WasReset:
@@ -160,7 +162,9 @@ class Server:
         self._caller = Caller(self._guard, self._console, self._counter, self._ask_judge)
         self._handles = self._caller.handles
         self._recorder = Recorder(self._handles, self._console, setup.snapshots)
-        diverter = Diverter(self._handles, self._channel, self._console, self._ask_judge)
+        diverter = Diverter(
+            self._handles, self._channel, self._console, self._guard, self._ask_judge
+        )
         self._loader = Loader(
             self._project,
             request,
@@ -170,11 +174,18 @@ class Server:
             {PASS_ON: self._guard.pass_on, **self._counter.builtins()},
         )
         self._binder = Binder(self._project.declarations, request, self._loader, self._guard)
-        self._unload = self._loader.unload
+        self._unload = self._unload_code
+        # Freeing runs the student's finalizers. After a problem, the judge starts a new worker.
+        if self._leftovers.are_large() and (problem := self._quietly(self._leftovers.free)):
+            return WasReset(problem, arcs=arcs)
         # Counting work needs the interpreter's one trace function for itself.
         if self._tracer and not setup.counts_work:
             self._tracer.start()
         return WasReset(arcs=arcs)
+
+    def _unload_code(self) -> None:
+        self._loader.unload()
+        self._leftovers.add(self._loader)
 
     def _quietly(self, action: Callable[[], object]) -> Problem | None:
         """Run student code, and drop what it prints."""
