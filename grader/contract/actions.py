@@ -53,7 +53,7 @@ OPERATORS = {
 def operators_of(owner: type) -> list[str]:
     """List the special methods that a class has, apart from those that every object has."""
     defined = {name for ancestor in owner.__mro__[:-1] for name in vars(ancestor)}
-    return [name for name in OPERATORS if name in defined and getattr(owner, name) is not None]
+    return sorted(name for name in defined & OPERATORS.keys() if getattr(owner, name) is not None)
 
 
 def perform(
@@ -76,8 +76,9 @@ def perform(
         return subject(*arguments, **keywords)
     # Looked up as Python does, on the class and not on the object.
     owner = type(subject)
-    found = next((vars(base)[name] for base in owner.__mro__ if name in vars(base)), None)
-    if found is None:
-        raise TypeError(f"{owner.__name__!r} object has no {name}")
-    is_method = hasattr(type(found), "__get__")
-    return (found.__get__(subject, owner) if is_method else found)(*arguments)
+    for base in owner.__mro__:
+        if name in base.__dict__:
+            found = base.__dict__[name]
+            is_method = hasattr(type(found), "__get__")
+            return (found.__get__(subject, owner) if is_method else found)(*arguments)
+    raise TypeError(f"{owner.__name__!r} object has no {name}")

@@ -101,6 +101,8 @@ class SharedFiles:
 
     def note_answer(self, value: Any) -> None:
         """Remember each text in an answer that, as a path, would lead out of the folder."""
+        if value is None:
+            return
         items = value if type(value) in (list, tuple) and len(value) < 100 else [value]
         for path in _paths_among(items):
             if path.startswith(os.sep) or os.pardir in path or path[1:2] == ":":

@@ -12,7 +12,8 @@ _ENCODER = msgspec.json.Encoder(decimal_format="number")
 
 def to_json(result: object) -> str:
     """Return indented JSON in plain ASCII, which every console and parser accepts."""
-    return json.dumps(json.loads(_ENCODER.encode(result)), indent=2) + "\n"
+    compact = json.dumps(json.loads(_ENCODER.encode(result)))
+    return msgspec.json.format(compact, indent=2) + "\n"
 
 
 def from_json(data: bytes) -> Result:

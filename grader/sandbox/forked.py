@@ -6,7 +6,6 @@ import select
 import socket
 import subprocess
 import termios
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -104,10 +103,12 @@ class ForkedProcess:
 
     def send(self, data: bytes) -> None:
         # Nearly every request fits in the socket at once, and need not wait for room.
-        with suppress(BlockingIOError):
-            data = data[os.write(self._watched[0], data) :]
-        if data:
-            self._channel.sendall(data)
+        try:
+            written = os.write(self._watched[0], data)
+        except BlockingIOError:
+            written = 0
+        if written < len(data):
+            self._channel.sendall(data[written:])
 
     def type(self, line: str) -> None:
         self._terminal.sendline(line)
@@ -124,9 +125,10 @@ class ForkedProcess:
                 pass
         if self._watched[0] not in ready:
             return b"", screen
-        with suppress(ConnectionError):
+        try:
             return os.read(self._watched[0], _CHUNK_BYTES) or None, screen
-        return None, screen
+        except ConnectionError:
+            return None, screen
 
     def stop(self) -> int:
         try:

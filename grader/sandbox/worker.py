@@ -39,6 +39,7 @@ _NOTICES = {
     notice.__name__.encode(): notice
     for notice in (*Notice.__subclasses__(), *Waiting.__subclasses__())
 }
+_ENDINGS = (Reply, Waiting)
 
 _encode_in_ascii = json.JSONEncoder(separators=(",", ":")).encode
 _encode_quickly = msgspec.json.Encoder().encode
@@ -135,10 +136,10 @@ class Worker:
         """Return the reply, or a program's next wait for input."""
         watch = self._watch(seconds + ticket.extra_seconds)
         while (message := self._next_message(ticket, watch)) is not None:
+            if isinstance(message, _ENDINGS):
+                return message
             if isinstance(message, Bug):
                 raise GraderFault(f"the worker failed:\n{message.text}")
-            if isinstance(message, Reply | Waiting):
-                return message
             if isinstance(message, StandInCall):
                 watch.allow_for_trips()
             if listener:

@@ -72,7 +72,8 @@ def run_in_judge(
 ) -> CaseResult:
     """Run one case. Raise CheckError if it does what cannot be done across the boundary."""
     run = CheckRun(submission, item.nodeid, _NO_SPEC, frozenset(), may_shrink=False)
-    run.session.files.lender = Lender(data, submission.project.workers.scratch.path)
+    if data.files:
+        run.session.files.lender = Lender(data, submission.project.workers.scratch.path)
     # A test may draw its own examples, which must be the same for everyone.
     random.seed(sha256(f"{submission.settings.seed} {test}".encode()).digest())
     checks, started = submission.assignment.checks, time.monotonic()

@@ -1,6 +1,5 @@
 """Makes the calls that the judge asks for, and passes on the student's calls back to it."""
 
-import inspect
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -28,7 +27,7 @@ from .console import Console
 from .counting import WorkCounter
 from .guard import Guard
 from .handles import Handles, encode_or_mark
-from .spelling import attribute_name, respell_keywords
+from .spelling import find_attribute, respell_keywords
 
 _KEEPS_IDENTITY = (int, float, str, tuple, frozenset, bytes)
 
@@ -52,8 +51,7 @@ class Caller:
         results = Results()
         codec = self._lasting if request.shares_containers else self.handles.new_codec()
         outer, self._request = self._request, request
-        keeps_apart = request.listens == "apart"
-        with self._console.separate(self._read_line, is_terminal=False, keeps_apart=keeps_apart):
+        with self._console.separate(self._read_line, keeps_apart=request.listens == "apart"):
             calls = partial(self._make_calls, request, binder, codec, results)
             error = None
             if failure := self._guard.attempt(calls, request.seconds):
@@ -100,7 +98,7 @@ class Caller:
                     value = self._repeat(request, call, arguments, times)
                 else:
                     value = self._measure(request, call, subject, arguments, times)
-                if shares_containers and type(value) in _KEEPS_IDENTITY:
+                if arguments and shares_containers and type(value) in _KEEPS_IDENTITY:
                     places = [place for place, given in enumerate(arguments) if given is value]
                     results.returned_argument = places[0] if places else None
                 if not is_json_scalar(value):
@@ -117,9 +115,9 @@ class Caller:
         self, action: Action, name: str, subject: Any, keywords: dict[str, Any], results: Results
     ) -> Callable[..., Any]:
         """Return the function that does an action, given its arguments by position."""
+        name, target = (name, subject) if name == "__call__" else find_attribute(subject, name)
         if action != "operator":
-            name = results.spelling = attribute_name(subject, name)
-        target = subject if name == "__call__" else inspect.getattr_static(subject, name, None)
+            results.spelling = name
         results.location = self._guard.location_of(target)
         if keywords:
             keywords = respell_keywords(target, keywords)
@@ -140,7 +138,7 @@ class Caller:
             if subject is None:
                 subject = getattr(call, "__self__", None)
             # A look at the clock allocates memory, which would be counted.
-            self._guard.set_clock(request.seconds, looks=1)
+            self._guard.delay_looks(request.seconds)
             self._console.discard()
             return self._counter.count(subject, partial(call, *arguments))
         outcomes: Counter[Any] = Counter()

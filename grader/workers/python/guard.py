@@ -7,6 +7,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import FrameType, FunctionType, TracebackType
 from typing import Any, NamedTuple, NoReturn
 
@@ -43,6 +44,7 @@ class Guard:
     ) -> None:
         self._folder = folder
         self._provided = {folder + path for path in provided}
+        self._location = cache(self._find_location)
         self._sleep_seconds = sleep_seconds
         self._set_timer = _set_timer if use_timer else None
         self._own_threads = set(_living_threads())
@@ -50,6 +52,8 @@ class Guard:
         self._pending: Interruption | None = None
         self._calls = 0
         self._seconds = 0.0
+        # The limit that the timer's interval was set for.
+        self._timed_limit = 0.0
         self._began = self._slept = (-1, 0.0)
         # The time spent on trips to stand-ins: in all, and before the running call was first seen.
         self._on_trips = self._on_earlier_trips = 0.0
@@ -93,12 +97,20 @@ class Guard:
         """Let a program print and sleep so many times the usual amount."""
         self.allowance = allowance
 
-    def set_clock(self, seconds: float, looks: int = _LOOKS_PER_LIMIT) -> None:
-        """Start the limits afresh. Zero stops the clock."""
+    def set_clock(self, seconds: float) -> None:
+        """Start the limits afresh. Zero means no limit."""
         self._seconds = seconds
         self._began = self._slept = (-1, 0.0)
-        if self._set_timer:
-            self._set_timer(signal.ITIMER_PROF, seconds / looks, seconds / _LOOKS_PER_LIMIT)
+        # The timer is left running between calls, since setting it costs more than a short call.
+        if seconds and seconds != self._timed_limit:
+            self._start_timer(seconds, first_look=seconds / _LOOKS_PER_LIMIT)
+            self._timed_limit = seconds
+
+    def delay_looks(self, seconds: float) -> None:
+        """Start the limits afresh, and do not look at the clock until the time is up."""
+        self.set_clock(seconds)
+        self._start_timer(seconds, first_look=seconds)
+        self._timed_limit = 0.0
 
     def off_the_clock(self, trip: Callable[..., Any], *arguments: Any) -> Any:
         """Make a trip to a stand-in. Its time is the grader's, up to a bound."""
@@ -154,30 +166,33 @@ class Guard:
 
     def location_of(self, target: Any) -> Location | None:
         """Return where the student has defined a function, a property or a class's constructor."""
+        if type(target) is FunctionType:
+            code = target.__code__
+            return self._location(code.co_filename, code.co_firstlineno)
         if isinstance(target, type):
-            target = vars(target).get("__init__")
+            return self.location_of(vars(target).get("__init__"))
         if isinstance(target, property):
-            target = target.fget
+            return self.location_of(target.fget)
         if isinstance(target, staticmethod | classmethod):
-            target = target.__func__
-        if type(target) is not FunctionType:
-            return None
-        file = target.__code__.co_filename
-        if not self._is_students(file):
-            return None
-        return Location(file[len(self._folder) :], target.__code__.co_firstlineno)
+            return self.location_of(target.__func__)
+        return None
 
-    def stray_threads(self) -> list[threading.Thread]:
-        return [thread for thread in _living_threads() if thread not in self._own_threads]
+    def _find_location(self, file: str, line: int) -> Location | None:
+        return Location(file[len(self._folder) :], line) if self._is_students(file) else None
+
+    def _start_timer(self, seconds: float, first_look: float) -> None:
+        if self._set_timer:
+            self._set_timer(signal.ITIMER_PROF, first_look, seconds / _LOOKS_PER_LIMIT)
 
     def _is_students(self, file: str) -> bool:
         return file.startswith(self._folder) and file not in self._provided
 
     def _leaves_threads(self) -> bool:
-        for thread in self.stray_threads():
-            thread.join(_THREAD_GRACE_SECONDS)
-            if thread.is_alive():
-                return True
+        for thread in _living_threads():
+            if thread not in self._own_threads:
+                thread.join(_THREAD_GRACE_SECONDS)
+                if thread.is_alive():
+                    return True
         return False
 
     def _look_at_clock(self, _number: int, _frame: FrameType | None) -> None:

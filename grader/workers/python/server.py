@@ -217,9 +217,9 @@ class Server:
         return reply
 
     def _make_calls(self, request: MakeCalls) -> Results:
-        owners = {step[1] for step in request.steps if step[0] == "declared"}
-        for name in owners.difference(self._binder.classes):
-            if problem := self._quietly(partial(self._binder.find_class, name)):
+        for step in request.steps:
+            is_new = step[0] == "declared" and step[1] not in self._binder.classes
+            if is_new and (problem := self._quietly(partial(self._binder.find_class, step[1]))):
                 return Results(problem)
         if not self._console.is_terminal:
             self._console.repair()

@@ -9,10 +9,17 @@ from grader.contract.names import normalize_name
 _ABSENT = object()
 
 
-def attribute_name(subject: object, wanted: str) -> str:
+def find_attribute(subject: object, wanted: str) -> tuple[str, Any]:
+    """Return the student's name for an attribute, and what is stored under it, if anything."""
+    stored = _stored(subject, wanted)
+    if stored is _ABSENT and not wanted.startswith("_"):
+        wanted = _name_like(subject, wanted)
+        stored = _stored(subject, wanted)
+    return wanted, None if stored is _ABSENT else stored
+
+
+def _name_like(subject: object, wanted: str) -> str:
     """Return the public attribute that answers to a name, or else the name itself."""
-    if wanted.startswith("_") or _has(subject, wanted):
-        return wanted
     alike = [
         name
         for name in dir(subject)
@@ -37,6 +44,13 @@ def parameter_names(function: Any) -> list[str]:
     return []
 
 
-def _has(subject: object, name: str) -> bool:
-    """Return whether an attribute exists, without running a property."""
-    return inspect.getattr_static(subject, name, _ABSENT) is not _ABSENT
+def _stored(subject: Any, name: str) -> Any:
+    """Return an attribute without running a property. `inspect.getattr_static` is slow at this."""
+    owners = type(subject).__mro__
+    for owner in (*subject.__mro__, *owners) if type in owners else owners:
+        if name in owner.__dict__:
+            return owner.__dict__[name]
+    try:
+        return object.__getattribute__(subject, "__dict__").get(name, _ABSENT)
+    except AttributeError:
+        return _ABSENT
