@@ -10,6 +10,7 @@ from grader.contract.problems import Location, Problem
 from grader.contract.usage import Piece
 from grader.errors import CheckError
 from grader.languages.facts import Unavailable
+from grader.languages.outline import bare_code
 from grader.languages.project import Project
 from grader.languages.usage import UsageMap
 from grader.remote.current import current_session
@@ -98,11 +99,11 @@ def _require_readable(reached: list[Piece], usage: UsageMap) -> None:
 
 def _require_written(target: Target, reached: list[Piece], project: Project) -> None:
     """Block a check of code that is still a stub, or still as the template has it."""
-    given = ["".join(text.split()) for text in project.template.values()]
+    given = [bare_code(path, text) for path, text in project.template.items()]
 
     def is_work(piece: Piece) -> bool:
         lines = project.sources[piece.file].split("\n")[piece.line - 1 : piece.last_line]
-        text = "".join("".join(lines).split())
+        text = bare_code(piece.file, "\n".join(lines))
         return not piece.stub and not any(text in template for template in given)
 
     functions = [piece for piece in reached if piece.kind == "function"]

@@ -103,7 +103,8 @@ class Judge:
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
-        flags = [*submission.skipped, *project.flags, *sorted(project.workers.warnings)]
+        flags = [*submission.skipped, *project.flags, *project.doubtful_choices()]
+        flags += sorted(project.workers.warnings)
         if self.options.flags_pastes:
             from grader.judge.pastes import paste_flags
 

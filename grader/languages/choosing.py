@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Generic, TypeVar, cast
 
 from grader.contract.names import normalize_name
+from grader.contract.notebooks import is_notebook
 from grader.contract.surveys import ClassSurvey, FileSurvey
 from grader.languages.file_names import folder_of, has_words, module_path, stem_of, words_of_disuse
 from grader.languages.origins import Origins
@@ -69,12 +70,13 @@ class Chooser(Generic[Class]):
             defined = set(map(normalize_name, self._surveys[path].defines))
             return len(defined.intersection(map(normalize_name, wanted))) / max(len(wanted), 1)
 
-        paths = [path for path in self._surveys if module_path(path)[-1:] == parts[-1:]]
+        named = [path for path in self._surveys if module_path(path)[-1:] == parts[-1:]]
+        paths = [path for path in named if not self._is_driver(path, named, wanted)]
         if not paths:
             # As in lab (1).py and smith_lab_final.py.
             in_use = [path for path in self._surveys if self.origins.may_stand_for(path, parts[-1])]
             paths = [path for path in in_use if share_defined(path) > 1 / 2]
-            paths = paths or [path for path in in_use if has_words(path, parts[-1])]
+            paths = paths or named or [path for path in in_use if has_words(path, parts[-1])]
         return sorted(self._latest(paths), key=likelihood, reverse=True)
 
     def file_named(self, name: str) -> str | None:
@@ -117,6 +119,7 @@ class Chooser(Generic[Class]):
                 stem_of(path) == normalize_name(name),
                 is_named(path),
                 "input" in survey.mentions,
+                not is_notebook(path),
                 path not in class_files,
                 *self._standing(path),
             )
@@ -140,6 +143,34 @@ class Chooser(Generic[Class]):
         ]
         written = [base for base in bases if not self._is_unreadable(base) or not surveyed.methods]
         return all(self.is_stub(base, (*seen, surveyed.name)) for base in written)
+
+    def _is_driver(self, path: str, namesakes: list[str], wanted: Collection[str]) -> bool:
+        """Return whether a file with a module's name only tries out work that is in another.
+
+        With no names `wanted`, the work is whatever the other files of that name define.
+        """
+        survey = self._surveys[path]
+        others = [self._surveys[other] for other in namesakes if other != path]
+        work = set(map(normalize_name, wanted or [n for other in others for n in other.defines]))
+
+        def has_work(names: Collection[str]) -> bool:
+            return not work.isdisjoint(map(normalize_name, names))
+
+        if (
+            path in self.origins.provided
+            or has_work(survey.defines)
+            or not has_work(survey.mentions)
+        ):
+            return False
+        used = {normalize_name(name.rpartition(".")[2]) for name in survey.imports}
+        used.update(map(normalize_name, survey.mentions))
+        sources = {
+            stem_of(other)
+            for other, found in self._surveys.items()
+            if stem_of(other) in used and has_work(found.defines)
+        }
+        # A module may gather its names from several files, or from one that is called otherwise.
+        return len(sources) < 2 if is_notebook(path) else sources == {stem_of(path)}
 
     def _latest(self, paths: list[str]) -> list[str]:
         """Return the files, with the work done in each blank one in place of the blank."""

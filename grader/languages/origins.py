@@ -1,12 +1,16 @@
 """Tells the student's own work from the course's files and from leftover blank starters."""
 
+import re
 from collections.abc import Collection, Mapping
 
 from grader.contract.names import normalize_name
 from grader.contract.surveys import FileSurvey
 from grader.languages.facts import Requirements
-from grader.languages.file_names import has_words, is_test, stem_of, words_of_disuse
-from grader.languages.outline import blocks_of
+from grader.languages.file_names import has_words, is_test, module_path, stem_of, words_of_disuse
+from grader.languages.outline import bare_code, blocks_of
+
+# All that differs between a notebook and the script that is exported from it.
+_MAGIC_LINE = re.compile(r"(?m)^[ \t]*(?:[%!]|get_ipython\(\)).*")
 
 
 class Origins:
@@ -45,6 +49,27 @@ class Origins:
                 if other != path and self._is_version(other, path) and self._fills_in(other, path)
             ]
         return self._later[path]
+
+    def versions(self, path: str) -> list[str]:
+        """List the other files that define most of what this one does."""
+        others = self._surveys if _definitions_in(self._surveys[path]) else ()
+        return [other for other in others if other != path and self._is_version(other, path)]
+
+    def are_rivals(self, path: str, other: str) -> bool:
+        """Return whether two files both hold work, and not the same."""
+        if not (self._holds_work(path) and self._holds_work(other)):
+            return False
+        first, second = (
+            bare_code(file, _MAGIC_LINE.sub("", self._sources[file])) for file in (path, other)
+        )
+        return first != second
+
+    def _holds_work(self, path: str) -> bool:
+        is_for_tests = is_test(path) or not {"test", "tests"}.isdisjoint(module_path(path))
+        if path in self.provided or is_for_tests or self.later_versions(path):
+            return False
+        survey = self._surveys[path]
+        return bool(survey.error or _methods_of(survey)[0]) and not self._is_untouched(path)
 
     def _is_version(self, other: str, path: str) -> bool:
         name = stem_of(path)

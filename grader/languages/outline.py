@@ -45,10 +45,19 @@ def blocks_of(path: str, text: str) -> list[Block]:
     return [block for block in found if block]
 
 
+def bare_code(path: str, text: str) -> str:
+    """Return the code with its names, but without comments, docstrings or spacing."""
+    return "".join(_tokens(_pattern_for(path), text))
+
+
 def count_calls(path: str, text: str) -> int:
     """Return roughly how many calls and function definitions the file has."""
-    tokens = _tokens(_JAVA if path.lower().endswith(".java") else _PYTHON, text)
+    tokens = _tokens(_pattern_for(path), text)
     return sum(name.isidentifier() and after == "(" for name, after in pairwise(tokens))
+
+
+def _pattern_for(path: str) -> re.Pattern[str]:
+    return _JAVA if path.lower().endswith(".java") else _PYTHON
 
 
 def _tokens(pattern: re.Pattern[str], text: str) -> Iterator[str]:

@@ -35,6 +35,7 @@ from grader.sandbox.sandbox import Sandbox
 from grader.sandbox.worker import Worker
 
 _MOST_NOTED_COPIES = 10
+_MOST_NAMED = 4
 
 
 class Project(ABC):
@@ -70,6 +71,8 @@ class Project(ABC):
             for path in provided.edited_copies(submission.files)[:_MOST_NOTED_COPIES]
         ]
         self.flags: list[str] = []
+        # The files that each class or module could be taken from, the chosen one first.
+        self._choices: dict[str, list[str]] = {}
         self.workers = Workers(provided.laid_over(submission.files), sandbox, rubric.limits)
         self._submission = submission
         self._sandbox = sandbox
@@ -139,6 +142,17 @@ class Project(ABC):
             files["program"] = self.program
         return {name: path for name, path in files.items() if path not in self.provided}
 
+    def doubtful_choices(self) -> Iterator[str]:
+        """Yield a flag for each class or module that two files have different work for."""
+        graded = self.graded_files().values()
+        for name, paths in self._choices.items():
+            unused = (path for path in paths if path not in graded)
+            if rivals := [
+                path for path in unused if self._known_origins.are_rivals(paths[0], path)
+            ]:
+                listed = ", ".join(rivals[:_MOST_NAMED])
+                yield f"{_choice_in_words(name, paths)} There is different work in {listed}."
+
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
         """Return the cause, if a call failed only because its file did not load to the end."""
         return None
@@ -173,7 +187,10 @@ class Project(ABC):
         }
 
     def _origins(self, surveys: Mapping[str, FileSurvey]) -> Origins:
-        return Origins(self.sources, surveys, self.template, self.provided, self.requirements)
+        self._known_origins = Origins(
+            self.sources, surveys, self.template, self.provided, self.requirements
+        )
+        return self._known_origins
 
     def _refuse_fault_of_provided(self, cause: Unavailable, uses: Iterable[str]) -> None:
         """Stop at a fault in a provided file, unless it may come from the student's code."""
@@ -189,5 +206,9 @@ class Project(ABC):
 
     def _note_choice(self, name: str, paths: list[str]) -> None:
         if len(paths) > 1:
-            others = ", ".join(paths[1:4])
-            self.notes.append(f"{name} was taken from {paths[0]}, and not from {others}.")
+            self._choices[name] = paths
+            self.notes.append(_choice_in_words(name, paths))
+
+
+def _choice_in_words(name: str, paths: list[str]) -> str:
+    return f"{name} was taken from {paths[0]}, and not from {', '.join(paths[1:_MOST_NAMED])}."

@@ -269,6 +269,9 @@ class PythonProject(Project):
         if not paths:
             file = f"{name.replace('.', '/')}.py"
             return Unavailable(f"No file is called {file}.", unwritten=True)
+        origins = self._chooser.origins
+        renamed = [path for path in origins.versions(paths[0]) if path not in paths]
+        paths += [path for path in renamed if origins.are_rivals(paths[0], path)]
         self._note_choice(name, paths)
         return self._failures[paths[0]].cause if self._surveys[paths[0]].error else paths[0]
 

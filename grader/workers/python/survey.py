@@ -118,7 +118,8 @@ def _survey_method(
 
 
 def is_stub(function: Function, placeholders: Collection[str]) -> bool:
-    does_nothing = all(map(_does_nothing, _working_statements(function)))
+    statements = _working_statements(function)
+    does_nothing = all(map(_does_nothing, statements)) or _returns_gap(statements)
     return does_nothing or _placeholder(function) in placeholders
 
 
@@ -168,6 +169,35 @@ def _does_nothing(node: ast.stmt) -> bool:
     if isinstance(node, ast.Return):
         return node.value is None or ast.unparse(node.value) == "None"
     return _raises_not_implemented(node)
+
+
+def _returns_gap(statements: list[ast.stmt]) -> bool:
+    """Return whether a body only sets variables, and returns ones that are left as `s = None`."""
+    gaps: set[str] = set()
+    for node in statements:
+        match node:
+            case ast.Return(value=ast.expr() as answer):
+                return all(getattr(part, "id", None) in gaps for part in _parts_of(answer))
+            case ast.Assign(value=value) | ast.AnnAssign(value=ast.expr() as value):
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                parts = [part for target in targets for part in _parts_of(target)]
+                if not all(isinstance(part, ast.Name) for part in parts):
+                    return False
+                names = set(map(_last_name, parts))
+                gaps = gaps | names if all(map(_is_gap, _parts_of(value))) else gaps - names
+            case ast.Assert():
+                pass
+            case _:
+                return False
+    return False
+
+
+def _parts_of(node: ast.expr) -> list[ast.expr]:
+    return node.elts if isinstance(node, ast.Tuple) and node.elts else [node]
+
+
+def _is_gap(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and node.value in (None, Ellipsis)
 
 
 def _placeholder(function: Function) -> str | None:
