@@ -1,7 +1,9 @@
 """The reference solutions, against the handouts' own examples and as programs run by hand."""
 
+import signal
 import subprocess
 import sys
+from functools import partial
 from importlib import import_module
 
 import pexpect
@@ -60,7 +62,10 @@ def test_the_game_explains_bad_input_and_ends_quietly_with_the_input():
 
 
 def test_the_game_ends_quietly_on_ctrl_c():
-    game = pexpect.spawn(sys.executable, ["-B", str(TOPSPIN / "top_spin_tester.py")], timeout=30)
+    # A shell's background job passes on its order to ignore Ctrl-C.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    arguments = ["-B", str(TOPSPIN / "top_spin_tester.py")]
+    game = pexpect.spawn(sys.executable, arguments, timeout=30, preexec_fn=heed)
     game.expect("How many pieces")
     game.sendintr()
     assert b"Traceback" not in game.read()
