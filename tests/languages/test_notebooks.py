@@ -51,6 +51,15 @@ RIGHT = {
         "lab.py": b"def rest(n): pass\ndef half(n): pass",
         "lab.ipynb": notebook("TWO = 2", REST, HALF, BOX),
     },
+    "late_future": {
+        "lab.ipynb": notebook(
+            REST,
+            "%matplotlib inline\nfrom __future__ import print_function\n\nTWO = 2",
+            "import os\nfrom __future__ import annotations",
+            HALF.replace("(n):", "(n: Later):"),
+            BOX,
+        )
+    },
     "imports_a_file": {
         "lab.ipynb": notebook("from two import TWO", REST, HALF, BOX),
         "two.py": b"TWO = 2",

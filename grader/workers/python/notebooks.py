@@ -52,7 +52,9 @@ def _without_magics(cell: list[str]) -> list[str]:
 def _compile(lines: list[str]) -> None:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        compile(ast.parse("\n".join(lines)), "cell", "exec", dont_inherit=True)
+        # One at a time, as IPython does, so that an import from __future__ may come anywhere.
+        for statement in ast.parse("\n".join(lines)).body:
+            compile(ast.Module([statement], []), "cell", "exec", dont_inherit=True)
 
 
 def _replace_magic(lines: list[str], index: int) -> None:
