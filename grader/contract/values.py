@@ -164,7 +164,7 @@ class Codec:
         changes = Changes()
         for shared_id in list(self._by_id):
             shared = self._by_id[shared_id]
-            if not _are_same(list(shared.kind.parts(shared.container)), shared.parts):
+            if not are_same(list(shared.kind.parts(shared.container)), shared.parts):
                 changes.contents.append(self._limited(self._contents, shared))
             if releases and _holders(shared) <= _HOLDERS_OF_UNUSED:
                 changes.released.append(shared_id)
@@ -320,7 +320,7 @@ def _listed(kind: FixedKind | MutableKind, value: Any) -> list[Any]:
     return list(islice(kind.parts(value), _MOST_PARTS + 1))
 
 
-def _are_same(now: list[Any], before: list[Any]) -> bool:
+def are_same(now: list[Any], before: list[Any]) -> bool:
     """Compare two lists of parts. Only scalars are compared by value: `==` could run any code."""
     if len(now) != len(before):
         return False

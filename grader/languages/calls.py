@@ -65,8 +65,8 @@ class Call(Struct, frozen=True):
     was_refused: bool = False
     # It raised StopIteration.
     ended_iteration: bool = False
-    # It changed a container that it was given.
-    changes_argument: bool = False
+    # The places of the arguments that it changed.
+    changed: tuple[int, ...] = ()
 
     def replace(self, **changes: Any) -> "Call":
         return structs.replace(self, **changes)

@@ -66,21 +66,25 @@ class ExampleWriter(ABC):
         return depth, inner.name, getters
 
 
-def changed_argument(call: Call) -> int | None:
-    """Return the place of the container that a call changes, or is there to change."""
+def changed_argument(call: Call, is_judged: bool = True) -> int | None:
+    """Return the place of the container that a call changes.
+
+    For the call whose effect `is_judged`, that may be one which it should have changed.
+    """
     places = [
         place
         for place, argument in enumerate(call.arguments)
         if (isinstance(argument, list | dict | set) and not isinstance(argument, Handle))
         or is_array(argument)
     ]
+    is_there_to_change = is_judged and not call.shows_result and len(call.arguments) == 1
+    places = [place for place in places if place in call.changed or is_there_to_change]
     if not places:
         return None
     argument = call.arguments[places[0]]
     if isinstance(argument, list) and any(isinstance(item, Handle) for item in _flat(argument)):
         return None
-    is_there_to_change = not call.shows_result and len(call.arguments) == 1
-    return places[0] if call.changes_argument or is_there_to_change else None
+    return places[0]
 
 
 def holds_objects(items: Sequence[Any]) -> bool:

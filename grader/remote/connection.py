@@ -62,6 +62,11 @@ class Exchange:
     values: list[Any] = field(default_factory=list)
     exception: BaseException | None = None
 
+    @property
+    def has_changes(self) -> bool:
+        """Whether student code changed a container that the check also holds."""
+        return bool(self.results.changes and self.results.changes.contents)
+
 
 class Connection:
     def __init__(

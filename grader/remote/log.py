@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from grader.contract.descriptions import Trap
 from grader.contract.kinds import BY_TYPE, MutableKind, kind_of
 from grader.contract.types import Type
+from grader.contract.values import are_same
 from grader.languages.calls import Call, Link
 
 _ANSWERS_KEPT = 8
@@ -126,6 +127,32 @@ def as_given(call: Call) -> Call:
         arguments=[_copied(argument, copies) for argument in call.arguments],
         keywords={name: _copied(value, copies) for name, value in call.keywords.items()},
     )
+
+
+def with_changes(given: Call, call: Call) -> Call:
+    """Mark the arguments that now differ from their copies in `given`, made by `as_given`."""
+    seen: dict[int, bool] = {}
+    pairs = enumerate(zip(given.arguments, call.arguments, strict=True))
+    return given.replace(changed=tuple(place for place, pair in pairs if _differs(*pair, seen)))
+
+
+def _differs(copied: Any, value: Any, seen: dict[int, bool]) -> bool:
+    if copied is value or type(copied) is not type(value):
+        return copied is not value
+    kind = kind_of(value)
+    if kind is None or not (type(value) is tuple or isinstance(kind, MutableKind)):
+        return not are_same([copied], [value])
+    if id(copied) not in seen:
+        # A container may hold itself.
+        seen[id(copied)] = False
+        before, now = list(kind.parts(copied)), list(kind.parts(value))
+        if isinstance(value, set):
+            # A copy of a set may have another order.
+            before, now = sorted(before, key=id), sorted(now, key=id)
+        seen[id(copied)] = len(before) != len(now) or any(
+            _differs(*pair, seen) for pair in zip(before, now, strict=True)
+        )
+    return seen[id(copied)]
 
 
 def _copied(value: Any, copies: dict[int, Any], depth: int = 0) -> Any:

@@ -22,7 +22,7 @@ from grader.remote.exceptions import RaisedErrors
 from grader.remote.failures import Blocked, CallFailed, Failure, Uncatchable
 from grader.remote.files import SharedFiles
 from grader.remote.handles import STALE
-from grader.remote.log import CallLog, as_given
+from grader.remote.log import CallLog, as_given, with_changes
 from grader.remote.settings import Models, Settings
 from grader.remote.time_limits import TimeLimits
 from grader.remote.undo import UndoLog
@@ -207,9 +207,10 @@ class Session:
             if type(number) is int:
                 connection.handles.adopt(handle, number)
         made = together[len(waiting) : len(results.values) + 1]
-        if results.changes and results.changes.contents:
-            made = [as_given(call).replace(changes_argument=bool(call.arguments)) for call in made]
+        given = list(map(as_given, made)) if exchange.has_changes else None
         problem = self._read(exchange, together, first=len(waiting))
+        if given:
+            made = list(map(with_changes, given, made))
         values = exchange.values
         made = made[: len(values) + 1]
         if len(made) == len(values) == 1 and isinstance(values[0], Handle):
@@ -262,6 +263,8 @@ class Session:
         exchange = self._send([call], "answer", captures=False)
         problem = self._read(exchange, [call], first=0)
         value = None if problem else undeclared.answer_of(call, exchange)
+        if exchange.has_changes:
+            given = with_changes(given, call)
         given = undeclared.as_made(given, exchange, value, is_refused=problem is not None)
         if not (undeclared.note_path(given) or is_aside):
             self._record(given, value, exchange)

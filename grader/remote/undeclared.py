@@ -27,7 +27,6 @@ def as_made(call: Call, exchange: Exchange, value: Any, is_refused: bool) -> Cal
         location=results.location,
         was_refused=is_refused,
         ended_iteration=bool(results.problem and "StopIteration" in results.problem.types),
-        changes_argument=bool(call.arguments and results.changes and results.changes.contents),
     )
 
 

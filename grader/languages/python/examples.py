@@ -86,8 +86,11 @@ class _Writer(ExampleWriter):
         self._used: set[Link | None] = set()
         # The exception that the latest call raised.
         self._raised: Link | None = None
+        # Whether the last call returned.
+        self._ends_well = True
 
     def write(self, calls: Sequence[Call]) -> str:
+        self._ends_well = not any(call.was_refused for call in calls[-1:])
         self._used = {call.subject for call in calls}
         for call in calls:
             given = [*call.arguments, *call.keywords.values()]
@@ -118,7 +121,7 @@ class _Writer(ExampleWriter):
             self._lines.append(f"result = {self._expression(call)}")
             if is_last:
                 self._lines += _listing(listed[0], listed[2])
-        elif (place := changed_argument(call)) is not None:
+        elif (place := changed_argument(call, is_last and self._ends_well)) is not None:
             self._lines.append(f"items = {self.literals.write(call.arguments[place])}")
             self._write_statement(call, self._expression(call, items_at=place), is_last)
             if not call.was_refused:
