@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-_PREPARED = pytest.StashKey[bool]()
+# The folder of the checks whose imports are prepared.
+_PREPARED = pytest.StashKey[Path]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -27,6 +28,16 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_collect_directory(path: Path, parent: pytest.Collector) -> None:
     _prepare_imports(parent.config, path)
+
+
+def pytest_pycollect_makemodule(
+    module_path: Path, parent: pytest.Collector
+) -> pytest.Module | None:
+    if _PREPARED not in parent.config.stash:
+        return None
+    from grader.judge.pytest_adapter import module_in_package
+
+    return module_in_package(module_path, parent.config.stash[_PREPARED], parent)
 
 
 @pytest.hookimpl(trylast=True)
@@ -68,7 +79,7 @@ def _prepare_imports(config: pytest.Config, folder: Path) -> None:
         stack.enter_context(importable(module_names(assignment), assignment.checks))
         config.add_cleanup(stack.close)
         config.pluginmanager.register(SharedFolders())
-        config.stash[_PREPARED] = True
+        config.stash[_PREPARED] = assignment.checks
 
 
 def _register_runner(config: pytest.Config, items: list[pytest.Item], folders: set[Path]) -> None:

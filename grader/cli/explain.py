@@ -35,6 +35,8 @@ def explain(
         own = in_force.assignments[candidate.name]
         with speaking(language or starter.language):
             rules = stated_rules(candidate, own)
+        copy = candidate.starter_copy
+        private = {*starter.private, *(copy.private if copy else ())}
         for name, points in own.points.items():
             worth = "not graded in this course" if points is None else f"points: {total([points])}"
             if name in own.bonus:
@@ -43,6 +45,9 @@ def explain(
                 worth += "; earns the share of its checks that pass"
             if name in own.hidden:
                 worth += "; not in the self-check"
+            if name in private:
+                worth += "; judged by private checks"
+                rules[name] = Rule(rules[name].text)
             known[name] = rules[name], worth
     texts = []
     where = "" if starter.assignment else " in a built-in assignment (see --assignment)"

@@ -39,6 +39,8 @@ class StarterCopy:
 
     # The criteria that have more checks in the instructor's.
     partly_private: tuple[str, ...] = ()
+    # Those that have all their checks there. The starter's rubric lists them as manual.
+    private: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

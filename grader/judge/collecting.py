@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable
 from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import pytest
@@ -14,6 +15,7 @@ from grader.judge.assignment import Assignment, module_names
 from grader.judge.checks import Check, checks_among, refuse_unchecked, refuse_uncollected
 from grader.judge.fixtures import SharedFolders
 from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
+from grader.judge.pytest_adapter import ISOLATION, module_in_package
 from grader.judge.suite.criteria import SuiteCheck
 from grader.judge.suite.listing import junit_checks, python_checks
 from grader.remote.modules import importable
@@ -32,12 +34,6 @@ _NEEDLESS_PLUGINS = (
     *("pastebin", "stepwise", "subtests", "threadexception", "tmpdir", "unraisableexception"),
     *("warnings", "skipping", "setuponly", "setupplan"),
 )
-_ISOLATION = {
-    "HYPOTHESIS_NO_PLUGINS": "1",
-    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    "PYTEST_ADDOPTS": "",
-    "PYTEST_PLUGINS": "",
-}
 
 
 def with_checks(
@@ -107,7 +103,7 @@ def with_items(
         importable(module_names(assignment), assignment.checks),
         suite.entered() if suite else nullcontext(),
     ):
-        for name, value in _ISOLATION.items():
+        for name, value in ISOLATION.items():
             patch.setenv(name, value)
         status = pytest.main(arguments, [plugin, SharedFolders(), *filter(None, [suite])])
     if plugin.error:
@@ -137,6 +133,14 @@ class _Collector:
         # So that an assert in a helper module shows its values too.
         if early_config.known_args_namespace.assertmode == "rewrite":
             pytest.register_assert_rewrite(self._assignment.checks.name)
+
+    def pytest_pycollect_makemodule(
+        self, module_path: Path, parent: pytest.Collector
+    ) -> pytest.Module | None:
+        # A suite's files are imported as they were before it came here.
+        if self._assignment.suite:
+            return None
+        return module_in_package(module_path, self._assignment.checks, parent)
 
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo and self._is_strict and not self.error:

@@ -1,10 +1,15 @@
 """Runs one of pytest's items again and again. Every use of pytest's private names is here."""
 
 import ast
+import io
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from functools import wraps
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 from typing import Any
 from unittest import TestCase
 
@@ -13,6 +18,13 @@ import pytest
 from grader.errors import CheckError, NotGradable
 from grader.remote.modules import resolved
 
+# The environment in which nothing that is installed or set can change a session.
+ISOLATION = {
+    "HYPOTHESIS_NO_PLUGINS": "1",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "PYTEST_ADDOPTS": "",
+    "PYTEST_PLUGINS": "",
+}
 _ASSERT_HELPERS = "_pytest.assertion.util"
 
 
@@ -23,7 +35,48 @@ def missing_features() -> list[str]:
         missing.append("run a check twice")
     if not hasattr(sys.modules.get(_ASSERT_HELPERS), "_reprcompare"):
         missing.append("show both sides of every failed assert")
+    if not _has_setup_state():
+        missing.append("end a check's fixtures")
+    if not hasattr(pytest.Module, "_getobj"):
+        missing.append("import checks from a folder with no __init__.py")
     return missing
+
+
+def _has_setup_state() -> bool:
+    """Start a pytest session that runs nothing, since only a running one has `_setupstate`."""
+    found = []
+
+    class Probe:
+        def pytest_collection(self, session: pytest.Session) -> bool:
+            found.append(hasattr(getattr(session, "_setupstate", None), "teardown_exact"))
+            return True
+
+    arguments = ["-c", os.devnull, "--noconftest", "--assert=plain", "-pno:cacheprovider"]
+    with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()):
+        for name, value in ISOLATION.items():
+            patch.setenv(name, value)
+        pytest.main(arguments, [Probe()])
+    return any(found)
+
+
+def module_in_package(path: Path, checks: Path, parent: pytest.Collector) -> pytest.Module | None:
+    """Return a collector for a file below `checks/` that pytest would import as no part of it."""
+    if not path.is_relative_to(checks):
+        return None
+    inside = path.relative_to(checks).with_suffix("")
+    is_in_package = all((checks / folder / "__init__.py").is_file() for folder in inside.parents)
+    if is_in_package or "." in str(inside):
+        return None
+    module = _NamedModule.from_parent(parent, path=path)
+    module.dotted_name = ".".join([checks.name, *inside.parts])
+    return module
+
+
+class _NamedModule(pytest.Module):
+    dotted_name: str
+
+    def _getobj(self) -> ModuleType:
+        return import_module(self.dotted_name)
 
 
 def reset(item: pytest.Function) -> None:

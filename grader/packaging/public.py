@@ -66,7 +66,7 @@ def public_part(assignment: Assignment, whole: Rubric) -> PublicPart:
         replace(rubric, assignments={assignment.name: listed}),
         replace(rubric, assignments={assignment.name: unchecked}),
         checks,
-        StarterCopy(partly_private=tuple(sorted(in_part))),
+        StarterCopy(partly_private=tuple(sorted(in_part)), private=tuple(unseen)),
     )
 
 

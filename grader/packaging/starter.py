@@ -39,6 +39,8 @@ class _About(msgspec.Struct, kw_only=True):
     language: str
     # For an assignment from a folder, a hash of its checks.
     checks_hash: str | None
+    # As in StarterCopy, which the instructor's own grader does not have.
+    private: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Starter:
     rubric: Path | None = None
     assignment: Assignment | None = None
     language: str = DEFAULT
+    # The criteria that only private checks judge.
+    private: tuple[str, ...] = ()
 
 
 def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language: str) -> None:
@@ -63,7 +67,12 @@ def write_starter(folder: Path, assignment: Assignment, rubric: Rubric, language
     files = {_PLACES[name]: data for name, data in scripts.items()} | files
     files |= provided_for(assignment).for_language(language)
     checks_hash = code_digest(assignment.checks) if assignment.folder else None
-    about = _About(assignment=assignment.name, language=language, checks_hash=checks_hash)
+    about = _About(
+        assignment=assignment.name,
+        language=language,
+        checks_hash=checks_hash,
+        private=part.copy.private,
+    )
     files[_RUBRIC] = to_yaml(part.rubric).encode()
     files[_ABOUT] = msgspec.json.encode(about) + b"\n"
     files[f".grader/{wheel_name(assignment)}"] = starters_wheel(part)
@@ -95,7 +104,7 @@ def read_starter(submission: Path, named: str | None) -> Starter:
         about.language = DEFAULT
     if chosen and chosen.name != about.assignment:
         return Starter(None, chosen, about.language)
-    return Starter(rubric, chosen or _assignment_of(about, top), about.language)
+    return Starter(rubric, chosen or _assignment_of(about, top), about.language, about.private)
 
 
 def _assignment_of(about: _About, top: Path) -> Assignment:

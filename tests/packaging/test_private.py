@@ -1,6 +1,8 @@
 """What a starter keeps from students, and what it must bring them."""
 
 import json
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -27,9 +29,9 @@ FILES = {
         f'@criterion("{name}")\ndef test_{name}():\n    assert lab.double({n}) == {2 * n}\n'
         for name, n in {"open": 1, "mixed": 2, "quiet": 31337}.items()
     ),
-    "checks/private/secrets.py": "SECRET = 424242",
+    "checks/private/secrets.py": "from .. import ASSIGNMENT\nSECRET = 424242",
     "checks/private/test_open.py": CHECK
-    + "from .secrets import SECRET\n"
+    + "from .. import ASSIGNMENT\nfrom .secrets import SECRET\n"
     + "".join(
         f'@criterion("{name}")\ndef test_{name}():\n    """Doubles 424242."""\n'
         "    assert lab.double(SECRET) == 2 * SECRET\n"
@@ -55,6 +57,7 @@ def unpacked(archive, folder):
     return folder
 
 
+@pytest.mark.slow
 def test_a_student_gets_the_provided_files_and_nothing_private(grader, own, tmp_path):
     assert grader("init", own, "starter").returncode == 0
     starter = tmp_path / "starter"
@@ -76,6 +79,9 @@ def test_a_student_gets_the_provided_files_and_nothing_private(grader, own, tmp_
     assert "Score: 3 / 3" in done.stdout
     assert "12 more points" in done.stdout
     assert "2 also depend on private checks: mixed" in done.stdout
+    for how in (students, students | {"cwd": tmp_path}, {"cwd": starter}):
+        explained = grader("explain", "unseen", **how).stdout
+        assert "judged by private checks" in explained and "person" not in explained
     for flags in (
         ["--official"],
         ["--format", "gradescope"],
@@ -99,6 +105,14 @@ def test_a_bundle_has_every_check(grader, own, tmp_path):
     command = "check", "work", "--rubric", source / "rubric.yaml", "--format", "gradescope"
     tests = json.loads(grader(*command, PYTHONPATH=str(installed)).stdout)["tests"]
     assert [test["score"] for test in tests] == [1, 0, 0, 0]
+
+
+@pytest.mark.slow
+def test_pytest_itself_runs_a_private_check_that_imports_from_above(own, tmp_path):
+    write_tree(tmp_path / "work", {"lab.py": SMALL_NUMBERS_ONLY.encode()})
+    command = [sys.executable, "-m", "pytest", "checks/private", f"--solution={tmp_path}/work"]
+    done = subprocess.run(command, cwd=own, capture_output=True, text=True)
+    assert "2 failed" in done.stdout and "848484" in done.stdout
 
 
 def test_a_public_check_cannot_import_a_private_file(grader, own):
