@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.contract.python2 import advice_on_error
+
 ProblemKind = Literal[
     "raised", "exited", "missing", "input", "abandoned", "timeout", "slept", "stalled", "flood",
     "memory", "disk", "threads", "crashed", "garbled", "oversize", "endless",
@@ -85,4 +87,6 @@ class Problem:
                 words += f" ({signal.Signals(-self.status).name})"
         else:
             words = _WHAT_IT_DID[self.kind]
-        return words if words.endswith((".", "?", "!")) else words + "."
+        if not words.endswith((".", "?", "!")):
+            words += "."
+        return words + advice_on_error(self.text) if self.kind == "raised" else words

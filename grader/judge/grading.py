@@ -22,7 +22,7 @@ from grader.languages.detection import project_type
 from grader.languages.project import Project
 from grader.languages.wording import speaking
 from grader.result.findings import Findings, ungraded
-from grader.result.model import Hashes, Result, Unreached
+from grader.result.model import NOT_STARTED, Hashes, Result, Unreached
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
@@ -97,6 +97,8 @@ class Judge:
             outcomes = self._run_checks(project, self.rubric, self.options.shrinks)
             rules = stated_rules(self.assignment, replace(own, manual={}), self.checks)
         notes = [*project.notes, *outcomes.notes]
+        if project.is_blank_starter():
+            notes.append(NOT_STARTED)
         unreached = None
         try:
             unreached = self._unreached(project, submission) if self.options.coverage else None

@@ -64,6 +64,23 @@ class Origins:
         )
         return first != second
 
+    def is_blank_starter(self) -> bool:
+        """Return whether all the student's code is the template's, which has gaps to fill.
+
+        With no gap, it may be code to debug.
+        """
+        outlines = {
+            path: blocks_of(path, text)
+            for path, text in self._sources.items()
+            if path not in self.provided
+        }
+        if not all(self._is_untouched(path) for path, blocks in outlines.items() if blocks):
+            return False
+        has_stubs = any(
+            _methods_of(self._surveys[path])[1] for path in outlines.keys() & self._surveys.keys()
+        )
+        return has_stubs or any("pass" in block for blocks in outlines.values() for block in blocks)
+
     def _holds_work(self, path: str) -> bool:
         is_for_tests = is_test(path) or not {"test", "tests"}.isdisjoint(module_path(path))
         if path in self.provided or is_for_tests or self.later_versions(path):

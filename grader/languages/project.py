@@ -153,6 +153,11 @@ class Project(ABC):
                 listed = ", ".join(rivals[:_MOST_NAMED])
                 yield f"{_choice_in_words(name, paths)} There is different work in {listed}."
 
+    def is_blank_starter(self) -> bool:
+        return (
+            bool(self.template and self.graded_files()) and self._known_origins.is_blank_starter()
+        )
+
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
         """Return the cause, if a call failed only because its file did not load to the end."""
         return None

@@ -1,6 +1,6 @@
 """Helpers that all reports share, for ordering, grouping and describing lost criteria."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 from grader.result.model import CriterionResult, Result
@@ -61,6 +61,11 @@ def title_of(group: list[CriterionResult]) -> str:
     if len(group) > 1:
         return f"{group[0].id} and {len(group) - 1} more"
     return group[0].id
+
+
+def notes_and_flags(notes: Iterable[str], flags: Sequence[str]) -> list[str]:
+    """List both for one reader. A flag that repeats a note, and goes on, takes its place."""
+    return [*(note for note in notes if not any(flag.startswith(note) for flag in flags)), *flags]
 
 
 def is_unwritten(criterion: CriterionResult) -> bool:

@@ -10,6 +10,7 @@ from grader.reports.feedback import (
     is_unwritten,
     losses,
     missed_bonuses,
+    notes_and_flags,
     plain_feedback,
     status_word,
     title_of,
@@ -75,8 +76,8 @@ def to_summary(result: Result) -> str:
         parts.append(f"### {BONUS_HEADING}\n")
         for group in missed:
             parts += [f"#### {title_of(group)}\n", _fenced(plain_feedback(group[0]))]
-    if result.notes or result.flags:
-        parts += ["### Notes\n", _fenced("\n".join([*result.notes, *result.flags]))]
+    if remarks := notes_and_flags(result.notes, result.flags):
+        parts += ["### Notes\n", _fenced("\n".join(remarks))]
     return "\n".join(parts)
 
 

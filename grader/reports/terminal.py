@@ -19,10 +19,11 @@ from grader.reports.feedback import (
     is_unwritten,
     losses,
     missed_bonuses,
+    notes_and_flags,
     status_word,
     title_of,
 )
-from grader.result.model import CriterionResult, Evidence, Result, Unreached
+from grader.result.model import NOT_STARTED, CriterionResult, Evidence, Result, Unreached
 
 STATUS_STYLES = {
     "passed": "green",
@@ -44,8 +45,7 @@ class SelfCheck:
         result = self._result
         yield Text.assemble((result.submission, "bold"), f"  {result.assignment}\n")
         groups = losses(result)
-        has_unwritten = any(is_unwritten(first) for first, *_ in groups)
-        if not result.score and has_unwritten and not _has_errors(groups):
+        if _is_at_start(result, groups):
             yield from _first_steps(result)
         else:
             yield _scores(result)
@@ -67,6 +67,14 @@ class SelfCheck:
         yield from (Text(remark, style="dim") for remark in self._remarks)
 
 
+def _is_at_start(result: Result, groups: list[list[CriterionResult]]) -> bool:
+    """Return whether the losses show only that the work is still to be begun."""
+    if groups and NOT_STARTED in result.notes:
+        return True
+    has_unwritten = any(is_unwritten(first) for first, *_ in groups)
+    return not result.score and has_unwritten and not _has_errors(groups)
+
+
 def _has_errors(groups: list[list[CriterionResult]]) -> bool:
     """Return whether something raises or does not load, apart from the template's own stubs."""
     return any(
@@ -75,9 +83,12 @@ def _has_errors(groups: list[list[CriterionResult]]) -> bool:
 
 
 def _first_steps(result: Result) -> RenderResult:
-    first = next(criterion for criterion in result.criteria if not criterion.bonus)
+    first = next(
+        criterion for criterion in result.criteria if criterion.evidence and not criterion.bonus
+    )
     place = f" in {first.location.file}" if first.location else ""
-    yield Text(f"Nothing earns points yet, which is how everyone starts. Begin{place}:")
+    state = "Nothing is written yet" if result.score else "Nothing earns points yet"
+    yield Text(f"{state}, which is how everyone starts. Begin{place}:")
     yield _indented(Text(first.rule))
     if first.evidence:
         for advice in (first.evidence.summary, first.evidence.hint):
@@ -144,7 +155,7 @@ def _part(label: str, text: str, evidence: Evidence, options: ConsoleOptions) ->
 
 def _notes(result: Result) -> list[str]:
     stood_in = sorted({name for criterion in result.criteria for name in criterion.stand_ins})
-    notes = [*result.notes, *result.flags]
+    notes = notes_and_flags(result.notes, result.flags)
     if stood_in:
         names = ", ".join(stood_in)
         notes.append(f"So that one fault costs once, a stand-in was used for {names}.")

@@ -6,6 +6,8 @@ from typing import Literal
 from msgspec import Struct
 
 FORMAT = 1
+# The note on a blank starter.
+NOT_STARTED = "The code is still as the starter has it."
 
 CriterionStatus = Literal["passed", "partial", "failed", "blocked", "review"]
 

@@ -8,6 +8,7 @@ from grader.contract.notebooks import cells_in, is_notebook
 from grader.contract.problems import Location, Problem
 from grader.contract.surveys import ParseError
 from grader.languages.facts import Unavailable
+from grader.languages.python.load_faults import parse_fault
 
 _MOST_SKIPPED = 100
 # Each of these takes a second or more to find.
@@ -26,8 +27,7 @@ class SkippedParts:
 
     def add_cell(self, path: str, error: ParseError) -> None:
         cell = [cell for cell in cells_in(self._sources[path]) if cell.start <= error.line][-1]
-        reason = f"Line {error.line} of {path} does not parse ({error.text})."
-        self._add(path, Unavailable(reason, Location(path, error.line)), cell.lines)
+        self._add(path, parse_fault(path, self._sources[path], error), cell.lines)
 
     def add_statement(
         self, start: Location, index: int, problem: Problem, cause: Unavailable

@@ -31,8 +31,9 @@ from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
 from grader.languages.python.files import PythonFiles
+from grader.languages.python.load_faults import parse_fault, statement_fault
 from grader.languages.python.notebooks import SkippedParts
-from grader.languages.python.portability import warnings_for
+from grader.languages.python.portability import import_flags, warnings_for
 from grader.languages.python.reach import unreached_lines
 from grader.languages.python.suite import WorkerTests
 from grader.languages.python.template import names_in_module, placeholders_in
@@ -64,6 +65,8 @@ class PythonProject(Project):
     def prepare(self) -> None:
         self._failures: dict[str, _LoadFailure] = {}
         self._skipped = SkippedParts(self.sources)
+        # Each file that could not import something, with the text of the error.
+        self._failed_imports: list[tuple[str, str]] = []
         # The sources as plain Python, which a notebook's are not.
         self._code = dict(self.sources)
         self._surveys = self._compile()
@@ -99,7 +102,9 @@ class PythonProject(Project):
             list(self._script_files().values()),
         )
         self._note_partial_loads()
-        self.notes += warnings_for(self._files, self._rubric.python, self._sandbox.packages.homes)
+        packages = self._sandbox.packages.homes
+        self.notes += warnings_for(self._files, self._rubric.python, packages)
+        self.flags += import_flags(self._files, self._failed_imports, packages)
 
     def graded_files(self) -> dict[str, str]:
         scripts = self._script_files().items()
@@ -232,8 +237,7 @@ class PythonProject(Project):
             for left_out in survey.left_out:
                 self._skipped.add_cell(path, left_out)
             if error := survey.error:
-                reason = f"Line {error.line} of {path} does not parse ({error.text})."
-                cause = Unavailable(reason, Location(path, error.line))
+                cause = parse_fault(path, self.sources[path], error)
                 self._refuse_fault_of_provided(cause, uses=())
                 self._failures[path] = _LoadFailure(0, cause)
         return surveys
@@ -298,18 +302,15 @@ class PythonProject(Project):
 
     def _record_failure(self, file: str, index: int, problem: Problem) -> None:
         lines = self._surveys[file].statement_lines
-        start = place = Location(file, lines[index] if index < len(lines) else 1)
-        if problem.location and problem.location.file == file:
-            place = problem.location
-        cause = Unavailable(f"Line {place.line} of {file} {problem.in_words()}", place)
+        start = Location(file, lines[index] if index < len(lines) else 1)
+        cause = statement_fault(file, lines, index, problem)
         if problem.kind != "input":
             imports = [name.rpartition(".")[2] for name in self._surveys[file].imports]
             self._refuse_fault_of_provided(cause, uses=imports)
         if not self._skipped.add_statement(start, index, problem, cause):
             self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
         if problem.exception_name == "ModuleNotFoundError":
-            advice = "If students may use it, list it under `packages` in the rubric."
-            self.flags.append(f"{file} imports what it is not given: {problem.text}. {advice}")
+            self._failed_imports.append((file, problem.text))
 
     def _assess(
         self,
@@ -356,7 +357,7 @@ class PythonProject(Project):
         infos = [info for info in self.classes.values() if isinstance(info, ClassInfo)]
         graded = {*(info.location.file for info in infos), *self.module_files().values()}
         for path, failure in sorted(self._failures.items()):
-            if path in graded and failure.index > 0 and not failure.reads_input:
+            if path in graded and failure.index > 0:
                 self.notes.append(f"{failure.cause.reason} The code above it was graded.")
         self.notes += self._skipped.notes(graded)
 
