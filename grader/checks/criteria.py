@@ -63,7 +63,7 @@ def charge(other_criterion: str, failure: Failure) -> None:
 def at_fault(member: Member) -> bool:
     """Return whether a failure has been blamed on this class or method."""
     run, name = current_run(), member_name(member)
-    is_charged = any(name == failure.culprit for _, failure in run.charges)
+    is_charged = any(name in failure.blame.culprits for _, failure in run.charges)
     return is_charged or name in run.submission.outcomes.at_fault
 
 

@@ -1,11 +1,12 @@
 """Comparing a student's object with one that is obviously right, over a sequence of calls."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from copy import deepcopy
 from decimal import Decimal
 from functools import partial
+from itertools import islice
 from math import isclose, isnan
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 Step = tuple[Any, ...]
 
 _LONGEST_SEQUENCE = 40
+# Of a model's iterator, which may be endless; and how far past its end the student's is read.
+_MOST_ITEMS = 1000
+_EXTRA_ITEMS = 10
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 _MISTAKES_IN_A_MODEL = (AttributeError, NameError, TypeError)
 
@@ -72,11 +76,15 @@ def expect_like_model(
         call = as_call(method)
         # With nothing declared, the model says whether the method has an answer.
         has_answer = call.shows_result if call.action == "declared" else expected is not None
+        gives_items = isinstance(expected, Iterator) and isinstance(seen, Iterable)
+        if has_answer and gives_items:
+            expected = list(islice(expected, _MOST_ITEMS))
+            seen = list(islice(seen, min(len(expected) + _EXTRA_ITEMS, _MOST_ITEMS)))
         if has_answer and not _agree(seen, expected, tolerance):
             session.log.show_last_result()
-            wanted = show_value(expected)
+            name, wanted = session.name_of_call(session.log.last or call), show_value(expected)
             raise Failure(
-                f"{session.student_name(call.member)} gave the wrong answer.",
+                f"{name} gave the wrong {'items' if gives_items else 'answer'}.",
                 expected=f"{wanted}, to within {tolerance:g}" if tolerance else wanted,
                 seen=show_value(seen),
             )

@@ -14,7 +14,7 @@ from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, current_run
 from grader.remote.current import has_session
-from grader.remote.failures import CallFailed, Failure, Inconclusive
+from grader.remote.failures import Failure, Inconclusive
 
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
@@ -145,20 +145,20 @@ class _Replay:
                 raise
             if not belongs_elsewhere(failure, run):
                 return failure
-            run.pass_over(failure.summary)
+            run.excuse(failure)
         return None
 
     def _smallest(
         self, first: ExplainedFailure, drawn: list[bytes], drawing: Examples
     ) -> ExplainedFailure:
         """Look for a shorter example. Nothing found here changes the score."""
-        if not self._run.may_shrink or first.outcome.status == "blocked" or _is_slow(first):
+        if not self._run.may_shrink or first.outcome.status == "blocked" or first.is_slow:
             return first
         fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
         with self._run.without_lasting_effect(), suppress(StopShrinking):
             if any(map(fails, drawn)):
                 drawing.shrink(self._seed, fails)
-        alike = [found for found in self._found.values() if found and _is_alike(found, first)]
+        alike = [found for found in self._found.values() if found and found.is_like(first)]
         return min(alike, key=_length)
 
     def _fails_likewise(self, first: ExplainedFailure, budget: int, example: bytes) -> bool:
@@ -172,22 +172,12 @@ class _Replay:
         except CheckError:
             # The check has an object from a fixture, and that went with the reload.
             raise StopShrinking from None
-        if failure and _is_slow(failure):
+        if failure and failure.is_slow:
             raise StopShrinking
-        return failure is not None and _is_alike(failure, first)
+        return failure is not None and failure.is_like(first)
 
 
-def _is_slow(explained: ExplainedFailure) -> bool:
-    return isinstance(explained.failure, CallFailed) and explained.failure.problem.needs_new_worker
-
-
-def _is_alike(failure: ExplainedFailure, first: ExplainedFailure) -> bool:
-    def verdict(found: ExplainedFailure) -> object:
-        return found.outcome.status, found.credit, found.culprit
-
-    return verdict(failure) == verdict(first)
-
-
-def _length(failure: ExplainedFailure) -> int:
+def _length(failure: ExplainedFailure) -> tuple[int, int]:
     evidence = failure.outcome.evidence
-    return len(f"{evidence.example or evidence.steps}{evidence.summary}") if evidence else 0
+    text = f"{evidence.example or evidence.steps}{evidence.summary}" if evidence else ""
+    return failure.calls, len(text)

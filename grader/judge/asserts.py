@@ -70,6 +70,7 @@ _UNITTEST_CONSTANTS = {
     "assertIsNotNone": ("is not", None),
 }
 _NAMES_AN_EXPECTED_VALUE = re.compile(r"expect|want|correct|approx", re.IGNORECASE)
+_COLLECTS_ITEMS = re.compile(r"\b(list|tuple|set|sorted)\(| for ")
 
 
 class _Assertion(NamedTuple):
@@ -107,6 +108,8 @@ def failure_from_assert(error: Exception, run: CheckRun) -> Failure:
         summary = "The program did not answer as it should."
     elif has_answered and (is_named or is_last_answer):
         summary = _wrong_answer(session)
+    elif last and last.ended_iteration and sides and _COLLECTS_ITEMS.search(stated.source):
+        summary = f"{session.name_of_call(last)} gave the wrong items."
     elif last and log.follows_printing and isinstance(seen, str):
         summary = f"{session.student_name(last.member)} did not print what it should."
     elif sides and last:
@@ -120,7 +123,7 @@ def failure_from_assert(error: Exception, run: CheckRun) -> Failure:
 def _wrong_answer(session: Session) -> str:
     """Name the last call that changed the state too, since the fault may well be there."""
     calls = session.log.calls
-    summary = f"{session.student_name(calls[-1].member)} gave the wrong answer"
+    summary = f"{session.name_of_call(calls[-1])} gave the wrong answer"
     for call in reversed(calls):
         is_change = not (call.shows_result or call.was_refused) and call.method != CONSTRUCTOR
         if is_change and (call.action == "declared" or call.subject is calls[-1].subject):

@@ -1,13 +1,12 @@
 """Completes a failure with its example and its place in the student's code."""
 
-from grader.contract.names import TEXT
 from grader.contract.problems import Location
 from grader.files.text import printable
 from grader.judge.blame import failure_for
+from grader.judge.culprits import blame_for
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun
 from grader.remote.failures import Blocked, CallFailed, Failure, NeedsReview
-from grader.remote.required import member_name
 from grader.remote.session import Session
 from grader.result import model
 from grader.result.findings import Outcome
@@ -31,7 +30,7 @@ def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
     def tidy(text: str | None) -> str | None:
         return None if text is None else _shortened(session.files.without_folder(text))
 
-    project, culprit = session.project, _culprit(failure, session)
+    project, blame = session.project, blame_for(failure, session)
     example, steps = _example_or_steps(failure, session)
     hint, trapped_at = _trap(failure, session)
     evidence = Evidence(
@@ -46,18 +45,18 @@ def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
         hint=tidy(hint or failure.hint),
         unwritten=failure.unwritten,
     )
-    place = trapped_at or _location(failure, culprit, session)
+    place = trapped_at or _location(failure, blame.culprits, session)
     location = model.Location(place.file, place.line) if place else None
     stand_ins = tuple(sorted(session.used_stand_ins))
     outcome = Outcome(_status(failure), failure.credit, evidence, location, stand_ins)
-    return ExplainedFailure(failure, outcome, culprit)
+    return ExplainedFailure(failure, outcome, blame, len(session.log.calls))
 
 
 def belongs_elsewhere(failure: ExplainedFailure, run: CheckRun) -> bool:
     """Return whether the method at fault is none of those that the check is about."""
     if failure.outcome.status == "blocked" or not run.about:
         return False
-    return failure.culprit.partition(".")[2] not in run.about
+    return not any(culprit.partition(".")[2] in run.about for culprit in failure.blame.culprits)
 
 
 def _example_or_steps(failure: Failure, session: Session) -> tuple[str | None, str | None]:
@@ -116,23 +115,16 @@ def _status(failure: Failure) -> CriterionStatus:
     return "partial" if failure.credit else "failed"
 
 
-def _culprit(failure: Failure, session: Session) -> str:
-    if isinstance(failure.at, str):
-        return failure.at
-    if callable(failure.at):
-        return member_name(failure.at)
-    calls = session.log.calls
-    if failure.at or session.program or not calls:
-        return ""
-    return next((call for call in reversed(calls) if call.method != TEXT), calls[-1]).member
-
-
-def _location(failure: Failure, culprit: str, session: Session) -> Location | None:
+def _location(failure: Failure, culprits: tuple[str, ...], session: Session) -> Location | None:
     if isinstance(failure.at, Location):
         return failure.at
-    project = session.project
+    project, last, culprit = session.project, session.log.last, culprits[-1] if culprits else ""
     places = [failure.problem.location] if isinstance(failure, CallFailed) else []
-    places += [call.location for call in reversed(session.log.calls) if call.location]
+    if last and last.subject and last.member in culprits and session.settings.declared_origin(last):
+        places.append(project.locate_helper(last.subject.class_name, culprit))
+    # A declared method is found by its name, wherever the calls before it have been.
+    if tuple(culprit.split(".")) not in session.settings.methods:
+        places += [call.location for call in reversed(session.log.calls) if call.location]
     if place := next((found for found in places if found and found.file in project.sources), None):
         return place
     if session.program and isinstance(project.program, str):

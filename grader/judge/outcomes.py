@@ -3,24 +3,55 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from grader.files.text import counted
-from grader.remote.failures import Failure
+from grader.remote.failures import CallFailed, Failure
 from grader.result.findings import Outcome
 from grader.result.model import Evidence
 
 _PRECEDENCE = {"failed": 0, "blocked": 1, "review": 2, "partial": 3}
+# The suspect of a failure that could come from any of the code.
+ANYWHERE = "*"
+
+
+class Blame(NamedTuple):
+    """Where the fault behind a failure lies, in classes and methods: "Class" or "Class.method"."""
+
+    # The one that failed. If its object is not declared, also the method that gave that out.
+    culprits: tuple[str, ...]
+    # Wherever the fault may really be, since one method can spoil an object for the next.
+    suspects: frozenset[str]
+    # All that the example used.
+    used: frozenset[str]
+
+
+_UNKNOWN = Blame((), frozenset([ANYWHERE]), frozenset())
 
 
 class ExplainedFailure(Failure):
     """A failure with its evidence, taken while the calls that led to it were still in the log."""
 
-    def __init__(self, failure: Failure, outcome: Outcome, culprit: str) -> None:
+    def __init__(self, failure: Failure, outcome: Outcome, blame: Blame = _UNKNOWN, calls: int = 0) -> None:
         super().__init__(failure.summary, credit=failure.credit)
         self.failure = failure
         self.outcome = outcome
-        # The class or method at fault.
-        self.culprit = culprit
+        self.blame = blame
+        # How many calls led to it.
+        self.calls = calls
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it went past a limit, which makes it costly to repeat."""
+        return isinstance(self.failure, CallFailed) and self.failure.problem.needs_new_worker
+
+    def is_like(self, other: "ExplainedFailure") -> bool:
+        """Return whether either could be shown for the other, with no change to any score."""
+
+        def verdict(found: ExplainedFailure) -> object:
+            return found.outcome.status, found.credit, found.blame.culprits, found.blame.suspects
+
+        return verdict(self) == verdict(other)
 
 
 class Outcomes:
@@ -28,6 +59,8 @@ class Outcomes:
         self.notes: list[str] = []
         # Each class and method that some failure was blamed on.
         self.at_fault: set[str] = set()
+        # Those in which a fault may lie that has cost points.
+        self._suspects: set[str] = set()
         self._failures: dict[str, list[Outcome]] = defaultdict(list)
         self._charges: dict[str, list[Outcome]] = defaultdict(list)
         self._passes: dict[str, set[str]] = {}
@@ -45,8 +78,20 @@ class Outcomes:
         self, criterion: str, failure: ExplainedFailure, by_own_check: bool = True
     ) -> None:
         (self._failures if by_own_check else self._charges)[criterion].append(failure.outcome)
-        if failure.outcome.status in ("failed", "partial") and failure.culprit:
-            self.at_fault |= {failure.culprit, failure.culprit.partition(".")[0]}
+        if failure.outcome.status in ("failed", "partial"):
+            self.record_cost(failure)
+            for culprit in failure.blame.culprits:
+                self.at_fault |= {culprit, culprit.partition(".")[0]}
+
+    def record_cost(self, failure: ExplainedFailure) -> None:
+        self._suspects |= failure.blame.suspects
+
+    def has_cost(self, failure: ExplainedFailure) -> bool:
+        """Return whether a failure may come from a fault that has cost points already."""
+        return not self._suspects.isdisjoint({ANYWHERE, *failure.blame.used})
+
+    def withdraw_pass(self, criterion: str) -> None:
+        self._checks_passed[criterion] -= 1
 
     def record_passing_over(self, criterion: str, reason: str) -> None:
         self._passed_over.setdefault(criterion, reason)

@@ -1,6 +1,7 @@
 """Runs an assignment's collected checks on one submission."""
 
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import pytest
 
@@ -19,18 +20,28 @@ from grader.remote.failures import Inconclusive
 Ending = ExplainedFailure | Inconclusive | None
 
 
+class _Excused(NamedTuple):
+    """A failure that a check has passed over as another's."""
+
+    failure: ExplainedFailure
+    check: Check
+    stand_ins: frozenset[str]
+    # Whether the check passed on its other examples.
+    passed: bool
+
+
 def run_checks(checks: list[Check], submission: SubmissionRun) -> None:
     try:
         with pytest_adapter.comparisons_sent_to(record_comparison):
-            for check in checks:
-                _judge(check, submission)
+            excused = [found for check in checks for found in _judge(check, submission)]
+            _charge_what_is_free(excused, submission)
     finally:
         # Session fixtures last for one submission.
         last = checks[-1].item
         last.ihook.pytest_runtest_teardown(item=last, nextitem=None)
 
 
-def _judge(check: Check, submission: SubmissionRun) -> None:
+def _judge(check: Check, submission: SubmissionRun) -> list[_Excused]:
     """Try the student's own code, then stand-ins for what is known to be broken, then for all."""
     outcomes, leans_on = submission.outcomes, check.spec.leans_on
     absent = leans_on & submission.project.unavailable_classes()
@@ -49,17 +60,51 @@ def _judge(check: Check, submission: SubmissionRun) -> None:
         run, ending = runs[suspects]
         if not _is_verdict(ending) and _is_verdict(runs[leans_on][1]):
             run, ending = runs[leans_on]
+            if needs_example and isinstance(ending, ExplainedFailure):
+                ending = _with_smaller_example(ending, check, leans_on, submission)
 
     outcomes.add_notes(run.notes)
     for other, failure in run.charges:
         outcomes.record_failure(other, failure, by_own_check=False)
     if isinstance(ending, ExplainedFailure):
         outcomes.record_failure(check.criterion, ending)
-        return
+        return []
     if ending is None:
         outcomes.record_pass(check.criterion, run.session.used_stand_ins)
     if ending or run.passed_over:
         outcomes.record_passing_over(check.criterion, str(ending or run.passed_over))
+    stand_ins = run.session.stand_ins
+    return [_Excused(failure, check, stand_ins, ending is None) for failure in run.excused]
+
+
+def _charge_what_is_free(excused: list[_Excused], submission: SubmissionRun) -> None:
+    """Charge each fault that was passed over, and has cost nothing, to the first that met it."""
+    outcomes = submission.outcomes
+    faults = [found for found in excused if _is_verdict(found.failure)]
+    for failure, check, _, _ in faults:
+        if outcomes.has_lost(check.criterion):
+            outcomes.record_cost(failure)
+    for failure, check, stand_ins, passed in faults:
+        if outcomes.has_cost(failure) or outcomes.has_lost(check.criterion):
+            continue
+        if passed:
+            outcomes.withdraw_pass(check.criterion)
+        if submission.shrinks:
+            about_all = replace(check, spec=replace(check.spec, about=()))
+            failure = _with_smaller_example(failure, about_all, stand_ins, submission)
+        outcomes.record_failure(check.criterion, failure)
+
+
+def _with_smaller_example(
+    failure: ExplainedFailure, check: Check, stand_ins: frozenset[str], submission: SubmissionRun
+) -> ExplainedFailure:
+    """Run a check again, to shrink a failure that was not expected to be shown."""
+    if failure.is_slow:
+        return failure
+    run = CheckRun(submission, check.item.nodeid, check.spec, stand_ins, may_shrink=True)
+    with run.without_lasting_effect():
+        ending = _run(check, run)
+    return ending if isinstance(ending, ExplainedFailure) and ending.is_like(failure) else failure
 
 
 def _is_verdict(ending: Ending) -> bool:
@@ -117,4 +162,7 @@ def _ending_for(error: BaseException, run: CheckRun) -> Ending:
     failure = explain(error, run)
     if failure is None:
         raise error
-    return Inconclusive(failure.summary) if belongs_elsewhere(failure, run) else failure
+    if not belongs_elsewhere(failure, run):
+        return failure
+    run.excuse(failure)
+    return Inconclusive(failure.summary)

@@ -76,6 +76,8 @@ class CheckRun:
         self.charges: list[tuple[str, ExplainedFailure]] = []
         # Why the first example that showed nothing did so.
         self.passed_over = ""
+        # The failures that were passed over, since the check is not about their methods.
+        self.excused: list[ExplainedFailure] = []
         self._comparison: Comparison | None = None
 
     @contextmanager
@@ -89,6 +91,10 @@ class CheckRun:
 
     def pass_over(self, reason: str) -> None:
         self.passed_over = self.passed_over or reason
+
+    def excuse(self, failure: ExplainedFailure) -> None:
+        self.excused.append(failure)
+        self.pass_over(failure.summary)
 
     def take_comparison(self) -> Comparison | None:
         comparison, self._comparison = self._comparison, None

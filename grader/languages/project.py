@@ -10,7 +10,7 @@ from grader.contract.descriptions import Trap
 from grader.contract.messages import Setup, WorkerLimits
 from grader.contract.names import normalize_name
 from grader.contract.problems import Location, Problem
-from grader.contract.surveys import FileSurvey
+from grader.contract.surveys import ClassSurvey, FileSurvey
 from grader.errors import CheckError, NotGradable
 from grader.files.storage import MB
 from grader.intake.sources import source_text
@@ -134,6 +134,16 @@ class Project(ABC):
         places = [found.location for found in (method, info) if found]
         places = places or [Location(file, 1) if file else None]
         return next((place for place in places if place and place.file not in self.provided), None)
+
+    def locate_helper(self, name: str, user: str) -> Location | None:
+        """Return where an undeclared class is written, if that is in the file of a method."""
+        place = self.locate(user)
+        found = [owner for owner in self.classes_in(place.file) if owner.name == name] if place else []
+        return Location(place.file, found[0].line) if place and found else None
+
+    @abstractmethod
+    def classes_in(self, path: str) -> Sequence[ClassSurvey]:
+        """List the classes that a file defines."""
 
     def graded_files(self) -> dict[str, str]:
         """Return the student's file for each class and module, and for the program."""

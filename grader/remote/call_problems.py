@@ -38,6 +38,12 @@ class CallProblems:
             return f"The constructor of {owner}"
         return f"{owner}.{self._project.spelling(owner, method)}"
 
+    def name_of_call(self, call: Call) -> str:
+        """Return what to call the code that a call ran. For an item, that is the iterator."""
+        name = self.student_name(call.member)
+        is_item = call.name == "__next__" and call.method == "__iter__"
+        return f"The iterator from {name}" if is_item else name
+
     def failure_for(
         self, worker: Worker, member: str, summary: str, problem: Problem, printed: str = ""
     ) -> CallFailed:
@@ -63,12 +69,12 @@ class CallProblems:
     ) -> NoReturn:
         """Raise for a request in which only so many of the calls were done."""
         call = calls[min(done, len(calls) - 1)]
-        member, subject = call.member, self.student_name(call.member)
+        member, subject = call.member, self.name_of_call(call)
         if worker.end:
             # It cannot say where it died. A construction that waited had never failed before.
             calls = [call for call in calls if call.method != CONSTRUCTOR] or calls
             call = calls[0]
-            member, subject = call.member, self.student_name(call.member)
+            member, subject = call.member, self.name_of_call(call)
             if len(members_of(calls)) > 1:
                 member, subject = call.owner, f"A method of {call.owner}"
         if problem.kind == "unsupported":

@@ -215,6 +215,7 @@ class Session:
         made = made[: len(values) + 1]
         if len(made) == len(values) == 1 and isinstance(values[0], Handle):
             made = [made[0].replace(result=link_of(values[0]))]
+            self._note_origin(made[0])
         self.log.add(made)
         if problem:
             if unmade := together[len(results.values) : len(waiting)]:
@@ -273,8 +274,7 @@ class Session:
         return value
 
     def _record(self, call: Call, value: Any, exchange: Exchange) -> None:
-        if call.result and call.result.origin is None and call.method != CONSTRUCTOR:
-            call.result.origin = call.owner, call.method
+        self._note_origin(call)
         self.log.add_undeclared(call)
         self.log.note_answer(value)
         self.files.note_answer(value)
@@ -285,8 +285,15 @@ class Session:
 
     # Any call
 
+    def _note_origin(self, call: Call) -> None:
+        if call.result and call.result.origin is None and call.method != CONSTRUCTOR:
+            call.result.origin = self.settings.declared_origin(call) or (call.owner, call.method)
+
     def student_name(self, member: str) -> str:
         return self._problems.student_name(member)
+
+    def name_of_call(self, call: Call) -> str:
+        return self._problems.name_of_call(call)
 
     def failure_for(self, member: str, summary: str, problem: Problem) -> CallFailed:
         return self._problems.failure_for(self.connection.worker, member, summary, problem)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from grader.contract.declarations import Method
 from grader.contract.values import Codec
+from grader.languages.calls import Call
 from grader.languages.project import Project
 from grader.remote.conversion import AnswerConverter
 from grader.remote.time_limits import SubmissionTimes
@@ -33,6 +34,11 @@ class Settings:
             for declaration in self.project.declarations
             for method in declaration.methods
         }
+
+    def declared_origin(self, call: Call) -> tuple[str, str] | None:
+        """For a call on an undeclared object, return the declared method that gave it out."""
+        origin = call.subject.origin if call.subject and call.action != "declared" else None
+        return origin if origin in self.methods else None
 
     def converter(self, codec: Codec) -> AnswerConverter:
         has_tuples = self.project.has_tuples

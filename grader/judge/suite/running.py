@@ -41,7 +41,7 @@ def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
         if result.status == "passed":
             submission.outcomes.record_pass(criteria[result.test], set())
         else:
-            failure = ExplainedFailure(Failure(""), _outcome_of(result), culprit="")
+            failure = ExplainedFailure(Failure(""), _outcome_of(result))
             submission.outcomes.record_failure(criteria[result.test], failure)
 
 

@@ -61,6 +61,8 @@ class JavaProject(Project):
         self.classes = {declared.name: self._assess(declared) for declared in self.declarations}
         if self.requirements.program:
             self.program = self._assess_program(self.requirements.program)
+        faulty = {cause.location.file for cause in self._build.broken.values() if cause.location}
+        self.notes += self._build.unused_imports.notes(except_for=faulty | self.provided)
         for error in self._build.missing_libraries[:1]:
             advice = "If students may use it, put its jar into provided/."
             self.flags.append(f"{error.file} imports what it is not given: {error.text}. {advice}")
@@ -78,6 +80,9 @@ class JavaProject(Project):
             for owner in selection.surveys[path].classes:
                 if owner.name not in selection.chosen or not selection.chooser.is_stub(owner):
                     yield from style.definitions(path, owner)
+
+    def classes_in(self, path: str) -> Sequence[JavaClass]:
+        return self._selection.surveys[path].classes
 
     def layout_faults(self) -> Iterator[LayoutFault]:
         for path in self._selection.graded_files():

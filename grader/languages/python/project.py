@@ -184,6 +184,9 @@ class PythonProject(Project):
     def definitions(self) -> Iterator[Definition]:
         return style.definitions(self._files, self.unavailable_classes())
 
+    def classes_in(self, path: str) -> Sequence[ClassSurvey]:
+        return self._files.surveys[path].classes
+
     def layout_faults(self) -> Iterator[LayoutFault]:
         return style.layout_faults(self._files)
 

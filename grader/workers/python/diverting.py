@@ -32,6 +32,8 @@ class Diverter:
         self._guard = guard
         self._ask = ask
         self._known_answers: dict[int, dict[str, Json]] = {}
+        # The declared class whose model each object has, by the object's number.
+        self._modelled_as: dict[int, str] = {}
         self._building = False
 
     def use_exception(self, name: str, owner: type) -> None:
@@ -66,17 +68,20 @@ class Diverter:
 
         def construct(*arguments: Any, **keywords: Any) -> None:
             subject, rest = split_call(owner, function, arguments, keywords, declared)
-            self._ask_model(self._handles.number(subject), name, CONSTRUCTOR, rest)
+            number = self._handles.number(subject)
+            # A subclass's constructor comes first, and its model answers for the superclass too.
+            if self._modelled_as.setdefault(number, name) == name:
+                self._ask_model(number, name, CONSTRUCTOR, rest)
             if not is_whole:
                 function(*arguments, **keywords)
                 return
             # The student's other code may read fields that only their constructor sets.
-            self._building = True
+            was_building, self._building = self._building, True
             try:
                 with suppress(Exception, SystemExit), self._console.separate():
                     function(*arguments, **keywords)
             finally:
-                self._building = False
+                self._building = was_building
 
         # A recorder that wraps this places keywords by the student's own signature.
         return wraps(function)(construct)

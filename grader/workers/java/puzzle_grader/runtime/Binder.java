@@ -52,11 +52,13 @@ final class Binder {
     /** Returns the call of the student's method. If they have none, a stand-in or an operator may answer. */
     Invocation method() {
         DeclaredMethod declared = owner.methods.get(step.name);
-        boolean isDiverted = owner.diverts(step.name);
+        DeclaredClass modelled = owner.diverts(step.name) ? owner : session.interceptor.nearest(
+                type, base -> base.methods.containsKey(step.name) && base.diverts(step.name));
+        boolean isDiverted = modelled != null;
         Method method = overloads.choose(session.project.methods().written(type, declared.spelling));
         if (method == null && isDiverted) {
             return new Invocation.OfFunction(subject, step.values, null,
-                    arguments -> session.diverter.call(owner, declared, subject, arguments, JavaType.OBJECT));
+                    arguments -> session.diverter.call(modelled, declared, subject, arguments, JavaType.OBJECT));
         }
         if (declared.isMissing && !isDiverted) {
             throw session.guard.interrupt("missing");

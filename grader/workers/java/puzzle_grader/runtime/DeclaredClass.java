@@ -18,9 +18,9 @@ final class DeclaredClass {
     final boolean hasStandIn;
     final boolean isWatched;
     final boolean skipsConstructor;
-    final int constructorParameters;
     final Map<String, DeclaredMethod> methods = new LinkedHashMap<>();
 
+    private final int constructorParameters;
     private final List<String> standIns;
     private final List<String> watched;
 
@@ -51,6 +51,11 @@ final class DeclaredClass {
             }
         }
         return null;
+    }
+
+    /** Returns whether a constructor, of the class with this binary name, can be the declared one. */
+    boolean isMadeBy(String writtenIn, Object[] arguments) {
+        return writtenIn.equals(binaryName) && arguments.length >= constructorParameters;
     }
 
     boolean diverts(String method) {

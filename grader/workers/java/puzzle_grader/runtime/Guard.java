@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.regex.Pattern;
 import puzzle_grader.protocol.Message;
 
 /** Runs student code within its limits, and turns whatever goes wrong into plain data. */
@@ -48,6 +49,8 @@ final class Guard {
     /** The kinds of problem after which the worker can go on, as in contract/problems.py. */
     private static final Set<String> HARMLESS =
             Set.of("raised", "exited", "missing", "input", "abandoned", "oversize", "unsupported");
+    /** The JVM's aside on where the classes of a failed cast were loaded, which differs from run to run. */
+    private static final Pattern LOADERS = Pattern.compile(" \\(\\S+ (is|and \\S+ are) in [^()]* of loader [^()]*\\)");
     private static final int MOST_FRAMES = 12;
     private static final int LONGEST_TEXT = 2000;
     private static final int THREAD_GRACE_MILLISECONDS = 200;
@@ -232,7 +235,7 @@ final class Guard {
     private String textOf(Throwable thrown) {
         try {
             String text = String.valueOf(thrown.getMessage() == null ? "" : thrown.getMessage());
-            return text.substring(0, Math.min(text.length(), LONGEST_TEXT));
+            return LOADERS.matcher(text.substring(0, Math.min(text.length(), LONGEST_TEXT))).replaceAll("");
         } catch (Throwable another) {
             return "";
         }

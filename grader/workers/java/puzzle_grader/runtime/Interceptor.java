@@ -2,34 +2,47 @@ package puzzle_grader.runtime;
 
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import puzzle_grader.protocol.Message;
 
 /** Decides, at the hook in each method and constructor, whether the call is recorded or diverted to a stand-in. */
 final class Interceptor {
-    /** What to do at one hook, for the objects of one class. `declared` is null for a method that is not declared. */
+    /**
+     * What to do at one hook, for the objects of one class. `declared` is null for a method that is not declared, and
+     * `diversion` for one that no stand-in answers.
+     */
     private record Plan(
-            DeclaredClass owner, Method method, DeclaredMethod declared, JavaType returns, boolean diverts,
-            boolean records) {}
+            DeclaredClass owner, Method method, DeclaredMethod declared, Diversion diversion, boolean records) {}
 
-    private static final Plan NOTHING = new Plan(null, null, null, null, false, false);
+    /** The class and the method under which a stand-in answers a call. */
+    private record Diversion(DeclaredClass owner, DeclaredMethod declared, JavaType returns) {}
+
+    private static final Plan NOTHING = new Plan(null, null, null, null, false);
 
     private final Session session;
     private final Project project;
     private final Recorder recorder;
     private final boolean isActive;
-    private final Map<Class<?>, DeclaredClass> owners = new HashMap<>();
+    private final Map<Class<?>, List<DeclaredClass>> lineages = new HashMap<>();
     private final Map<Class<?>, Plan[]> plans = new HashMap<>();
     private final Set<Object> reported = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** The objects that have been given the stand-in of a superclass. */
+    private final Set<Object> modelledAsBase = Collections.newSetFromMap(new IdentityHashMap<>());
     /** The hook that `call` is about to reach again, and that must then let the student's method run. */
     private int bypassedSite = -1;
     /** How many constructors of replaced classes are running. The calls that they make are not diverted. */
     private int runningConstructors;
+    /** For each running constructor of a declared class, innermost first, whether a stand-in replaces its class. */
+    private final ThreadLocal<Deque<Boolean>> constructors = new ThreadLocal<>();
 
     Interceptor(Session session, Message setup) {
         this.session = session;
@@ -48,7 +61,7 @@ final class Interceptor {
             return false;
         }
         Plan plan = planFor(site, subject);
-        return (plan.diverts && runningConstructors == 0) || (plan.records && recorder.isOpenFor(plan.owner.name));
+        return diverts(plan) || (plan.records && recorder.isOpenFor(plan.owner.name));
     }
 
     /** Makes an intercepted call, and returns its result. `self` is null for a static method. */
@@ -75,15 +88,23 @@ final class Interceptor {
         if (owner == null) {
             return false;
         }
+        String writtenIn = project.site(site).text("class");
         // Of the constructors that run for one object, the first with the declared parameters counts.
-        if (arguments.length >= owner.constructorParameters && !reported.contains(subject)
-                && project.site(site).text("class").equals(owner.binaryName)) {
+        if (owner.isMadeBy(writtenIn, arguments) && !reported.contains(subject)) {
             reportConstruction(owner, subject, arguments);
         }
-        if (owner.skipsConstructor) {
+        DeclaredClass modelled = nearest(subject.getClass(), found -> found.hasStandIn);
+        if (modelled != null && modelled != owner && modelled.isMadeBy(writtenIn, arguments)
+                && modelledAsBase.add(subject)) {
+            session.diverter.construct(modelled, subject, arguments);
+        }
+        DeclaredClass replaced = nearest(
+                subject.getClass(), found -> found.isReplaced && (found == owner || hasCodeOf(found, writtenIn)));
+        if (replaced != null && replaced.skipsConstructor) {
             return true;
         }
-        if (owner.isReplaced) {
+        running().push(replaced != null);
+        if (replaced != null) {
             runningConstructors++;
         }
         recorder.enter(owner.name);
@@ -104,27 +125,50 @@ final class Interceptor {
     /** Returns whether to ignore a constructor's exception. That of a replaced class runs only to set fields. */
     boolean ignoresFailure(Object subject, Throwable thrown) {
         DeclaredClass owner = isActive ? ownerOf(subject.getClass()) : null;
-        return owner != null && owner.isReplaced && !(thrown instanceof Guard.Interruption);
+        return owner != null && running().peek() && !(thrown instanceof Guard.Interruption);
     }
 
     void endConstructor(Object subject) {
         DeclaredClass owner = isActive ? ownerOf(subject.getClass()) : null;
         if (owner != null) {
-            if (owner.isReplaced) {
+            if (running().pop()) {
                 runningConstructors--;
             }
             recorder.leave(owner.name);
         }
     }
 
+    /** Returns the nearest of the declared classes that a class is or extends, of those that pass a test, or null. */
+    DeclaredClass nearest(Class<?> type, Predicate<DeclaredClass> test) {
+        for (DeclaredClass declared : lineageOf(type)) {
+            if (test.test(declared)) {
+                return declared;
+            }
+        }
+        return null;
+    }
+
+    /** Returns this thread's part of `constructors`. */
+    private Deque<Boolean> running() {
+        if (constructors.get() == null) {
+            constructors.set(new ArrayDeque<>());
+        }
+        return constructors.get();
+    }
+
+    private boolean diverts(Plan plan) {
+        return plan.diversion != null && runningConstructors == 0;
+    }
+
     private Object divertOrRun(int site, Plan plan, Object self, Object subject, Object[] arguments) {
-        if (!plan.diverts || runningConstructors > 0) {
+        if (!diverts(plan)) {
             bypassedSite = site;
             return Reflection.invoke(plan.method, self, arguments);
         }
-        Object answer = session.diverter.call(plan.owner, plan.declared, subject, arguments, plan.returns);
+        Diversion to = plan.diversion;
+        Object answer = session.diverter.call(to.owner, to.declared, subject, arguments, to.returns);
         // A method that need return nothing may return its object, so that calls can be chained.
-        boolean chains = answer == null && plan.declared.returnsNothing && plan.returns.raw.isInstance(self);
+        boolean chains = answer == null && to.declared.returnsNothing && to.returns.raw.isInstance(self);
         return chains ? self : answer;
     }
 
@@ -144,34 +188,61 @@ final class Interceptor {
     private Plan makePlan(int site, Class<?> type) {
         DeclaredClass owner = ownerOf(type);
         Method method = owner == null ? null : project.methodAt(site);
-        List<Method> overloads = method == null ? List.of() : project.methods().written(type, method.getName());
-        // An overridden method is reached through super, and reflection could not call it again.
-        if (method == null || !overloads.contains(method)) {
+        if (method == null) {
             return NOTHING;
         }
         DeclaredMethod declared = owner.methodSpelt(method.getName());
-        if (declared == null) {
-            boolean records = owner.isWatched && !Modifier.isStatic(method.getModifiers());
-            return new Plan(owner, method, null, null, false, records);
-        }
-        boolean isHelper = method.getParameterCount() != declared.parameterCount && !declared.isVariadic
-                && overloads.stream().anyMatch(other -> other.getParameterCount() == declared.parameterCount);
-        boolean diverts = owner.diverts(declared.name) && (owner.isReplaced || !isHelper);
-        JavaType returns = JavaType.of(type).resolve(method.getGenericReturnType());
-        return new Plan(owner, method, declared, returns, diverts, owner.records(declared.name));
+        boolean records = declared == null
+                ? owner.isWatched && !Modifier.isStatic(method.getModifiers())
+                : owner.records(declared.name);
+        // An overridden method is reached through super, and reflection could not call it again.
+        boolean isOverridden = !project.methods().written(type, method.getName()).contains(method);
+        return new Plan(owner, method, declared, diversionOf(method, type), records && !isOverridden);
     }
 
-    /** Returns the declared class that a class is or extends, or null. */
+    /** Returns where a method's calls go for the objects of a class, or null. A subclass inherits a stand-in. */
+    private Diversion diversionOf(Method method, Class<?> type) {
+        for (DeclaredClass owner : lineageOf(type)) {
+            Class<?> holder = owner == ownerOf(type) ? type : project.load(owner.binaryName);
+            List<Method> overloads = project.methods().written(holder, method.getName());
+            DeclaredMethod declared = owner.methodSpelt(method.getName());
+            if (declared == null || !owner.diverts(declared.name) || !overloads.contains(method)) {
+                continue;
+            }
+            boolean isHelper = method.getParameterCount() != declared.parameterCount && !declared.isVariadic
+                    && overloads.stream().anyMatch(other -> other.getParameterCount() == declared.parameterCount);
+            if (owner.isReplaced || !isHelper) {
+                return new Diversion(owner, declared, JavaType.of(type).resolve(method.getGenericReturnType()));
+            }
+        }
+        return null;
+    }
+
+    /** Returns whether a declared class is, or extends, the class of this binary name. */
+    private boolean hasCodeOf(DeclaredClass declared, String binaryName) {
+        return project.load(binaryName).isAssignableFrom(project.load(declared.binaryName));
+    }
+
+    /** Returns the nearest declared class that a class is or extends, or null. */
     private DeclaredClass ownerOf(Class<?> type) {
-        if (!owners.containsKey(type)) {
-            DeclaredClass found = Project.isStudents(type.getSuperclass()) ? ownerOf(type.getSuperclass()) : null;
+        List<DeclaredClass> lineage = lineageOf(type);
+        return lineage.isEmpty() ? null : lineage.get(0);
+    }
+
+    /** Returns the declared classes that a class is or extends, nearest first. */
+    private List<DeclaredClass> lineageOf(Class<?> type) {
+        if (!lineages.containsKey(type)) {
+            List<DeclaredClass> found = new ArrayList<>();
+            if (Project.isStudents(type.getSuperclass())) {
+                found.addAll(lineageOf(type.getSuperclass()));
+            }
             for (DeclaredClass declared : session.declared.values()) {
                 if (declared.isClass && type.getName().equals(declared.binaryName)) {
-                    found = declared;
+                    found.add(0, declared);
                 }
             }
-            owners.put(type, found);
+            lineages.put(type, found);
         }
-        return owners.get(type);
+        return lineages.get(type);
     }
 }
