@@ -22,10 +22,11 @@ from grader.checks.dialogue import Program, RecordedCall, run_program
 from grader.checks.expecting import exits, expect_steady_work, raises
 from grader.checks.exploring import explore
 from grader.checks.inspection import Stored, describe, is_written, stored
-from grader.checks.modelling import call_sequences, expect_like_model
+from grader.checks.modelling import expect_like_model
 from grader.checks.properties import for_all
 from grader.checks.restrictions import expect_recursion, expect_without
 from grader.checks.screen import Screen
+from grader.checks.sequences import call_sequences
 from grader.checks.statistics import uneven_counts
 from grader.checks.style import expect_documented, expect_tidy_layout
 from grader.judge.assignment import Assignment, Rule

@@ -4,7 +4,7 @@ import importlib.util
 import pkgutil
 import re
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -27,7 +27,7 @@ from grader.judge.assignment import (
 )
 from grader.judge.check_imports import imports_under
 from grader.judge.mistakes import authors_error
-from grader.known_languages import LANGUAGES, for_language
+from grader.known_languages import DEFAULT, LANGUAGES, for_language
 from grader.languages.detection import names_in
 from grader.remote.required import Required
 from grader.rubric.model import Rubric
@@ -183,6 +183,13 @@ def template_of(assignment: Assignment, language: str) -> Path:
 def reference_of(assignment: Assignment, language: str = "python") -> Path:
     """Return the folder of the reference solution. A built-in one is only in the repository."""
     return _part_of(assignment, "reference", "reference", language)
+
+
+def usual_language(
+    assignment: Assignment, part: Callable[[Assignment, str], Path] = template_of
+) -> str:
+    """Return the first language that has a template, or another part. Python comes first."""
+    return next((name for name in LANGUAGES if part(assignment, name).is_dir()), DEFAULT)
 
 
 def _part_of(assignment: Assignment, in_folder: str, built_in: str, language: str) -> Path:

@@ -89,7 +89,8 @@ def _register_runner(config: pytest.Config, items: list[pytest.Item], folders: s
     assignment = catalog.holding(min(folders))
     if not all(folder.is_relative_to(assignment.checks) for folder in folders):
         raise pytest.UsageError("Run the checks of one assignment at a time.")
-    solution = Path(config.getoption("solution") or catalog.reference_of(assignment))
+    language = catalog.usual_language(assignment, catalog.reference_of)
+    solution = Path(config.getoption("solution") or catalog.reference_of(assignment, language))
     own = [item for item in items if item.path.is_relative_to(assignment.checks)]
     plugin = SolutionPlugin(assignment, catalog.rubric_in_force(assignment), solution, own)
     items[:] = [*plugin.checks, *(item for item in items if item not in plugin.checks)]

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from grader.checks.sequences import draws_steps
 from grader.files.storage import cache_folder, code_digest, write_whole
 from grader.judge.assignment import Assignment
 
@@ -69,6 +70,13 @@ class Examples:
         """Draw the same examples again, and let Hypothesis offer ever smaller failing ones."""
         with suppress(_Counterexample, StopShrinking):
             self._search(seed, fails)
+
+    def places_of_steps(self) -> list[int]:
+        """List the places, among an example's values, of the sequences of calls."""
+        from hypothesis import strategies
+
+        made = (_made(strategy, strategies) for strategy in self._strategies)
+        return [place for place, strategy in enumerate(made) if draws_steps(strategy)]
 
     def _load_or_draw(self, seed: int, path: Path) -> list[bytes]:
         with suppress(OSError, EOFError, pickle.UnpicklingError):

@@ -9,40 +9,22 @@ from functools import partial
 from itertools import islice
 from math import isclose, isnan
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grader.checks.calling import as_call
 from grader.checks.expecting import raises
+from grader.checks.sequences import Step
 from grader.errors import CheckError
 from grader.remote.conversion import Listed
 from grader.remote.current import current_session
 from grader.remote.display import show_value
 from grader.remote.failures import Failure
 
-if TYPE_CHECKING:
-    from hypothesis.strategies import SearchStrategy
-
-# A method's name, and then its arguments.
-Step = tuple[Any, ...]
-
-_LONGEST_SEQUENCE = 40
 # Of a model's iterator, which may be endless; and how far past its end the student's is read.
 _MOST_ITEMS = 1000
 _EXTRA_ITEMS = 10
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 _MISTAKES_IN_A_MODEL = (AttributeError, NameError, TypeError)
-
-
-def call_sequences(**methods: "Sequence[SearchStrategy[Any]]") -> "SearchStrategy[list[Step]]":
-    """Draw lists such as [("push", 3), ("pop",)], given each method's strategies for arguments."""
-    from hypothesis import strategies as st
-
-    if not all(isinstance(given, list | tuple) for given in methods.values()):
-        raise CheckError("call_sequences takes a list for each method: push=[integers()], pop=[]")
-    steps = st.one_of(*(st.tuples(st.just(name), *given) for name, given in methods.items()))
-    # Left to itself, Hypothesis draws some five calls: too few to fill anything, or to wrap round.
-    lists = st.lists(steps, max_size=_LONGEST_SEQUENCE)
-    return lists | st.lists(steps, min_size=_LONGEST_SEQUENCE // 2, max_size=_LONGEST_SEQUENCE)
 
 
 def expect_like_model(

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.checks.examples import Examples, StopShrinking, Strategy
+from grader.checks.sequences import drop_steps
 from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, current_run
@@ -154,12 +155,30 @@ class _Replay:
         """Look for a shorter example. Nothing found here changes the score."""
         if not self._run.may_shrink or first.outcome.status == "blocked" or first.is_slow:
             return first
-        fails = partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
         with self._run.without_lasting_effect(), suppress(StopShrinking):
+            fails = self._with_budget(first)
             if any(map(fails, drawn)):
                 drawing.shrink(self._seed, fails)
-        alike = [found for found in self._found.values() if found and found.is_like(first)]
-        return min(alike, key=_length)
+            # Hypothesis cannot shrink a listed case, and may use up its runs on a long sequence.
+            for place in drawing.places_of_steps():
+                self._drop_steps(first, place)
+        return self._shortest_like(first)[1]
+
+    def _drop_steps(self, first: ExplainedFailure, place: int) -> None:
+        values, fails = pickle.loads(self._shortest_like(first)[0]), self._with_budget(first)
+        before, after = values[:place], values[place + 1 :]
+        drop_steps(values[place], lambda steps: fails(pickle.dumps((*before, steps, *after))))
+
+    def _shortest_like(self, first: ExplainedFailure) -> tuple[bytes, ExplainedFailure]:
+        alike = [
+            (example, found)
+            for example, found in self._found.items()
+            if found and found.is_like(first)
+        ]
+        return min(alike, key=lambda pair: _length(pair[1]))
+
+    def _with_budget(self, first: ExplainedFailure) -> Callable[[bytes], bool]:
+        return partial(self._fails_likewise, first, len(self._found) + _SHRINKING_RUNS)
 
     def _fails_likewise(self, first: ExplainedFailure, budget: int, example: bytes) -> bool:
         if example not in self._found:

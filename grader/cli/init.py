@@ -12,9 +12,9 @@ from grader.cli import options
 @click.argument("folder", type=options.PATH, metavar="DIR")
 @options.rubric
 @click.option(
-    "--language", type=options.LANGUAGE, default="python", help="The template's language."
+    "--language", type=options.LANGUAGE, help="The template's language, if there are several."
 )
-def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> int:
+def init(assignment: str, folder: Path, rubric: Path | None, language: str | None) -> int:
     """Write a starter repository for students: template, handout, self-check and CI files.
 
     ASSIGNMENT is a built-in one, or the folder of your own.
@@ -26,6 +26,6 @@ def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> i
     in_force = catalog.rubric_in_force(chosen, rubric)
     catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
-    write_starter(folder, chosen, in_force, language)
+    write_starter(folder, chosen, in_force, language or catalog.usual_language(chosen))
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
     return 0

@@ -36,7 +36,7 @@ def pack(path: Path, assignment: str | None, name: str | None, partner: str | No
         if wants_partner:
             partner = click.prompt("Your partner's name, if you have one", "", show_default=False)
     archive = path / archive_name(chosen, name or getpass.getuser(), partner)
-    write_whole(archive, packed(graded.submission))
+    write_whole(archive, packed(graded.submission, chosen))
 
     lines = [f"Self-check: {result.score} / {result.max_score}. This is not your official grade."]
     if result.reason:

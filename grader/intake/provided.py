@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from posixpath import basename
+from posixpath import basename, dirname
 
 from grader.files.text import decode
 from grader.known_languages import LANGUAGES
@@ -49,6 +49,11 @@ class Provided:
     def without_copies(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         return {path: data for path, data in files.items() if not self.original_of(path)}
 
+    def without_jars(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Return a student's files without their copies of the provided jars."""
+        jars = self.jars
+        return {path: data for path, data in files.items() if self.original_of(path) not in jars}
+
     def laid_over(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         """Return a student's files with the provided ones at the top, and over each copy."""
         replaced = {
@@ -65,6 +70,13 @@ class Provided:
             if name and files[path] != self.files[name]
             if _content(name, files[path]) != _content(name, self.files[name])
         ]
+
+    def is_beside(self, copy: str, work: str) -> bool:
+        """Return whether a copy is in a file's folder, or is laid out from there or from above."""
+        original = self.original_of(copy) or copy
+        has_whole_path = f"/{copy}".lower().endswith(f"/{original}".lower())
+        top = copy[: -len(original if has_whole_path else basename(copy))]
+        return work.startswith(top) or dirname(copy) == dirname(work)
 
     @cached_property
     def _by_ending(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Completes a failure with its example and its place in the student's code."""
 
+from grader.contract.names import CONSTRUCTOR
 from grader.contract.problems import Location
 from grader.files.text import printable
 from grader.judge.blame import failure_for
@@ -42,7 +43,7 @@ def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
         expected=tidy(failure.expected and project.as_literal(failure.expected)),
         seen=tidy(failure.seen and project.as_literal(failure.seen)),
         trace=tidy(_trace(failure, session, trapped_at) or None),
-        hint=tidy(hint or failure.hint),
+        hint=tidy(hint or failure.hint or _wanted_method(failure, session)),
         unwritten=failure.unwritten,
     )
     place = trapped_at or _location(failure, blame.culprits, session)
@@ -64,6 +65,9 @@ def _example_or_steps(failure: Failure, session: Session) -> tuple[str | None, s
     log = session.log
     if log.last is None or session.program or isinstance(failure, Blocked):
         return None, None
+    if isinstance(failure, CallFailed) and failure.problem.kind == "missing":
+        # The lines would not compile, or would run an inherited method as if all were well.
+        return None, None
     last = log.last
     prints = last.shows_result or last.arguments or last.action != "declared"
     is_repeatable = log.is_replayable and not (
@@ -74,6 +78,16 @@ def _example_or_steps(failure: Failure, session: Session) -> tuple[str | None, s
     if example.program and is_repeatable and is_visible:
         return example.program, None
     return None, example.steps
+
+
+def _wanted_method(failure: Failure, session: Session) -> str | None:
+    """Say how a declared method that is missing is called."""
+    owner, _, name = str(failure.at).partition(".")
+    method = session.settings.methods.get((owner, name))
+    if not (method and isinstance(failure, CallFailed) and failure.problem.kind == "missing"):
+        return None
+    spelt = owner if name == CONSTRUCTOR else session.project.spelling(owner, name)
+    return f"The checks call it as {spelt}({', '.join(method.parameters)})."
 
 
 def _trap(failure: Failure, session: Session) -> tuple[str | None, Location | None]:

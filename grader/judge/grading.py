@@ -96,7 +96,7 @@ class Judge:
         with closing(project), speaking(project.language):
             outcomes = self._run_checks(project, self.rubric, self.options.shrinks)
             rules = stated_rules(self.assignment, replace(own, manual={}), self.checks)
-        notes = [*project.notes, *outcomes.notes]
+        notes = [*project.notes_on_copies(), *project.notes, *outcomes.notes]
         if project.is_blank_starter():
             notes.append(NOT_STARTED)
         unreached = None

@@ -32,7 +32,9 @@ _UNKNOWN = Blame((), frozenset([ANYWHERE]), frozenset())
 class ExplainedFailure(Failure):
     """A failure with its evidence, taken while the calls that led to it were still in the log."""
 
-    def __init__(self, failure: Failure, outcome: Outcome, blame: Blame = _UNKNOWN, calls: int = 0) -> None:
+    def __init__(
+        self, failure: Failure, outcome: Outcome, blame: Blame = _UNKNOWN, calls: int = 0
+    ) -> None:
         super().__init__(failure.summary, credit=failure.credit)
         self.failure = failure
         self.outcome = outcome

@@ -1,6 +1,8 @@
 """Runs an assignment's collected checks on one submission."""
 
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import pytest
@@ -15,6 +17,7 @@ from grader.judge.mistakes import authors_error
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, SubmissionRun, record_comparison
 from grader.remote.failures import Inconclusive
+from grader.remote.read_ahead import ReadTooFar
 
 # None is a pass.
 Ending = ExplainedFailure | Inconclusive | None
@@ -50,9 +53,7 @@ def _judge(check: Check, submission: SubmissionRun) -> list[_Excused]:
     runs: dict[frozenset[str], tuple[CheckRun, Ending]] = {}
     for stand_ins in dict.fromkeys([absent, suspects, leans_on]):
         may_shrink = needs_example and stand_ins == suspects
-        run = CheckRun(submission, check.item.nodeid, check.spec, stand_ins, may_shrink)
-        ending = _run(check, run)
-        runs[stand_ins] = run, ending
+        run, ending = runs[stand_ins] = _attempt(check, submission, stand_ins, may_shrink)
         if ending is None:
             break
     else:
@@ -101,14 +102,28 @@ def _with_smaller_example(
     """Run a check again, to shrink a failure that was not expected to be shown."""
     if failure.is_slow:
         return failure
-    run = CheckRun(submission, check.item.nodeid, check.spec, stand_ins, may_shrink=True)
-    with run.without_lasting_effect():
-        ending = _run(check, run)
+    with submission.settings.times.without_lasting_effect():
+        _, ending = _attempt(check, submission, stand_ins, may_shrink=True)
     return ending if isinstance(ending, ExplainedFailure) and ending.is_like(failure) else failure
 
 
 def _is_verdict(ending: Ending) -> bool:
     return isinstance(ending, ExplainedFailure) and ending.outcome.status != "review"
+
+
+def _attempt(
+    check: Check, submission: SubmissionRun, stand_ins: frozenset[str], may_shrink: bool
+) -> tuple[CheckRun, Ending]:
+    """Run a check. If reading an iterator ahead may have changed its ending, run it without."""
+    new_run = partial(CheckRun, submission, check.item.nodeid, check.spec, stand_ins, may_shrink)
+    run = new_run()
+    run.session.read_ahead.is_on = True
+    with suppress(ReadTooFar):
+        ending = _run(check, run)
+        if not run.session.read_ahead.went_too_far:
+            return run, ending
+    run = new_run()
+    return run, _run(check, run)
 
 
 def _run(check: Check, run: CheckRun) -> Ending:

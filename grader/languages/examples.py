@@ -9,8 +9,11 @@ from grader.contract.declarations import Method
 from grader.contract.kinds import is_array
 from grader.contract.names import CONSTRUCTOR
 from grader.languages.calls import Call, Handle, Link
+from grader.languages.loops import with_loops
 from grader.languages.project import Project
 
+# The name of the one call that stands for an iteration from its start to its end.
+WHOLE_ITERATION = "list"
 # By name, since a method that takes nothing and answers may still be a pop.
 _QUERY = re.compile(r"__(str|repr|len|bool)__|(is|has|get)_\w+")
 
@@ -25,13 +28,16 @@ class ExampleWriter(ABC):
         self.is_complete = True
 
     def write(self, calls: Sequence[Call]) -> str:
-        kept = _essential(calls)
+        kept = _essential(_with_whole_iterations(calls))
+        before_last = 0
         for index, call in enumerate(kept):
-            is_last = index == len(kept) - 1
+            is_last, before_last = index == len(kept) - 1, len(self._lines)
             self._write_call(call, is_last)
             if call.was_refused and not is_last:
                 self._lines[-1] = self._caught(self._lines[-1])
-        return "\n".join(self._lines)
+        # The last call stays apart, since the message is about it.
+        lines = with_loops(self._lines[:before_last], self._loop) + self._lines[before_last:]
+        return "\n".join(lines)
 
     @abstractmethod
     def _write_call(self, call: Call, is_last: bool) -> None: ...
@@ -39,6 +45,10 @@ class ExampleWriter(ABC):
     @abstractmethod
     def _caught(self, line: str) -> str:
         """Return a line that is meant to raise, wrapped so that the example goes on."""
+
+    @abstractmethod
+    def _loop(self, times: int, line: str) -> str:
+        """Return a loop that runs a line so many times, with `i` counting from 0."""
 
     def _declared(self, owner: str, method: str) -> Method | None:
         declaration = self._declarations.get(owner)
@@ -100,6 +110,38 @@ def _flat(rows: list[Any]) -> list[Any]:
     return [item for row in rows for item in (row if type(row) is list else [row])]
 
 
+def _with_whole_iterations(calls: Sequence[Call]) -> list[Call]:
+    """Join each iteration over plain items, to its end or to an exception, into one call."""
+    written: list[Call] = []
+    for call in calls:
+        if call.name == "__next__" and call.was_refused:
+            start = len(written)
+            while start and _is_part_of_loop(written[start - 1], call.subject):
+                start -= 1
+            first = next((made for made in written[start:] if _operator(made) == "__iter__"), None)
+            if first and first.subject:
+                whole = first.replace(action="operator", name=WHOLE_ITERATION, result=None)
+                is_refused = not call.ended_iteration
+                written[start:] = [whole.replace(shows_result=True, was_refused=is_refused)]
+                continue
+        written.append(call)
+    return written
+
+
+def _is_part_of_loop(call: Call, iterator: Link | None) -> bool:
+    if _operator(call) == "__iter__":
+        return call.result is iterator
+    if _operator(call) == "__len__":
+        # `list` asks for it.
+        return True
+    is_plain_item = call.name == "__next__" and not (call.result or call.was_refused)
+    return is_plain_item and call.subject is iterator
+
+
+def _operator(call: Call) -> str:
+    return call.name or call.method
+
+
 def _essential(calls: Sequence[Call]) -> list[Call]:
     """Drop the queries made along the way, and join each run of one call into a loop."""
     last_change = max((index for index, call in enumerate(calls) if not _is_query(call)), default=0)
@@ -114,7 +156,7 @@ def _essential(calls: Sequence[Call]) -> list[Call]:
         is_construction = call.action == "declared" and call.method == CONSTRUCTOR
         if is_construction and call.subject not in used and index < len(calls) - 1:
             continue
-        is_shown = call.shows_result and call.method != "__next__"
+        is_shown = call.shows_result and _operator(call) != "__next__"
         is_plain = not (is_shown or call.arguments or call.keywords or call.was_refused)
         follows_plain = kept and not (kept[-1].arguments or kept[-1].keywords)
         if is_plain and follows_plain and kept[-1].replace(times=0) == call.replace(times=0):
@@ -124,6 +166,8 @@ def _essential(calls: Sequence[Call]) -> list[Call]:
 
 
 def _is_query(call: Call) -> bool:
-    if not call.shows_result or call.arguments or call.result or call.name == "__next__":
+    if not call.shows_result or call.arguments or call.result:
+        return False
+    if call.name in ("__next__", WHOLE_ITERATION):
         return False
     return call.action == "get" or bool(_QUERY.fullmatch(call.method))

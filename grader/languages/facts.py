@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from grader.contract.declarations import Declaration
 from grader.contract.descriptions import Description, MethodInfo
 from grader.contract.problems import Location
+from grader.contract.surveys import ClassSurvey
 from grader.intake.provided import Provided
 from grader.languages.suites import Suite
 
@@ -62,6 +63,11 @@ class Unavailable:
     reason: str
     location: Location | None = None
     unwritten: bool = False
+
+    @classmethod
+    def not_written(cls, name: str, survey: ClassSurvey, location: Location) -> "Unavailable":
+        why = "its methods are all stubs" if survey.methods else "it has no methods"
+        return cls(f"{name} is not written yet: {why}.", location, unwritten=True)
 
 
 @dataclass(frozen=True)

@@ -66,10 +66,7 @@ class Project(ABC):
             for name in requirements.modules
         }
         self.program: str | Unavailable = Unavailable("The assignment has no program.")
-        self.notes = [
-            f"Your {path} differs from the course's file, which was used in its place."
-            for path in provided.edited_copies(submission.files)[:_MOST_NOTED_COPIES]
-        ]
+        self.notes: list[str] = []
         self.flags: list[str] = []
         # The files that each class or module could be taken from, the chosen one first.
         self._choices: dict[str, list[str]] = {}
@@ -138,8 +135,10 @@ class Project(ABC):
     def locate_helper(self, name: str, user: str) -> Location | None:
         """Return where an undeclared class is written, if that is in the file of a method."""
         place = self.locate(user)
-        found = [owner for owner in self.classes_in(place.file) if owner.name == name] if place else []
-        return Location(place.file, found[0].line) if place and found else None
+        if place is None:
+            return None
+        lines = [owner.line for owner in self.classes_in(place.file) if owner.name == name]
+        return Location(place.file, lines[0]) if lines else None
 
     @abstractmethod
     def classes_in(self, path: str) -> Sequence[ClassSurvey]:
@@ -167,6 +166,19 @@ class Project(ABC):
         return (
             bool(self.template and self.graded_files()) and self._known_origins.is_blank_starter()
         )
+
+    def notes_on_copies(self) -> list[str]:
+        """Name the edited copies of provided files that lie with the graded work."""
+        provided, graded = self.requirements.provided, self.graded_files().values()
+        copies = [
+            path
+            for path in provided.edited_copies(self._submission.files)
+            if any(provided.is_beside(path, work) for work in graded)
+        ]
+        return [
+            f"Your {path} differs from the course's file, which was used in its place."
+            for path in copies[:_MOST_NOTED_COPIES]
+        ]
 
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
         """Return the cause, if a call failed only because its file did not load to the end."""

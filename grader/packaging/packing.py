@@ -7,7 +7,7 @@ from grader.errors import GraderError
 from grader.intake.archives import PACKED_MARK
 from grader.intake.submission import Submission
 from grader.intake.zipping import zipped
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import Assignment, provided_for
 
 
 def archive_name(assignment: Assignment, name: str, partner: str | None) -> str:
@@ -19,8 +19,9 @@ def archive_name(assignment: Assignment, name: str, partner: str | None) -> str:
     return f"{stem.rstrip('_')}.zip"
 
 
-def packed(submission: Submission) -> bytes:
-    return zipped(submission.files, PACKED_MARK)
+def packed(submission: Submission, assignment: Assignment) -> bytes:
+    """Zip the work. The course's jars are large, and whoever grades it has them."""
+    return zipped(provided_for(assignment).without_jars(submission.files), PACKED_MARK)
 
 
 def _one_word(name: str) -> str:

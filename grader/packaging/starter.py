@@ -94,7 +94,7 @@ def read_starter(submission: Path, named: str | None) -> Starter:
     try:
         about = msgspec.json.decode((top / _ABOUT).read_bytes(), type=_About)
     except OSError:
-        return Starter(rubric, chosen)
+        return Starter(rubric, chosen, catalog.usual_language(chosen) if chosen else DEFAULT)
     except msgspec.DecodeError as error:
         raise GraderError(
             f"{top / _ABOUT}: this file is damaged, or from a newer grader ({error}). "

@@ -94,6 +94,7 @@ class Connection:
         self._lasting = self.handles.new_codec(for_declared=False)
         self._lasting.keeps_numpy_numbers = True
         self._deferred: list[DeferredCall] = []
+        self.questions_asked = 0
         self._questions = self._stand_in_calls = self._messages_in_progress = 0
 
     @property
@@ -204,6 +205,7 @@ class Connection:
 
     def _answer(self, question: Notice) -> None:
         self._questions += 1
+        self.questions_asked += 1
         try:
             with self._log.suspended():
                 self.worker.answer(self._answer_to(question))

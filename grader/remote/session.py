@@ -23,6 +23,7 @@ from grader.remote.failures import Blocked, CallFailed, Failure, Uncatchable
 from grader.remote.files import SharedFiles
 from grader.remote.handles import STALE
 from grader.remote.log import CallLog, as_given, with_changes
+from grader.remote.read_ahead import ReadAhead
 from grader.remote.settings import Models, Settings
 from grader.remote.time_limits import TimeLimits
 from grader.remote.undo import UndoLog
@@ -60,6 +61,7 @@ class Session:
         self.time_limits = TimeLimits(settings.times, stand_ins)
         self.program: RunningProgram | None = None
         self.name = name
+        self.read_ahead = ReadAhead()
         self._problems = CallProblems(self.project, self.files, self.errors, self.time_limits)
         self._console = Console(self.log)
         self._undo = UndoLog()
@@ -96,6 +98,7 @@ class Session:
         models = {**self.settings.models, **self._models}
         active = self.stand_ins | self.project.unavailable_classes().intersection(models)
         self.log.restart(keeps_calls)
+        self.read_ahead.forget()
         self.program, self._waiting, self._modules = None, [], {}
         whole_setup = replace(
             self._setup,
@@ -261,7 +264,12 @@ class Session:
         self.settle()
         worker, given = self.connection.worker, as_given(call)
         self.files.hand_over()
-        exchange = self._send([call], "answer", captures=False)
+        is_item = call.name == "__next__" and self.settings.declared_origin(call)
+        if is_item and not self._console.is_followed:
+            send = partial(self._send, measure="answer", captures=False)
+            exchange = self.read_ahead.next_item(call, self.connection, send)
+        else:
+            exchange = self._send([call], "answer", captures=False)
         problem = self._read(exchange, [call], first=0)
         value = None if problem else undeclared.answer_of(call, exchange)
         if exchange.has_changes:
@@ -300,6 +308,7 @@ class Session:
 
     def _send(self, calls: list[Call], measure: Measure, captures: bool) -> Exchange:
         connection, members = self.connection, members_of(calls)
+        self.read_ahead.before_other_call()
         try:
             if end := connection.worker.end:
                 # The object died with its worker, of a problem that has been reported already.

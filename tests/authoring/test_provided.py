@@ -1,16 +1,21 @@
 """An assignment's `provided/` folder, and blank starters that are left in a hand-in."""
 
+import re
 import subprocess
+import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 from grader import catalog
 from grader.errors import GraderError
 from grader.files.storage import files_under, write_tree
+from grader.intake.provided import Provided
 from grader.intake.zipping import zipped
 from grader.judge.assignment import judging_code_digest
 from grader.languages.java.jdk import find_jdk
+from tests.languages import deques
 from tests.own import as_checks, by_id, encoded, grade_all, write_assignment
 
 IMPORTING = """
@@ -276,3 +281,42 @@ def test_an_edited_java_copy_is_replaced_with_a_note(java_results):
 def test_an_error_inside_provided_java_points_at_the_students_line(java_results):
     location = by_id(java_results["raises_inside"])["area"].location
     assert (location.file, location.line) == ("Circle.java", 11)
+
+
+@pytest.mark.parametrize(
+    ("copy", "is_beside"),
+    [
+        ("hw/src/Shape.java", True),
+        ("hw/shapes/Shape.java", True),
+        ("hw/data/words.txt", True),
+        ("lab1/shapes/Shape.java", False),
+        ("hw/src/old/Shape.java", False),
+        ("h/data/words.txt", False),
+    ],
+)
+def test_which_copies_lie_with_the_work(copy, is_beside):
+    provided = Provided({"shapes/Shape.java": b"", "data/words.txt": b""})
+    assert provided.is_beside(copy, "hw/src/Circle.java") == is_beside
+
+
+@pytest.mark.slow
+def test_a_java_only_assignment_needs_no_language_and_packs_no_jar(jdk, grader, tmp_path):
+    given = "class Given { int a; }"
+    parts = {f"reference-java/{name}": text for name, text in deques.RIGHT.items()}
+    parts |= {"template-java/Ring.java": "class Ring<T> {}", "provided/Given.java": given}
+    write_assignment(tmp_path / "own", deques.DECLARED, deques.CHECKS, parts)
+    write_tree(tmp_path / "own", {"provided/lib/tools.jar": zipped({"notes.txt": b""})})
+    command = [sys.executable, "-m", "pytest", "own/checks", "-k", "growth"]
+    assert "1 passed" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    assert grader("init", "own", "mine").returncode == 0
+    mine = tmp_path / "mine"
+    assert "JDK" in (mine / "README.md").read_text()
+    write_tree(mine, encoded(dict.fromkeys(["Given.java", "lab1/Given.java"], "class Given {}")))
+    assert re.findall(r"Your (\S+) differs", grader("check", mine, "--format", "json").stdout) == [
+        "Given.java"
+    ]
+    grader("pack", "--name", "Sam", cwd=mine)
+    packed = ZipFile(next(mine.glob("*.zip"))).namelist()
+    assert (mine / "lib/tools.jar").is_file()
+    assert "Ring.java" in packed and "lib/tools.jar" not in packed

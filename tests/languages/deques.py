@@ -1,6 +1,6 @@
 """A small Java assignment with a generic class, its iterator, `equals` and a subclass."""
 
-from tests.own import write_assignment
+from tests.own import by_id, grade_all, write_assignment
 
 DECLARED = """
 from collections.abc import Callable, Iterator
@@ -156,8 +156,39 @@ public class MaxRing<T> extends Ring<T> {
 RIGHT = {"Ring.java": RING, "MaxRing.java": MAX_RING}
 
 
-def write_deques(folder, checks=CHECKS, more=None):
-    write_assignment(folder, DECLARED, checks, more)
+IN_PYTHON = {
+    "ring.py": """\
+class Ring:
+    def __init__(self): self.items = []
+    def add_first(self, item): self.items.insert(0, item)
+    def add_last(self, item): self.items.append(item)
+    def remove_first(self): return self.items.pop(0) if self.items else None
+    def size(self): return len(self.items)
+    def __eq__(self, other): return isinstance(other, Ring) and self.items == other.items
+    def __iter__(self):
+        yield from self.items
+
+class MaxRing(Ring):
+    def __init__(self, order):
+        super().__init__()
+        self.order = order
+    def max(self):
+        best = None
+        for item in self:
+            if best is None or self.order(item, best) > 0: best = item
+        return best
+"""
+}
+
+
+def grade_deques(folder, solutions, checks=CHECKS, declared=DECLARED):
+    """Return the result for each solution, by its name."""
+    write_assignment(folder, declared, checks)
+    return dict(zip(solutions, grade_all(folder, *solutions.values()), strict=True))
+
+
+def lost(result):
+    return {name for name, found in by_id(result).items() if found.status != "passed"}
 
 
 def edited(old, new, file="Ring.java", start=RIGHT):

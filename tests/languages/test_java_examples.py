@@ -90,7 +90,7 @@ EXAMPLES = {
         """,
         "5",
     ),
-    "iterated": ("assert list(Lab().walk()) == [5]", "5 6 false"),
+    "iterated": ("assert list(Lab().walk()) == [5]", "5 6"),
 }
 
 

@@ -15,7 +15,7 @@ from grader.contract.problems import Location
 from grader.errors import GraderFault
 from grader.languages.facts import Unavailable
 from grader.languages.java.compiler import Compiler
-from grader.languages.java.imports import UnusedImports
+from grader.languages.java.imports import UnusedImports, is_about
 from grader.languages.java.naming import read_type
 from grader.languages.java.shells import UNWRITTEN, Shell, borrowable, copied, missing_members
 from grader.languages.java.sources import Edit, Sources
@@ -179,11 +179,14 @@ class Build:
         return next(owner.mentions for owner in classes if owner.name == name)
 
     def _repair_class(self, path: str, name: str, errors: list[CompileError]) -> None:
-        survey, imports = self._sources.surveys[path], self.unused_imports.needed_for(errors)
+        survey, imports = self._sources.surveys[path], self.unused_imports.needed_for(path, errors)
         first = [*imports, *errors][0]
         top_level = [owner for owner in survey.classes if not owner.is_nested]
         owners = [owner for owner in top_level if name in ("", owner.name)]
         reason = f"Line {first.line} of {path} does not compile: {_one_line(first.text)}"
+        if imports:
+            reason += f" Without that import, line {errors[0].line} does not compile either: "
+            reason += _one_line(errors[0].text)
         cause = Unavailable(reason, Location(path, first.line))
         for lost in [owner.name for owner in owners] or [path]:
             self.broken.setdefault(lost, cause)
@@ -207,10 +210,16 @@ class Build:
         """Make the smallest edit that might remove the errors. Return whether there was one."""
         before, survey = self._sources.texts[path], self._sources.surveys[path]
         lines = {error.line for error in errors}
+        named = [
+            found
+            for found in survey.import_statements
+            if any(is_about(error, found) for error in errors)
+        ]
         edits = [
             Edit(statement.start, statement.end, "")
             for statement in survey.import_statements
-            if statement.line in lines and statement.end > statement.start
+            if statement.end > statement.start
+            if statement in named or (statement.line in lines and not named)
         ]
         edits += [
             Edit(method.body_start, method.body_end, UNWRITTEN)

@@ -8,7 +8,7 @@ from textwrap import indent
 from grader.contract.names import CONSTRUCTOR, TEXT, camel_case
 from grader.contract.types import ANY, Type
 from grader.languages.calls import Call, Handle, Link, link_of
-from grader.languages.examples import ExampleWriter, changed_argument
+from grader.languages.examples import WHOLE_ITERATION, ExampleWriter, changed_argument
 from grader.languages.facts import Example
 from grader.languages.java.literals import LiteralWriter
 from grader.languages.java.naming import ARRAY, OBJECT, java_name, java_type, read_type, write_type
@@ -55,8 +55,10 @@ class _Writer(ExampleWriter):
         self.literals = LiteralWriter(classes, self._handle, self._declare, self._lines.append)
         self._variables = set(_RESERVED)
         self._used: set[Link | None] = set()
+        self._iterators: set[Link | None] = set()
 
     def write(self, calls: Sequence[Call]) -> str:
+        self._iterators = {call.subject for call in calls if call.name == "__next__"}
         # An object whose methods are all static need not be made, and perhaps cannot be.
         uses = [call for call in calls if call.method != CONSTRUCTOR]
         self._used = {call.subject for call in uses if not self._is_static(call)}
@@ -72,6 +74,9 @@ class _Writer(ExampleWriter):
     def _caught(self, line: str) -> str:
         return f"try {{ {line} }} catch (Exception expected) {{ }}"
 
+    def _loop(self, times: int, line: str) -> str:
+        return f"for (int i = 0; i < {times}; i++) {line}"
+
     def _write_call(self, call: Call, is_last: bool) -> None:
         self.literals.begin_call()
         if call.method == CONSTRUCTOR and call.subject:
@@ -80,6 +85,8 @@ class _Writer(ExampleWriter):
             self._lines.append(f"{self._construction(call)};")
         elif self._is_own_iterator(call):
             return
+        elif call.action == "operator" and call.name == WHOLE_ITERATION:
+            self._write_iteration(call)
         elif call.ended_iteration and call.subject:
             self._lines.append(_PRINT.format(f"{self._name(call.subject)}.hasNext()"))
         elif call.is_tally:
@@ -101,11 +108,19 @@ class _Writer(ExampleWriter):
             statement = _PRINT.format(_as_text(expression, returns))
         repeats = call.times - 1 if is_kept else call.times
         if repeats > 1:
-            self._lines.append(f"for (int i = 0; i < {repeats}; i++) {statement}")
+            self._lines.append(self._loop(repeats, statement))
         elif repeats == 1:
             self._lines.append(statement)
         if result and is_kept:
             self._names[result] = self._declare("var", self._new_name(result), expression)
+
+    def _write_iteration(self, call: Call) -> None:
+        """Write a loop that prints each item. The class need not be an Iterable."""
+        start = call.replace(action="declared", name="", method="__iter__")
+        target, written = self._target(call), self._written(start)
+        is_iterator = call.subject in self._iterators
+        source = target if is_iterator else f"{target}.{written.name if written else 'iterator'}()"
+        self._lines.append(f"for (var it = {source}; it.hasNext(); ) {_PRINT.format('it.next()')}")
 
     def _write_change(self, call: Call, place: int) -> None:
         """Write a call, and print the argument that it is there to change."""
@@ -190,7 +205,7 @@ class _Writer(ExampleWriter):
         if written := self._written(call):
             return read_type(written.returns)
         declared = self._declared(call.owner, call.method)
-        return java_type(declared.returns if declared else ANY)
+        return java_type(declared.returns if declared and call.action == "declared" else ANY)
 
     def _written(self, call: Call) -> JavaMethod | None:
         if call.action == "declared":

@@ -21,26 +21,26 @@ class UnusedImports:
         self._dropped: dict[str, list[_Dropped]] = {}
 
     def drop(self, errors: Sequence[CompileError]) -> bool:
-        """Take out each import that has an error and may be unused. Return whether there was one."""
+        """Take out each import that has an error and may be unused. Return whether any did."""
         found: dict[str, dict[Import, CompileError]] = {}
         for error in errors:
             survey = self._sources.surveys[error.file]
             for statement in survey.import_statements:
-                if _is_about(error, statement) and _may_be_unused(statement, survey):
+                if is_about(error, statement) and _may_be_unused(statement, survey):
                     found.setdefault(error.file, {}).setdefault(statement, error)
         for path, faulty in found.items():
             self._dropped.setdefault(path, []).extend(map(_Dropped._make, faulty.items()))
             self._sources.edit(path, [Edit(line.start, line.end, "") for line in faulty])
         return bool(found)
 
-    def needed_for(self, errors: Sequence[CompileError]) -> list[CompileError]:
+    def needed_for(self, path: str, errors: Sequence[CompileError]) -> list[CompileError]:
         """Return the errors of the dropped `*` imports that a file's unknown names may be from."""
-        return [
-            error
-            for path in dict.fromkeys(found.file for found in errors if _is_unknown_name(found))
-            for statement, error in self._dropped.get(path, [])
-            if statement.name.endswith(".*")
-        ]
+        kept = self._sources.surveys[path].import_statements
+        has_own_cause = any(is_about(error, statement) for error in errors for statement in kept)
+        if has_own_cause or not any(map(_is_unknown_name, errors)):
+            return []
+        dropped = self._dropped.get(path, [])
+        return [error for statement, error in dropped if statement.name.endswith(".*")]
 
     def notes(self, except_for: Collection[str]) -> list[str]:
         return [
@@ -48,11 +48,11 @@ class UnusedImports:
             "here. Nothing uses it, so it costs nothing, but you should remove it."
             for path, dropped in self._dropped.items()
             if path not in except_for
-            for statement, _ in dropped
+            for statement, _ in sorted(dropped, key=lambda found: found.error.line)
         ]
 
 
-def _is_about(error: CompileError, statement: Import) -> bool:
+def is_about(error: CompileError, statement: Import) -> bool:
     """Return whether an error is at an import's line, and names it. A line may hold several."""
     parts = statement.name.split(".")
     names = {*accumulate(parts, lambda start, part: f"{start}.{part}"), parts[-1]}

@@ -8,12 +8,14 @@ from datetime import date, datetime, time
 from decimal import Decimal
 from enum import Enum
 from pathlib import PurePath
+from types import FunctionType, MethodType
 from typing import Any
 
 from grader.contract.names import normalize_name
 from grader.contract.types import Type
 from grader.languages.calls import Handle, link_of
 from grader.languages.examples import holds_objects, one_to_a_line
+from grader.languages.functions import as_lambda
 from grader.languages.java.naming import ARRAY, BOXES, OBJECT, boxed, simple_name, write_type
 from grader.languages.java.surveys import JavaClass
 
@@ -205,11 +207,21 @@ class LiteralWriter:
             return f"new byte[] {{{', '.join(signed)}}}"
         if type(value) in _TIME_CLASSES:
             return f'{_TIME_CLASSES[type(value)]}.parse("{value.isoformat()}")'
-        return self._unwritable(f"/* the check's {type(value).__name__} */ ...")
+        return self._unwritable(f"/* {_description(value)} */ ...")
 
     def _unwritable(self, text: str) -> str:
         self.is_complete = False
         return text
+
+
+def _description(value: Any) -> str:
+    """Describe one of the check's own objects: a function by its name, or else by its code."""
+    if not isinstance(value, FunctionType | MethodType):
+        return f"the check's {type(value).__name__}"
+    if isinstance(value, MethodType) or value.__name__ != "<lambda>":
+        return f"the check's function {value.__name__}"
+    source = as_lambda(value)
+    return f"in Python, {source}" if source and "*/" not in source else "the check's function"
 
 
 def _in_order(items: Any) -> list[Any]:

@@ -1,5 +1,6 @@
 """Gets a Java submission ready: compiles its classes, and learns which of them can be judged."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from grader.contract.declarations import Declaration
@@ -38,6 +39,8 @@ _NO_CLASSES = ("module-info.java", "package-info.java")
 _DEFAULT_TO_STRING = 'public String toString() { return getClass().getName() + "@1b6d3586"; }'
 _INHERITED_TO_STRING = "public String toString() { return super.toString(); }"
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
+_COLLECTION = re.compile(r"[\[({].*[\])}]")
+_TEXT_OR_WORD = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+""")
 
 
 class JavaProject(Project):
@@ -97,7 +100,9 @@ class JavaProject(Project):
         return java_name(method)
 
     def as_literal(self, text: str) -> str:
-        return _LITERALS.get(text, text)
+        if not (text in _LITERALS or _COLLECTION.fullmatch(text)):
+            return text
+        return _TEXT_OR_WORD.sub(lambda token: _LITERALS.get(token[0], token[0]), text)
 
     def hint_for(self, trap: Trap, problem: Problem | None) -> str | None:
         return hint_for(trap, problem)
@@ -147,7 +152,9 @@ class JavaProject(Project):
             found = self._sources.find(declared.class_name)
             if not (found and declared.method(TEXT)) or TEXT in self._written_methods(declared):
                 continue
-            if self._extends_jdk_class(found[1]):
+            if found[1].is_record:
+                self._sources.add_members(declared.class_name, [_to_string_of_record(found[1])])
+            elif self._extends_jdk_class(found[1]):
                 self._sources.add_members(declared.class_name, [_INHERITED_TO_STRING])
             elif not found[1].is_interface:
                 self._sources.add_members(declared.class_name, [_DEFAULT_TO_STRING])
@@ -222,8 +229,7 @@ class JavaProject(Project):
             return cause
         location = Location(path, owner.line)
         if declared.kind in ("class", "module") and self._is_unwritten(owner):
-            reason = f"{name} is not written yet: its methods are all stubs."
-            return Unavailable(reason, location, unwritten=True)
+            return Unavailable.not_written(name, owner, location)
         lineage = self._lineages.get(declared.name) or [owner.name]
         bases = [selection.used[base] for base in lineage[1:] if base in selection.used]
         described = describe(declared, [(path, owner), *bases], lineage)
@@ -262,6 +268,12 @@ class JavaProject(Project):
             reason = f"Line {error.line} of {path} does not compile: {error.text}."
             return Unavailable(reason, Location(path, error.line))
         return Unavailable(reason, Location(path, 1) if path else None, unwritten=True)
+
+
+def _to_string_of_record(record: JavaClass) -> str:
+    """Write out the toString that a record is given, so that it can have a hook."""
+    parts = ", ".join(f'{part.name}=" + this.{part.name} + "' for part in record.components)
+    return f'public String toString() {{ return "{record.name}[{parts}]"; }}'
 
 
 PROJECT = JavaProject

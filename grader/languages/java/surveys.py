@@ -45,6 +45,7 @@ class JavaClass(ClassSurvey):
     binary_name: str
     is_interface: bool
     is_enum: bool
+    is_record: bool
     type_parameters: tuple[str, ...]
     # With their type arguments. The superclass is empty if none is written.
     superclass: str

@@ -11,7 +11,7 @@ from grader.contract.actions import ARITHMETIC, OPERATORS
 from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.contract.notebooks import is_notebook
 from grader.languages.calls import Call, Handle, Link, link_of
-from grader.languages.examples import ExampleWriter, changed_argument
+from grader.languages.examples import WHOLE_ITERATION, ExampleWriter, changed_argument
 from grader.languages.facts import Example
 from grader.languages.project import Project
 from grader.languages.python.files import PythonFiles
@@ -96,7 +96,7 @@ class _Writer(ExampleWriter):
             given = [*call.arguments, *call.keywords.values()]
             given += [item for value in given if type(value) in (list, tuple) for item in value]
             self._used.update(link_of(value) for value in given if isinstance(value, Handle))
-        return super().write(_with_loops_as_lists(calls))
+        return super().write(calls)
 
     def _caught(self, line: str) -> str:
         handler = "except BaseException:\n    pass"
@@ -105,6 +105,9 @@ class _Writer(ExampleWriter):
                 f"except BaseException as raised:\n    {self._add_name(self._raised)} = raised"
             )
         return f"try:\n{indent(line, '    ')}\n{handler}"
+
+    def _loop(self, times: int, line: str) -> str:
+        return f"for i in range({times}):\n    {line}"
 
     def _write_call(self, call: Call, is_last: bool) -> None:
         self._raised = call.result if call.was_refused else None
@@ -171,7 +174,7 @@ class _Writer(ExampleWriter):
             return subject
         if call.action in ("get", "delete"):
             return f"{subject}.{name}" if call.action == "get" else f"del {subject}.{name}"
-        if call.action == "operator" and name == "list":
+        if call.action == "operator" and name == WHOLE_ITERATION:
             return f"list({subject})"
         arguments = self._argument_list(call, items_at)
         if call.action == "set":
@@ -222,7 +225,7 @@ class _Writer(ExampleWriter):
             name = f"result_{len(self._names) + 1}"
         while (
             name in self._taken
-            or name == "items"
+            or name in ("items", "i")
             or keyword.iskeyword(name)
             or name in vars(builtins)
         ):
@@ -241,31 +244,6 @@ class _Writer(ExampleWriter):
         # It came inside an answer, or from a call that is not in the example.
         self.is_complete = False
         return f"{link.class_name}.{link.member}" if link.member else f"{link.class_name}(...)"
-
-
-def _with_loops_as_lists(calls: Sequence[Call]) -> list[Call]:
-    """Write an iteration over plain items, from its start to its end, as one call of `list`."""
-    written: list[Call] = []
-    for call in calls:
-        if call.name == "__next__" and call.ended_iteration:
-            start = len(written)
-            while start and _is_part_of_loop(written[start - 1], call.subject):
-                start -= 1
-            first = next((made for made in written[start:] if made.name == "__iter__"), None)
-            if first:
-                written[start:] = [first.replace(name="list", result=None, shows_result=True)]
-                continue
-        written.append(call)
-    return written
-
-
-def _is_part_of_loop(call: Call, iterator: Link | None) -> bool:
-    if call.name == "__iter__":
-        return call.result is iterator
-    if call.name == "__len__":
-        # `list` asks for it.
-        return True
-    return call.name == "__next__" and call.subject is iterator and not call.result
 
 
 def _listing(depth: int, getters: list[str]) -> list[str]:

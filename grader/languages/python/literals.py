@@ -1,12 +1,9 @@
 """Writes a check's values as Python source."""
 
-import ast
 import builtins
 import inspect
-import linecache
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
@@ -19,6 +16,7 @@ from typing import Any
 from grader.contract.kinds import BY_TYPE, kind_of
 from grader.languages.calls import Handle
 from grader.languages.examples import holds_objects, one_to_a_line
+from grader.languages.functions import as_lambda
 from grader.languages.python.library_literals import LibraryWriter
 
 # Types whose repr is their source, with the import that it needs.
@@ -125,7 +123,7 @@ class LiteralWriter:
         name = str(value.__name__)
         if vars(builtins).get(name) is value:
             return name
-        source = _as_lambda(value) if isinstance(value, FunctionType) else None
+        source = as_lambda(value) if isinstance(value, FunctionType) else None
         if source is None:
             return self._unwritable(name)
         outside = inspect.getclosurevars(value)
@@ -134,22 +132,3 @@ class LiteralWriter:
     def _unwritable(self, text: str) -> str:
         self.is_complete = False
         return text
-
-
-def _as_lambda(function: FunctionType) -> str | None:
-    """Return the source of a lambda, or of a function that has just a return, as a lambda."""
-    code = function.__code__
-    names = list(code.co_varnames[: code.co_argcount])
-    found = set()
-    with suppress(SyntaxError, ValueError):
-        for node in ast.walk(ast.parse("".join(linecache.getlines(code.co_filename)))):
-            match node:
-                case (
-                    ast.Lambda(body=body)
-                    | ast.FunctionDef(body=[ast.Return(value=ast.expr() as body)])
-                ):
-                    is_there = node.lineno == code.co_firstlineno and not node.args.defaults
-                    if is_there and [argument.arg for argument in node.args.args] == names:
-                        found.add(f"lambda {', '.join(names)}".strip() + f": {ast.unparse(body)}")
-    # Two on one line cannot be told apart.
-    return found.pop() if len(found) == 1 else None

@@ -330,8 +330,7 @@ class PythonProject(Project):
         if described is None:
             return Unavailable(f"Importing {path} does not define {name}.", location)
         if declared.kind in ("class", "module") and self._chooser.is_stub(survey):
-            reason = f"{name} is not written yet: its methods are all stubs."
-            return Unavailable(reason, location, unwritten=True)
+            return Unavailable.not_written(name, survey, location)
         return ClassInfo.of(described, location, survey.empty)
 
     def _absence_of(self, declared: Declaration) -> Unavailable:

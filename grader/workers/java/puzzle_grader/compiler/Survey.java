@@ -95,6 +95,7 @@ final class Survey {
         survey.with("binary_name", prefix + tree.getSimpleName())
                 .with("is_interface", tree.getKind() == Tree.Kind.INTERFACE)
                 .with("is_enum", isEnum)
+                .with("is_record", isRecord)
                 .with("type_parameters", texts(tree.getTypeParameters()))
                 .with("superclass", superclass)
                 .with("interfaces", interfaces)
