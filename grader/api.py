@@ -1,5 +1,6 @@
 """Everything that an assignment's checks are written with. docs/api.md describes each name."""
 
+from grader.checks.batching import check_answer
 from grader.checks.calling import (
     call_in_turn,
     count_work,
@@ -9,6 +10,7 @@ from grader.checks.calling import (
     tally,
     unrecorded,
 )
+from grader.checks.chains import expect_doubly_linked
 from grader.checks.criteria import (
     at_fault,
     charge,
@@ -18,17 +20,26 @@ from grader.checks.criteria import (
     policies,
     stand_in_for,
 )
-from grader.checks.dialogue import Program, RecordedCall, run_program
-from grader.checks.expecting import exits, expect_steady_work, raises
-from grader.checks.exploring import explore
+from grader.checks.expecting import exits, raises
 from grader.checks.inspection import Stored, describe, is_written, stored
 from grader.checks.modelling import expect_like_model
+from grader.checks.observing import Observer
+from grader.checks.programs import Program, RecordedCall, run_program
+from grader.checks.prompts.dialogues import Dialogue, Refused
+from grader.checks.prompts.exploring import explore
+from grader.checks.prompts.forms import Form, Route
+from grader.checks.prompts.menus import Menu
+from grader.checks.prompts.questions import Ask
+from grader.checks.prompts.screen import Screen
 from grader.checks.properties import for_all
 from grader.checks.restrictions import expect_recursion, expect_without
-from grader.checks.screen import Screen
 from grader.checks.sequences import call_sequences
+from grader.checks.sharing import expect_unshared_state
+from grader.checks.shrinking import shrinks_to
 from grader.checks.statistics import uneven_counts
+from grader.checks.stored_numbers import sequence_readers
 from grader.checks.style import expect_documented, expect_tidy_layout
+from grader.checks.work import expect_steady_work
 from grader.judge.assignment import Assignment, Rule
 from grader.languages.wording import wording
 from grader.remote.annotations import Long
@@ -36,16 +47,23 @@ from grader.remote.failures import Blocked, CallFailed, Failure, Inconclusive, N
 from grader.remote.required import Required, also_named
 
 __all__ = [
+    "Ask",
     "Assignment",
     "Blocked",
     "CallFailed",
+    "Dialogue",
     "Failure",
+    "Form",
     "Inconclusive",
     "Long",
+    "Menu",
     "NeedsReview",
+    "Observer",
     "Program",
     "RecordedCall",
+    "Refused",
     "Required",
+    "Route",
     "Rule",
     "Screen",
     "Stored",
@@ -54,15 +72,18 @@ __all__ = [
     "call_in_turn",
     "call_sequences",
     "charge",
+    "check_answer",
     "count_work",
     "criterion",
     "describe",
     "exits",
     "expect_documented",
+    "expect_doubly_linked",
     "expect_like_model",
     "expect_recursion",
     "expect_steady_work",
     "expect_tidy_layout",
+    "expect_unshared_state",
     "expect_without",
     "explore",
     "for_all",
@@ -75,6 +96,8 @@ __all__ = [
     "raises",
     "restart",
     "run_program",
+    "sequence_readers",
+    "shrinks_to",
     "stand_in_for",
     "stored",
     "tally",

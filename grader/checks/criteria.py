@@ -62,7 +62,11 @@ def charge(other_criterion: str, failure: Failure) -> None:
 
 def at_fault(member: Member) -> bool:
     """Return whether a failure has been blamed on this class or method."""
-    run, name = current_run(), member_name(member)
+    return is_blamed(member_name(member))
+
+
+def is_blamed(name: str) -> bool:
+    run = current_run()
     is_charged = any(name in failure.blame.culprits for _, failure in run.charges)
     return is_charged or name in run.submission.outcomes.at_fault
 

@@ -1,22 +1,16 @@
-"""What a check can expect of a call: an exception, an exit, or work that does not grow."""
+"""What a check can expect of a call: an exception or an exit."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from statistics import median_low
 
-from grader.checks.calling import Invocation, as_call, count_work, restart
 from grader.checks.inspection import is_written
-from grader.checks.screen import Screen
+from grader.checks.prompts.screen import Screen
 from grader.languages.wording import exception_names
 from grader.remote.current import current_session
-from grader.remote.failures import CallFailed, Failure, Uncatchable
+from grader.remote.failures import CallFailed, Uncatchable
 from grader.remote.modules import resolved
 from grader.remote.required import Required
-
-# Large numbers take memory, and a cheap path may be skipped at one size.
-_NOISE_STEPS = 100
-_COUNTED_CALLS = 3
 
 
 @dataclass
@@ -74,27 +68,3 @@ def _refusal(expected: str, is_expected: Callable[[CallFailed], bool]) -> Iterat
         ending.message, ending.printed = failure.problem.text, Screen(failure.printed)
         return
     raise refusal_missed(expected, session)
-
-
-def expect_steady_work(
-    prepare: Callable[[int], Invocation], *, sizes: tuple[int, int] = (20, 2000)
-) -> None:
-    """Expect a call to take about as many steps at the large size as at the small one.
-
-    `prepare(size)` builds what is needed, and returns the call. That is made three times.
-    """
-    steps = []
-    for size in sizes:
-        restart(counting=True)
-        invocation = prepare(size)
-        # The middle count, since a list that is appended to grows in rare jumps.
-        steps.append(median_low(count_work(invocation) for _ in range(_COUNTED_CALLS)))
-    member = as_call(invocation).member
-    restart()
-    if steps[1] > 1.5 * steps[0] + _NOISE_STEPS:
-        raise Failure(
-            f"The work of {current_session().student_name(member)} grows with the size.",
-            expected=f"about as many steps at size {sizes[1]:,} as at size {sizes[0]:,}",
-            seen=f"{steps[0]:,} steps at size {sizes[0]:,}, and {steps[1]:,} at size {sizes[1]:,}",
-            at=member,
-        )

@@ -9,12 +9,13 @@ from itertools import compress
 from pathlib import Path
 from typing import Any
 
+from grader.checks.batching import has_broken_constructor, passing_in_a_batch
 from grader.checks.examples import Examples, StopShrinking, Strategy
 from grader.checks.sequences import drop_steps
 from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, current_run
-from grader.remote.current import has_session
+from grader.remote.current import current_session, has_session
 from grader.remote.failures import Failure, Inconclusive
 
 # A count and not a time, so that the example shown is the same on every machine.
@@ -28,12 +29,14 @@ def for_all(
     always: Iterable[Any] = (),
     examples: int = 20,
     rehearsal: Callable[..., list[bool]] | None = None,
+    batched: bool = False,
 ) -> Callable[[CheckFunction], CheckFunction]:
     """Run a check on drawn values for its last parameters, one for each strategy.
 
     `always` lists the boundary cases, smallest first, that every seed must include. With several
-    strategies each case is a tuple. `rehearsal` takes the check's fixtures and a list of cases, and
-    says at less cost which of them surely pass. The check is then run only on the others.
+    strategies each case is a tuple. A `batched` check is first run on all its cases with their
+    calls sent together, and then call by call on those that went wrong. `rehearsal` takes the
+    check's fixtures and a list of cases, and says by some other quick way which surely pass.
 
     A strategy may be given as a function of `st`, such as `lambda st: st.booleans()`. Hypothesis is
     then not imported while the examples are in the cache and all pass.
@@ -64,14 +67,22 @@ def for_all(
                 named = {parameter.name: value for parameter, value in values}
                 refuse_answer(check(*instance, **given, **named))
 
+            def run_afresh_if_needed(example: bytes) -> None:
+                if batched and has_broken_constructor():
+                    current_session().reload()
+                run_on(example)
+
             def rehearse(examples: list[bytes]) -> list[bool]:
+                if not rehearsal:
+                    return passing_in_a_batch([partial(run_on, example) for example in examples])
                 cases = [
                     case if len(drawn) > 1 else case[0] for case in map(pickle.loads, examples)
                 ]
                 taken = [given[fixture.name] for fixture in fixtures if fixture.name in given]
-                return rehearsal(*taken, cases) if rehearsal else []
+                return rehearsal(*taken, cases)
 
-            _Replay(current_run(), run_on, rehearse if rehearsal else None).run(listed, drawing)
+            quick_way = rehearse if rehearsal or batched else None
+            _Replay(current_run(), run_afresh_if_needed, quick_way).run(listed, drawing)
 
         vars(run)["__signature__"] = signature.replace(parameters=fixtures)
         return run

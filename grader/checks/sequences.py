@@ -8,7 +8,7 @@ from grader.errors import CheckError
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
 
-# A method's name, and then its arguments.
+# A method's name, and then its arguments. A number before the name repeats the call.
 Step = tuple[Any, ...]
 
 _LONGEST_SEQUENCE = 40

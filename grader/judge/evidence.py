@@ -50,7 +50,7 @@ def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
     location = model.Location(place.file, place.line) if place else None
     stand_ins = tuple(sorted(session.used_stand_ins))
     outcome = Outcome(_status(failure), failure.credit, evidence, location, stand_ins)
-    return ExplainedFailure(failure, outcome, blame, len(session.log.calls))
+    return ExplainedFailure(failure, outcome, blame, sum(call.times for call in session.log.calls))
 
 
 def belongs_elsewhere(failure: ExplainedFailure, run: CheckRun) -> bool:

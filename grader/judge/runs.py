@@ -44,6 +44,8 @@ class SubmissionRun:
         # Whether anybody will read the examples.
         self.shrinks = shrinks
         self.outcomes = Outcomes()
+        # What has been learnt of how to answer the program, for each form.
+        self.learnt: dict[object, Any] = {}
         enums = [enums_of(declared).items() for declared in assignment.classes]
         self.settings = Settings(
             project,

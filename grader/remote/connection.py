@@ -135,13 +135,13 @@ class Connection:
         received = self.worker.bytes_received - before
         return Exchange(results, codec, received, bool(changes and changes.contents))
 
-    def read(self, exchange: Exchange, calls: list[Call], first: int) -> Problem | None:
-        """Decode the answers from `first` on, and update the check's containers."""
+    def read(self, exchange: Exchange, calls: list[Call]) -> Problem | None:
+        """Decode the answers, and update the check's containers."""
         results, codec = exchange.results, exchange.codec
         converter = None
         self._messages_in_progress += 1
         try:
-            for call, data in zip(calls[first:], results.values[first:], strict=False):
+            for call, data in zip(calls, results.values, strict=False):
                 if type(data) is dict or type(data) is list:
                     data = self._decode_answer(call, data, codec)
                     if call.action == "declared":

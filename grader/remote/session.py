@@ -1,7 +1,8 @@
 """One run of one check with student code: makes its calls, and turns problems into failures."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -15,6 +16,7 @@ from grader.files.storage import MB
 from grader.languages.calls import Call, Handle, Link, attach, link_of
 from grader.languages.facts import Unavailable
 from grader.remote import undeclared
+from grader.remote.batching import Batch, Verify, WaitingCall, can_wait
 from grader.remote.call_problems import CallProblems, members_of
 from grader.remote.connection import Connection, Exchange
 from grader.remote.console import Console
@@ -70,8 +72,10 @@ class Session:
         self._setup = Setup()
         self._restarts = 0
         self._after_restart: Callable[[], None] = lambda: None
-        # Constructions that travel with the next call, which spares them a round trip.
-        self._waiting: list[tuple[Handle, Call]] = []
+        # Calls that travel with the next one, which spares them a round trip.
+        self._waiting: list[WaitingCall] = []
+        # Without one, only constructions wait.
+        self.batch: Batch | None = None
         self._made_before: set[tuple[str, int]] = set()
         self._modules: dict[str, Any] = {}
         self._item_costs: Counter[Link | None] = Counter()
@@ -90,6 +94,8 @@ class Session:
         self, models: Models | None = None, setup: Setup | None = None, keeps_calls: bool = False
     ) -> Connection:
         """Load the submission afresh. Every handle from before is void."""
+        if self.batch:
+            self.settle()
         self._end_program()
         self._models, self._setup = models or {}, setup or Setup()
         self._restarts += 1
@@ -177,8 +183,11 @@ class Session:
             making = Call(owner, CONSTRUCTOR, None, arguments, keywords=keywords)
             link = Link(-1 - len(self._waiting), owner, making)
             attach(handle, link)
-            self._waiting.append((handle, making.replace(subject=link)))
-        self.log.add([call for _, call in self._waiting[len(self._waiting) - len(made) :]])
+            wait = self.batch.waiting if self.batch else WaitingCall
+            self._waiting.append(wait(making.replace(subject=link), handle))
+        if self._is_batching:
+            return
+        self.log.add([entry.call for entry in self._waiting[len(self._waiting) - len(made) :]])
         ways = {(owner, len(arguments)) for _, arguments in made}
         is_routine = ways <= self._made_before and not self.settings.times.timed_out
         cannot_go_wrong = len(made) == 1 and not (made[0][1] or keywords)
@@ -187,9 +196,30 @@ class Session:
             self._made_before |= ways
 
     def settle(self) -> None:
-        """Make the objects that are still waiting."""
+        """Make the calls that are still waiting."""
         if self._waiting:
             self.call([])
+
+    @contextmanager
+    def batching(self, batch: Batch) -> Iterator[None]:
+        """Let the calls that give no answer wait for the next that does, or for the block's end."""
+        self.settle()
+        self.batch = batch
+        try:
+            yield
+            self.settle()
+        finally:
+            self.batch, self._waiting = None, []
+
+    def call_later(self, call: Call, verify: Verify | None) -> None:
+        """Add a call to the batch, with any function that is to judge its answer."""
+        assert self.batch
+        self._waiting.append(self.batch.waiting(call, None, verify))
+
+    @property
+    def _is_batching(self) -> bool:
+        # A stand-in or a callback makes its calls while student code waits.
+        return self.batch is not None and not self.connection.is_answering
 
     def call(
         self, calls: list[Call], measure: Measure = "answer", captures: bool = False
@@ -197,29 +227,37 @@ class Session:
         """Make declared calls, or measured ones, in one request, and return their answers."""
         if calls and calls[0].subject is None:
             self._require(calls[0].owner)
+        if calls and self.batch and self._is_batching:
+            if measure != "answer" or captures:
+                self.settle()
+            elif all(map(can_wait, calls)):
+                self._waiting += map(self.batch.waiting, calls)
+                return Answers([None] * len(calls), "")
         times = self.settings.times
         if times.timed_out and len(members_of(calls)) > 1 and times.has_timed_out(calls[0].owner):
             # A worker that dies cannot say at which call, so from now on they go one by one.
             return Answers([self.call([call], measure).values[0] for call in calls], "")
         connection = self.connection
         waiting, self._waiting = self._waiting, []
-        together = [call for _, call in waiting] + calls
+        together = [entry.call for entry in waiting] + calls
         exchange = self._send(together, measure, captures)
         results = exchange.results
-        for (handle, _), number in zip(waiting, results.values, strict=False):
-            if type(number) is int:
-                connection.handles.adopt(handle, number)
+        for entry, number in zip(waiting, results.values, strict=False):
+            if entry.handle is not None and type(number) is int:
+                connection.handles.adopt(entry.handle, number)
         made = together[len(waiting) : len(results.values) + 1]
         given = list(map(as_given, made)) if exchange.has_changes else None
-        problem = self._read(exchange, together, first=len(waiting))
+        problem = self._read(exchange, together)
         if given:
             made = list(map(with_changes, given, made))
-        values = exchange.values
+        values = exchange.values[len(waiting) :]
         made = made[: len(values) + 1]
         if len(made) == len(values) == 1 and isinstance(values[0], Handle):
             made = [made[0].replace(result=link_of(values[0]))]
             self._note_origin(made[0])
         self.log.add(made)
+        if self.batch:
+            self.batch.verify(waiting, exchange.values)
         if problem:
             if unmade := together[len(results.values) : len(waiting)]:
                 self.log.replace_unmade({call.subject for call in unmade}, unmade[0])
@@ -270,7 +308,7 @@ class Session:
             exchange = self.read_ahead.next_item(call, self.connection, send)
         else:
             exchange = self._send([call], "answer", captures=False)
-        problem = self._read(exchange, [call], first=0)
+        problem = self._read(exchange, [call])
         value = None if problem else undeclared.answer_of(call, exchange)
         if exchange.has_changes:
             given = with_changes(given, call)
@@ -325,9 +363,9 @@ class Session:
             self.settings.times.record_returns(members)
         return exchange
 
-    def _read(self, exchange: Exchange, calls: list[Call], first: int) -> Problem | None:
-        """Decode the answers from `first` on, and return whatever has gone wrong."""
-        unreadable = self.connection.read(exchange, calls, first)
+    def _read(self, exchange: Exchange, calls: list[Call]) -> Problem | None:
+        """Decode the answers, and return whatever has gone wrong."""
+        unreadable = self.connection.read(exchange, calls)
         if problem := exchange.results.problem or unreadable:
             return problem
         if len(exchange.results.values) != len(calls):

@@ -1,0 +1,1 @@
+"""Reads and answers the prompts of a program, whatever their wording."""

@@ -1,0 +1,213 @@
+"""Comparing with a model through an observer, and the shapes that an object must keep."""
+
+import pytest
+
+from tests.own import by_id, grade_all, run_example, write_assignment
+
+DECLARED = """\
+from grader.api import Assignment, Required
+
+class Node(Required, kind="helper"): ...
+
+class Line(Required):
+    def __init__(self, first: int) -> None: ...
+    def add(self, item: int) -> None: ...
+    def turn(self) -> None: ...
+    def front(self) -> int: ...
+    def items(self) -> list[int]: ...
+
+ASSIGNMENT = Assignment(classes=(Line, Node))
+"""
+CHECKS = """\
+from functools import partial
+from hypothesis import strategies as st
+from grader.api import *
+from . import Line, Node
+
+class Model:
+    def __init__(self, first): self.items = [first]
+    def add(self, item): self.items.append(item)
+    def turn(self): self.items.append(self.items.pop(0))
+    def front(self): return self.items[0]
+
+class Items(Observer):
+    def __init__(self, line):
+        super().__init__(line.items, "items", criterion="items")
+        self.line = line
+
+    def stored(self):
+        held, length = stored(self.line), 1 + sum(step[0] == "add" for step in self.history)
+        readings = [read(held, length) for read in sequence_readers(held, length)]
+        return readings[0] if readings else None
+
+def new(first):
+    line = Line(first)
+    return line, Items(line)
+
+STEPS = call_sequences(add=[st.integers(2, 9)], turn=[], front=[])
+ALWAYS = [[("add", 2), ("add", 3), (4, "turn"), ("front",), ("add", 4)]]
+
+def like_the_model(steps):
+    line, items = new(1)
+    expect_like_model(line, Model(1), steps, observe=items)
+
+@criterion("new", about=["__init__"])
+def test_new():
+    expect_unshared_state(new, [(1,), (5,)], [("add", 2), ("turn",)])
+    new(7)[1].expect([7], "A new line holds its first item.")
+
+@criterion("items", about=["items"])
+@for_all(st.integers(1, 9), examples=3, batched=True)
+def test_items(first):
+    def verify(answer):
+        assert answer is not None
+    check_answer(Line(first).items, verify)
+
+@criterion("add", about=["add"])
+@for_all(STEPS, always=ALWAYS, examples=6, batched=True)
+def test_add(steps): like_the_model(steps)
+
+@criterion("turn", about=["turn"])
+@for_all(STEPS, always=ALWAYS, examples=6, batched=True)
+def test_turn(steps): like_the_model(steps)
+
+@criterion("front", about=["front"])
+@for_all(STEPS, always=ALWAYS, examples=6, batched=True)
+def test_front(steps): like_the_model(steps)
+
+@criterion("links")
+def test_links():
+    line = Line(1)
+    call_in_turn([partial(line.add, 2), partial(line.add, 3)])
+    nodes = [value for value in stored(line).reachable() if value.is_a(Node)]
+    expect_doubly_linked(nodes, circular=True)
+
+@criterion("work")
+def test_work():
+    def rounds(size):
+        line = Line(1)
+        call_in_turn([(partial(line.add, 2), size)])
+        for stride in (0, size // 2):
+            call_in_turn([(line.turn, stride)])
+            yield [line.front, line.turn]
+    expect_steady_work(rounds)
+"""
+RIGHT = """\
+class Node:
+    def __init__(self, value):
+        self.value, self.after, self.before = value, self, self
+
+class Line:
+    def __init__(self, first):
+        self.head = Node(first)
+    def add(self, item):
+        node, last = Node(item), self.head.before
+        node.after, node.before = self.head, last
+        last.after = node
+        self.head.before = node
+    def turn(self):
+        self.head = self.head.after
+    def front(self):
+        return self.head.value
+    def items(self):
+        found, node = [self.head.value], self.head.after
+        while node is not self.head:
+            found.append(node.value)
+            node = node.after
+        return found
+"""
+# The edits, and the criteria that they must cost, with words from each one's message.
+FAULTS = {
+    "none": ({}, {}),
+    "a step": (
+        {"self.head = self.head.after": "self.head = self.head.before"},
+        {"turn": "Line.turn gave the wrong items, starting from [1, "},
+    ),
+    "the start": ({"Node(first)": "Node(first + 10)"}, {"new": "A new line holds its first item."}),
+    "the start and a step": (
+        {"Node(first)": "Node(first + 10)", "Node(item)": "Node(item + 1)"},
+        {"new": "A new line", "add": "Line.add gave the wrong items, starting from [11]."},
+    ),
+    "an answer": (
+        {"return self.head.value": "return self.head.before.value"},
+        {"front": "Line.front gave the wrong answer for the items [1, "},
+    ),
+    "a query that changes the state": (
+        {"return self.head.value": "self.turn(); return self.head.before.value"},
+        {"front": "Line.front should not change the items, but it did."},
+    ),
+    "the observer's own method": (
+        {"return found": "return found[:3]"},
+        {"items": "Line.items does not show the items that the object holds."},
+    ),
+    "shared state": (
+        {
+            "self.head = Node(first)": "Line.head = Node(first)",
+            "self.head = self": "Line.head = self",
+        },
+        {"new": "Using one Line changes another."},
+    ),
+    "a stale link": (
+        {"node.after, node.before = self.head, last": "node.after = self.head"},
+        {"links": "The links disagree: after leads from node 1 to node 2", "add": "wrong items"},
+    ),
+    "work that grows": (
+        {"return self.head.value": "return self.items()[0]"},
+        {"work": "The work of Line.front grows with the size."},
+    ),
+}
+
+
+def edited(edits):
+    code = RIGHT
+    for old, new in edits.items():
+        assert old in code
+        code = code.replace(old, new)
+    return {"line.py": code}
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lines")
+    write_assignment(folder, DECLARED, CHECKS)
+    graded = grade_all(folder, *(edited(edits) for edits, _ in FAULTS.values()))
+    return dict(zip(FAULTS, map(by_id, graded), strict=True))
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_costs_the_criterion_of_its_own_method(results, fault):
+    lost = {name: found for name, found in results[fault].items() if found.status != "passed"}
+    _, expected = FAULTS[fault]
+    assert lost.keys() == expected.keys(), [found.message for found in lost.values()]
+    for name, words in expected.items():
+        assert words in lost[name].message
+
+
+@pytest.mark.parametrize("fault", ["a step", "shared state", "an answer"])
+def test_the_example_shows_what_was_seen(results, fault, tmp_path):
+    edits, (name,) = FAULTS[fault]
+    failed = results[fault][name]
+    printed = run_example(failed, edited(edits), tmp_path)
+    assert printed.splitlines()[-1] == failed.evidence.seen
+
+
+def test_an_exception_of_one_example_is_not_taken_for_that_of_the_next(tmp_path):
+    checks = """\
+        import pytest
+        from hypothesis import strategies as st
+        from grader.api import *
+        from . import Line
+
+        @criterion("one")
+        @for_all(st.just("refuse"), always=["turn", "refuse"], examples=1, batched=True)
+        def test_it(what):
+            if what == "turn":
+                with pytest.raises(ValueError):
+                    Line(1).turn()
+            else:
+                with pytest.raises(ValueError):
+                    Line(1).front()
+        """
+    write_assignment(tmp_path, DECLARED, checks)
+    (result,) = grade_all(tmp_path, edited({"self.head = self.head.after": "raise ValueError"}))
+    assert "Line.front should have refused this." in by_id(result)["one"].message
