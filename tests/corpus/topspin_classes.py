@@ -119,7 +119,7 @@ FAULTY = [
         swap(ARRAY, "self._pieces = list", "self._pieces[:] = list"),
         below(ARRAY, "_pieces = []", indent="    "),
         loses="array.constructor",
-        says="Two puzzles disturb each other",
+        says="Using one ArrayTopSpin changes another",
     ),
     case(
         "display_ignores_the_front",
@@ -160,7 +160,24 @@ FAULTY = [
         swap(ARRAY, "self._front = self._slot(1)", "self._front = self._slot(-1 )"),
         swap(ARRAY, "self._front = self._slot(-1)", "self._front = self._slot(1)"),
         loses="array.shift",
-        says="Are the two directions swapped?",
+        says="Left and right are swapped.",
+    ),
+    case(
+        "both_shifts_go_left",
+        "topspin",
+        swap(ARRAY, "self._front = self._slot(-1)", "self._front = self._slot(1)"),
+        loses="array.shift",
+        says="Both directions move the pieces to the left.",
+    ),
+    case(
+        "no_move_moves_the_pieces",
+        "topspin",
+        *(
+            body_of(ARRAY, move, "self._moved = True")
+            for move in ("shift_left", "shift_right", "spin")
+        ),
+        loses="array.shift array.spin array.efficiency",
+        says="no move works",
     ),
     case(
         "shift_never_wraps",
@@ -172,7 +189,7 @@ FAULTY = [
             "n = self.__nums[self.__front] and self.__nums[(self.__front + i) % self.__size]",
         ),
         loses="array.shift",
-        says="left a board that cannot be shown",
+        says="shiftLeft, the board cannot be shown",
     ),
     case(
         "spin_stops_at_the_end_of_storage",
@@ -225,7 +242,7 @@ FAULTY = [
             "answer = in_order(self._from_front())\nself.shift_left()\nreturn answer",
         ),
         loses="linked.solved",
-        says="changed it",
+        says="should not change the board",
     ),
     case(
         "array_is_a_dict",
@@ -245,7 +262,7 @@ FAULTY = [
         swap("doubly_linked_node.py", "        self.after.before = self.before\n", ""),
         loses="linked.structure",
         may_lose="linked.spin linked.shift",
-        says="That is a stale link",
+        says="also point that other node back",
     ),
     case(
         "shift_pops_the_first",

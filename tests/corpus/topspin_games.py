@@ -13,7 +13,30 @@ def asking(prompt, left, right):
     )
 
 
+SIDE_BY_SIDE = (
+    swap(GAME, "return ArrayTopSpin(", "return Both("),
+    swap(
+        GAME,
+        "def main(",
+        """class Both:
+    def __init__(self, *sizes):
+        from ll_top_spin import LLTopSpin
+
+        self.puzzles = ArrayTopSpin(*sizes), LLTopSpin(*sizes)
+
+    def __getattr__(self, name):
+        return lambda: all([getattr(puzzle, name)() for puzzle in self.puzzles])
+
+    def __str__(self):
+        return "\\n".join(map(str, self.puzzles))
+
+
+def main(""",
+    ),
+)
+
 RIGHT = [
+    case("plays_both_classes", "topspin", *SIDE_BY_SIDE),
     case("one_is_right", "topspin", *asking("Direction: 1 = right, 2 = left\n> ", "2", "1")),
     case(
         "in_spanish",
@@ -167,6 +190,37 @@ FAULTY = [
         "topspin",
         swap(GAME, "is_solved():", "is_solved:"),
         loses="game.win",
+    ),
+    case(
+        "congratulates_after_every_turn_and_scrambles_short",
+        "topspin",
+        swap(GAME, "is_solved():", "is_solved:"),
+        swap(GAME, "random.randint", "random.randrange"),
+        loses="game.win game.scramble",
+        says="congratulated the player, but the board",
+    ),
+    case(
+        "congratulates_after_every_turn_on_a_class_that_cannot_spin",
+        "topspin",
+        swap(GAME, "is_solved():", "is_solved:"),
+        swap(ARRAY, "range(self._spin_size // 2)", "range(self._spin_size)"),
+        loses="game.win array.spin",
+        says="congratulated the player, but the board",
+    ),
+    case(
+        "plays_both_classes_with_left_and_right_swapped",
+        "topspin",
+        *SIDE_BY_SIDE,
+        swap(GAME, 'direction == "L"', 'direction == "R"'),
+        loses="game.shift",
+        says="Left and right are swapped.",
+    ),
+    case(
+        "always_shifts_left",
+        "topspin",
+        swap(GAME, 'direction == "L"', 'direction == "l" or "L"'),
+        loses="game.shift",
+        says="Both directions move the pieces to the left.",
     ),
 ]
 

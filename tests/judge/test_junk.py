@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from grader.api import Screen
 from grader.assignments.jigsaw import grid_text
 from grader.assignments.jigsaw.strategies import cuts
-from grader.assignments.topspin import boards, directions, questions
+from grader.assignments.topspin import boards
+from grader.assignments.topspin.prompts import SETUP, SHIFT
+from grader.checks.prompts.questions import ranked_answers
 from grader.contract.kinds import BY_NAME, CannotCross, TooLarge
 from grader.contract.messages import Results
 from grader.contract.values import JUDGE, WORKER, Codec, Garbled
@@ -140,8 +142,10 @@ def test_grids_among_junk(before, after, cut):
 def test_prompts(before, screen):
     before, screen = Screen(before), Screen(screen)
     assert isinstance(screen.asks_again(before), bool)
-    for answer in directions.shift_answers(screen, ()) + questions.setup_answers(screen, ()):
-        assert "\n" not in answer.line.format(size=1, spin_size=1, moves=1, count=1, way="l")
+    values = {"size": 1, "spin_size": 1, "moves": 1, "count": 1, "way": "left"}
+    for asks in (SETUP.asks, SHIFT.asks):
+        for answer in ranked_answers(asks, [], screen, screen.answers_to_aside()):
+            assert "\n" not in answer.filled_in(asks, values)
 
 
 @given(st.binary())

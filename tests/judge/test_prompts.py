@@ -3,8 +3,8 @@
 import pytest
 
 from grader.api import Screen
-from grader.assignments.topspin.directions import shift_answers
-from grader.assignments.topspin.questions import CHOICES, COUNT, Answer
+from grader.assignments.topspin.prompts import MENU, SETUP, SHIFT
+from grader.checks.prompts.questions import Answer, ranked_answers
 
 
 @pytest.mark.parametrize(
@@ -33,8 +33,24 @@ from grader.assignments.topspin.questions import CHOICES, COUNT, Answer
     ],
 )
 def test_the_keys_for_left_and_right_are_read_from_the_prompt(prompt, left, right):
-    likeliest = shift_answers(Screen(prompt), (Answer(COUNT),))[0]
-    assert (likeliest.sides, likeliest.is_sure) == ((left, right), True)
+    likeliest = ranked_answers(SHIFT.asks, [Answer("{count}")], Screen(prompt), [])[0]
+    assert (likeliest.keys, likeliest.is_sure) == ((left, right), True)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "asked"),
+    [
+        ("Size of the TopSpin puzzle: ", "size"),
+        ("Size of the Top Spin puzzle: ", "size"),
+        ("Spin size: ", "spin_size"),
+        ("How many pieces does a spin reverse? ", "spin_size"),
+        ("Enter the size and the spin size: ", "size"),
+        ("How many random spins? ", "moves"),
+    ],
+)
+def test_a_question_is_recognised_though_it_names_other_things(prompt, asked):
+    likeliest = ranked_answers(SETUP.asks, [], Screen(prompt), [])[0]
+    assert (likeliest.fields, likeliest.is_sure) == ([asked], True)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +65,9 @@ def test_the_keys_for_left_and_right_are_read_from_the_prompt(prompt, left, righ
     ],
 )
 def test_a_menu_is_read(menu, keys):
-    assert Screen("| 1 2 | 3 4\n" + menu).keys_for(*CHOICES) == list(keys)
+    assert "".join(MENU.keys_on("| 1 2 | 3 4\n" + menu).values()) == keys
+    assert MENU.is_on(menu)
+    assert MENU.is_numbered_on(menu) == (keys == "123")
 
 
 @pytest.mark.parametrize(

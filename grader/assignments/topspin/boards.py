@@ -3,17 +3,14 @@
 import re
 from functools import lru_cache
 
-from grader.api import (
-    Screen,
-)
+from grader.api import Screen
 
 Board = list[int]
 
 HANDOUT_SIZES = (20, 4)
 _LARGEST_FRAMED = 99
+_LONGEST_USUAL = 5000
 _NUMBER = re.compile(r"[0-9]{1,9}")
-# A table for bytes.translate, which turns everything but a digit into a blank.
-_KEEP_DIGITS = bytes(byte if byte in b"0123456789" else ord(" ") for byte in range(256))
 _BAR = re.compile(r"[|│┃║]")
 
 
@@ -23,6 +20,11 @@ def numbers_in(text: str) -> list[int]:
 
 def read_board(text: str, size: int) -> Board:
     """Return the pieces in a puzzle's text, however it is laid out."""
+    # Both classes, and most students, print the same texts.
+    return list(_read_usual(text, size)) if len(text) < _LONGEST_USUAL else _read(text, size)
+
+
+def _read(text: str, size: int) -> Board:
     text = Screen(text)
     numbers = numbers_in(text)
     if len(numbers) <= size:
@@ -34,22 +36,7 @@ def read_board(text: str, size: int) -> Board:
     return last_board_on(text, size) or numbers
 
 
-@lru_cache(maxsize=1024)
-def _word_of(piece: int) -> bytes:
-    return b"%d" % piece
-
-
-def words_of(board: Board) -> list[bytes]:
-    """Return each piece's digits as bytes, the form that `reads_as` compares."""
-    return list(map(_word_of, board))
-
-
-def reads_as(text: str, words: list[bytes]) -> bool:
-    """Return whether the text shows the board with these words."""
-    # The usual text has no other number in it, and this test of it is fast.
-    if text.encode(errors="replace").translate(_KEEP_DIGITS).split() == words:
-        return True
-    return words_of(read_board(text, len(words))) == words
+_read_usual = lru_cache(maxsize=2048)(_read)
 
 
 def last_board_on(screen: str, size: int) -> Board | None:
@@ -85,12 +72,9 @@ def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
     if (read := read_board(text, len(board))) != board:
         if "".join(map(str, read)) == "".join(map(str, board)):
             return "Some of the numbers run together, with no blank between them."
+        if not read:
+            return "The text shows no pieces."
         return "The text does not show the pieces in their order, starting at the window."
-    return frame_fault(text, board, spin_size)
-
-
-def frame_fault(text: str, board: Board, spin_size: int) -> str | None:
-    """Return what is wrong with the frame of a text that shows the right pieces, or None."""
     if len(board) > _LARGEST_FRAMED:
         return None
     lines = [line.rstrip() for line in Screen(text).rstrip().lstrip("\n").split("\n")]

@@ -3,7 +3,6 @@
 import pytest
 
 from .classes import IMPLEMENTATIONS
-from .player import Player
 from .puzzle import Subject
 
 
@@ -16,8 +15,3 @@ def subjects() -> dict[str, Subject]:
 def subject(request: pytest.FixtureRequest, subjects: dict[str, Subject]) -> Subject:
     """Return each of the two implementations in turn."""
     return subjects[request.param]
-
-
-@pytest.fixture(scope="session")
-def player() -> Player:
-    return Player()

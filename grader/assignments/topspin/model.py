@@ -1,12 +1,14 @@
 """The rules of TopSpin on plain lists: slow, and obviously right."""
 
+from collections import deque
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from .boards import Board, draw
 
-LEFT, RIGHT, SPIN = "shift_left", "shift_right", "spin"
-OPERATIONS = (LEFT, RIGHT, SPIN, "is_solved")
+LEFT, RIGHT, SPIN = MOVES = "shift_left", "shift_right", "spin"
+OPERATIONS = (*MOVES, "is_solved")
+OPPOSITE = {LEFT: RIGHT, RIGHT: LEFT, SPIN: SPIN}
 
 
 @dataclass(frozen=True)
@@ -17,24 +19,34 @@ class Policies:
 class Step(NamedTuple):
     """One move, made some number of times."""
 
+    times: int
     move: str
-    times: int = 1
 
     @property
     def side(self) -> str:
         return self.move.removeprefix("shift_")
 
 
+def left(places: int = 1) -> Step:
+    return Step(places, LEFT)
+
+
+def right(places: int = 1) -> Step:
+    return Step(places, RIGHT)
+
+
+def spin(times: int = 1) -> Step:
+    return Step(times, SPIN)
+
+
 def new_board(size: int) -> Board:
     return list(range(1, size + 1))
 
 
-def after(board: Board, step: Step, spin_size: int) -> Board:
+def after(board: Board, step: Step, spin_size: int = 0) -> Board:
     """Return the board that results from making the step."""
     if step.move == SPIN:
-        if step.times % 2 == 0:
-            return board
-        return board[:spin_size][::-1] + board[spin_size:]
+        return board[:spin_size][::-1] + board[spin_size:] if step.times % 2 else board
     places = (step.times if step.move == LEFT else -step.times) % max(len(board), 1)
     return board[places:] + board[:places]
 
@@ -54,7 +66,7 @@ class InvalidTopSpinException(Exception):
 
 
 class Ring:
-    """A correct puzzle, used as the stand-in for either implementation."""
+    """A correct puzzle: the model, and the stand-in for either implementation."""
 
     def __init__(self, size: int, spin_size: int, *_students_own: object) -> None:
         if size < 1 or spin_size > size:
@@ -62,17 +74,25 @@ class Ring:
         if size > 100_000:
             raise ValueError("the stand-in holds up to 100,000 pieces")
         self.board = new_board(size)
-        self.spin_size = spin_size
+        self.size, self.spin_size = size, spin_size
         self.any_rotation = False
 
+    @property
+    def board(self) -> Board:
+        return list(self._pieces)
+
+    @board.setter
+    def board(self, board: Board) -> None:
+        self._pieces = deque(board)
+
     def shift_left(self, times: int = 1) -> None:
-        self.board = after(self.board, Step(LEFT, times), self.spin_size)
+        self._pieces.rotate(-times)
 
     def shift_right(self, times: int = 1) -> None:
-        self.board = after(self.board, Step(RIGHT, times), self.spin_size)
+        self._pieces.rotate(times)
 
     def spin(self) -> None:
-        self.board = after(self.board, Step(SPIN), self.spin_size)
+        self.board = after(self.board, spin(), self.spin_size)
 
     def is_solved(self) -> bool:
         return is_solved(self.board, self.any_rotation)
@@ -86,5 +106,5 @@ class MixedRing(Ring):
 
     def __init__(self, size: int, spin_size: int, *_students_own: object) -> None:
         super().__init__(size, spin_size)
-        for step in (Step(SPIN), Step(LEFT, 2), Step(SPIN), Step(LEFT, 1), Step(SPIN)):
+        for step in (spin(), left(2), spin(), left(), spin()):
             self.board = after(self.board, step, spin_size)

@@ -1,26 +1,22 @@
 """Checks of the interface, the exception and the constructors."""
 
-import pytest
-
 from grader.api import (
     Blocked,
     Failure,
     criterion,
     describe,
+    expect_unshared_state,
     for_all,
     is_written,
     raises,
-    restart,
     unrecorded,
     wording,
 )
 
-from .boards import Board, spaced
 from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
-from .fast_path import match_model, match_model_together
-from .model import LEFT, OPERATIONS, RIGHT, SPIN, Step, new_board
-from .puzzle import Puzzle, Subject
-from .strategies import BOUNDARY_SIZES, Play, sizes
+from .model import OPERATIONS, left, new_board, right, spin
+from .puzzle import Subject
+from .strategies import BOUNDARY_SIZES, sizes
 
 JAVA_NAMES = dict(zip(OPERATIONS, ("shiftLeft", "shiftRight", "spin", "isSolved"), strict=True))
 IMPOSSIBLE_SIZES = [
@@ -79,61 +75,18 @@ def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
 
 
 @criterion("topspin.{subject}.constructor", about=["__init__"])
-@pytest.mark.parametrize("other_sizes", [(5, 3), (7, 4), (4, 2)])
-def test_two_puzzles_share_no_state(subject: Subject, other_sizes: tuple[int, int]) -> None:
-    """Two puzzles used together go through the same boards as each does alone."""
-    shapes = [(5, 3), other_sizes]
-    steps = [Step(SPIN), Step(LEFT), Step(SPIN), Step(RIGHT, 3)]
-    if subject.reader.trusts_text and match_model_together(subject, shapes, steps):
-        return
-    alone = []
-    for shape in shapes:
-        restart()
-        puzzle = Puzzle(subject, *shape)
-        alone.append([puzzle.board, *(puzzle.after_step(step) for step in steps)])
-
-    def expect_as_alone(seen: Board, expected: Board) -> None:
-        if seen != expected:
-            raise Failure("", expected=spaced(expected), seen=spaced(seen))
-
-    restart()
-    try:
-        first = Puzzle(subject, *shapes[0])
-        first.after_step(steps[0])
-        second = Puzzle(subject, *shapes[1], alone=False)
-        expect_as_alone(second.board, alone[1][0])
-        for turn in range(1, len(steps)):
-            expect_as_alone(first.read(), alone[0][turn])
-            expect_as_alone(first.after_step(steps[turn]), alone[0][turn + 1])
-            expect_as_alone(second.after_step(steps[turn - 1]), alone[1][turn])
-    except Failure as failure:
-        failure.summary = f"Two puzzles disturb each other. {failure.summary}".strip()
-        failure.hint = wording(
-            "Is some of the state kept in the class, or in a global, and not in self?",
-            java="Is one of the fields static?",
-        )
-        failure.at = subject.method("__init__")
-        raise
+def test_two_puzzles_share_no_state(subject: Subject) -> None:
+    shapes = [(5, 3), (5, 3), (7, 4), (4, 2)]
+    expect_unshared_state(subject.new, shapes, [spin(), left(), spin(), right(3)])
 
 
 @criterion("topspin.{subject}.constructor", about=["__init__"])
-@for_all(
-    lambda st: sizes(st).map(lambda shape: Play(shape[0], shape[1], [])),
-    always=[Play(*shape, []) for shape in BOUNDARY_SIZES],
-    examples=10,
-    rehearsal=match_model,
-)
-def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, play: Play) -> None:
-    if not (subject.reader.trusts_text or subject.reader.read_stored):
-        subject.declared(play.size, play.spin_size)
+@for_all(sizes, always=BOUNDARY_SIZES, examples=10, batched=True)
+def test_a_new_puzzle_holds_its_pieces_in_order(subject: Subject, shape: tuple[int, int]) -> None:
+    _, board = subject.new(*shape)
+    if not (subject.trusts_text or subject.reader):
         raise Blocked("The pieces can be read neither from the text nor from the object.")
-    puzzle = Puzzle(subject, play.size, play.spin_size)
-    if puzzle.board != new_board(puzzle.size):
-        raise Failure(
-            "A new puzzle should hold the pieces from 1 to its size, in order.",
-            expected=spaced(new_board(puzzle.size)),
-            seen=spaced(puzzle.board),
-        )
+    board.expect(new_board(shape[0]), "A new puzzle should hold the pieces 1 to size, in order.")
 
 
 @criterion("topspin.{subject}.constructor", leans_on=[InvalidTopSpinException])

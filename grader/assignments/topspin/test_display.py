@@ -1,19 +1,20 @@
-"""The check of a puzzle's text."""
+"""Checks of a puzzle's text."""
 
-from contextlib import nullcontext
+from functools import partial
 
 from grader.api import (
     Failure,
     Inconclusive,
+    check_answer,
     criterion,
+    expect_like_model,
     for_all,
     unrecorded,
 )
 
-from .boards import HANDOUT_SIZES, draw, frame_fault, layout_fault
-from .fast_path import Observation, match_model
-from .model import LEFT, RIGHT, SPIN, Step, new_board
-from .puzzle import Puzzle, Subject
+from .boards import HANDOUT_SIZES, Board, draw, layout_fault
+from .model import LEFT, RIGHT, Ring, left, spin
+from .puzzle import Subject
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
 
 # Small boards first, then every piece in every place at the handout's size.
@@ -21,7 +22,7 @@ PLAYS = [
     *(Play(size, spin_size, []) for size, spin_size in BOUNDARY_SIZES),
     lap(4, 2, LEFT, spinning=False),
     lap(4, 3, RIGHT),
-    Play(3, 3, [Step(SPIN), Step(LEFT)]),
+    Play(3, 3, [spin(), left()]),
     lap(12, 3, RIGHT, spinning=False),
     lap(*HANDOUT_SIZES, LEFT, spinning=False),
     long_way(*HANDOUT_SIZES, RIGHT),
@@ -29,41 +30,34 @@ PLAYS = [
 ]
 
 
-def are_laid_out(subject: Subject, plays: list[Play]) -> list[bool]:
-    def has_right_frame(seen: Observation) -> bool:
-        return not frame_fault(seen.text, seen.board, seen.spin_size)
+@criterion("topspin.{subject}.display", about=["__str__"])
+@for_all(plays, always=PLAYS, examples=6, batched=True)
+def test_the_text_shows_the_board(subject: Subject, play: Play) -> None:
+    puzzle, board = subject.new(play.size, play.spin_size)
+    ring = Ring(play.size, play.spin_size)
+    for steps in ([], *([step] for step in play.steps)):
+        if subject.trusts_text or subject.reader:
+            expect_like_model(puzzle, ring, steps, observe=board)
+        if len(ring.board) < play.spin_size:
+            raise Inconclusive("the puzzle has too few pieces to fill its window.")
+        with unrecorded():
+            check_answer(
+                puzzle.__str__, partial(expect_layout, subject, ring.board, play.spin_size)
+            )
 
-    return match_model(subject, plays, extra_check=has_right_frame)
+
+def expect_layout(subject: Subject, board: Board, spin_size: int, text: str) -> None:
+    if fault := layout_fault(text, board, spin_size):
+        raise Failure(
+            fault, expected=draw(board, spin_size), seen=text, at=subject.declared.__str__
+        )
 
 
 @criterion("topspin.{subject}.display", about=["__str__"])
-@for_all(plays, always=PLAYS, examples=6, rehearsal=are_laid_out)
-def test_the_text_shows_the_board_and_asking_changes_nothing(subject: Subject, play: Play) -> None:
-    if not (subject.reader.trusts_text or subject.reader.read_stored):
-        text = str(subject.declared(play.size, play.spin_size))
-        expected = draw(new_board(play.size), play.spin_size)
-        raise Failure(
-            "The text shows no pieces.", expected=expected, seen=text, at=subject.method("__str__")
-        )
-    puzzle = Puzzle(subject, play.size, play.spin_size)
-    text = expect_layout(puzzle)
-    if (again := str(puzzle.handle)) != text:
-        summary = "Asking for the text twice gave two different answers."
-        raise Failure(summary, expected=text, seen=again, at=subject.method("__str__"))
-    for step in play.steps:
-        puzzle.play([step])
-        expect_layout(puzzle)
-
-
-def expect_layout(puzzle: Puzzle) -> str:
-    """Check the layout of the puzzle's text, and return the text."""
-    board, spin_size = puzzle.board, puzzle.spin_size
-    if len(board) < spin_size:
-        raise Inconclusive("the puzzle has too few pieces to fill its window.")
-    # If the board was read from its text, the student's example already has that call.
-    with unrecorded() if puzzle.subject.reader.trusts_text else nullcontext():
-        text = str(puzzle.handle)
-    if fault := layout_fault(text, board, spin_size):
-        display = puzzle.subject.method("__str__")
-        raise Failure(fault, expected=draw(board, spin_size), seen=text, at=display)
-    return text
+def test_asking_for_the_text_changes_nothing(subject: Subject) -> None:
+    for sizes in ((3, 2), HANDOUT_SIZES):
+        puzzle = subject.declared(*sizes)
+        first, second = str(puzzle), str(puzzle)
+        if second != first:
+            summary = "Asking for the text twice gave two different answers."
+            raise Failure(summary, expected=first, seen=second, at=subject.declared.__str__)

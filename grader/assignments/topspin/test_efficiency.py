@@ -1,78 +1,67 @@
 """The check that a move takes no more work on a large puzzle than on a small one."""
 
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from grader.api import (
     CallFailed,
-    Failure,
     Inconclusive,
     at_fault,
     call_in_turn,
     criterion,
-    describe,
+    expect_steady_work,
+    has_lost,
     restart,
 )
 
-from .model import LEFT, RIGHT, SPIN
+from .model import MOVES, SPIN
 from .puzzle import Subject
 
-SMALL = 20
+SMALL, SPIN_SIZE = 20, 5
 # A constructor that recurses may not reach the first of these, and is not wrong for that.
 LARGE_SIZES = (2000, 300)
-SPIN_SIZE = 5
-# Numbers past 256 take memory, and a cheap path may be skipped at one size. Copying 300 slots
-# costs more than both together.
-NOISE = 100
 
 
 @criterion("topspin.{subject}.efficiency")
 def test_the_work_of_a_move_does_not_grow_with_the_size(subject: Subject) -> None:
-    written = describe(subject.declared)
-    moves = [
-        move for move in (LEFT, RIGHT, SPIN) if (found := written.method(move)) and not found.stub
-    ]
-    small = most_work(subject, SMALL, moves)
-    for size in LARGE_SIZES:
-        if large := most_work(subject, size, moves):
-            break
-    counted = [move for move in moves if move in small and move in large]
-    if not counted:
+    moves = [move for move in MOVES if moves_the_pieces(subject, move)]
+    # A broken move gets a puzzle to itself, so that it spoils no other count.
+    broken = [move for move in moves if at_fault(getattr(subject.declared, move))]
+    groups = [[move for move in moves if move not in broken], *([move] for move in broken)]
+    were_counted = [count_work_of(subject, group) for group in groups if group]
+    if not any(were_counted):
         raise Inconclusive("no move works.")
-    if any(grows(small[move], large[move]) for move in counted):
-        # A list that is only appended to, such as a history, grows in rare jumps. Count again.
-        large = most_work(subject, size, moves, rounds=2)
+
+
+def moves_the_pieces(subject: Subject, move: str) -> bool:
+    if not has_lost(f"topspin.{subject.name}.{'spin' if move == SPIN else 'shift'}"):
+        return True
     restart()
-    for move in counted:
-        if grows(small[move], large.get(move, 0)):
-            raise Failure(
-                f"The work of one {move.replace('_', ' ')} grows with the size of the puzzle.",
-                expected=f"about as many steps at size {size:,} as at size {SMALL}",
-                seen=f"{small[move]:,} steps at size {SMALL}, and {large[move]:,} at size {size:,}",
-                at=subject.method(move),
-            )
+    with suppress(CallFailed, Inconclusive):
+        puzzle, board = subject.new(SMALL, SPIN_SIZE)
+        before = board()
+        getattr(puzzle, move)()
+        return bool(board() != before)
+    return False
 
 
-def grows(small: int, large: int) -> bool:
-    return large > 1.5 * small + NOISE
-
-
-def most_work(subject: Subject, size: int, moves: list[str], rounds: int = 1) -> dict[str, int]:
-    """Return the most work of each move, over the start, the middle and the end of the storage."""
-    work: dict[str, int] = {}
-    # A move that is known to be broken gets a puzzle to itself, so that it spoils no other count.
-    working = [move for move in moves if not at_fault(subject.method(move))]
-    for group in (working, *([move] for move in moves if move not in working)):
-        restart(counting=True)
+def count_work_of(subject: Subject, moves: list[str]) -> bool:
+    """Expect steady work of the moves. Return whether it could be counted."""
+    for large in LARGE_SIZES:
         with suppress(CallFailed):
-            puzzle = subject.declared(size, SPIN_SIZE)
-            travel = next((move for move in group if move != SPIN), None)
-            for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
-                if travel:
-                    call_in_turn([(getattr(puzzle, travel), stride)])
-                # These end where they began, so every round makes the same moves.
-                cycle = [*reversed(group), *group]
-                calls = [getattr(puzzle, move) for move in cycle]
-                counts = [call_in_turn(calls, counting=True) for _ in range(rounds)]
-                for move, *steps in zip(cycle, *counts, strict=True):
-                    work[move] = max(work.get(move, 0), min(steps))
-    return work
+            expect_steady_work(partial(round_the_ring, subject, moves), sizes=(SMALL, large))
+            return True
+    return False
+
+
+def round_the_ring(
+    subject: Subject, moves: list[str], size: int
+) -> Iterator[list[Callable[[], None]]]:
+    """Yield moves that undo each other, at the start, the middle and the end of the storage."""
+    puzzle = subject.declared(size, SPIN_SIZE)
+    calls = [getattr(puzzle, move) for move in moves]
+    for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
+        if moves[0] != SPIN:
+            call_in_turn([(calls[0], stride)])
+        yield [*reversed(calls), *calls]

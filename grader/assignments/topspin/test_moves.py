@@ -1,82 +1,80 @@
-"""Checks of shifts and spins against the model."""
+"""Checks of shifts and spins."""
 
-from functools import partial
+from grader.api import call_in_turn, criterion, expect_like_model, for_all
 
-from grader.api import criterion, for_all
-
-from .fast_path import match_model
-from .model import LEFT, RIGHT, SPIN, Step
-from .puzzle import Puzzle, Subject
-from .strategies import SHIFT_PLAYS, SPIN_PLAYS, Play, plays
-
-WAYS = ((LEFT, RIGHT), (RIGHT, LEFT))
-shifts_match_model = partial(match_model, judged=(LEFT, RIGHT))
-spins_match_model = partial(match_model, judged=(SPIN,))
+from .model import LEFT, OPPOSITE, RIGHT, SPIN, Ring, Step, left, spin
+from .puzzle import Subject
+from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
 
 
-def there_and_back(size: int, places: int, way: tuple[str, str]) -> Play:
-    return Play(size, 1, [Step(way[0], places), Step(way[1], places)])
+def shifting(way: str) -> list[Play]:
+    shapes = ((3, 1), (1, 1), (2, 2), (5, 4))
+    return [
+        *(lap(size, spin_size, way, spinning=False) for size, spin_size in shapes),
+        *(lap(size, spin_size, way) for size, spin_size in ((3, 2), (5, 3), (4, 4))),
+        Play(3, 2, [spin(), *[Step(1, way)] * 3]),
+        *(long_way(size, 4, way, spinning=False) for size in (20, 300)),
+        *(
+            Play(size, 1, [Step(n, way), Step(n, OPPOSITE[way])])
+            for size, n in ((3, 7), (257, 700))
+        ),
+    ]
 
 
-def full_circle(size: int, way: tuple[str, str]) -> Play:
-    return Play(size, 1, [Step(way[0], size)])
-
-
-@criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(plays, always=SHIFT_PLAYS, examples=15, rehearsal=shifts_match_model)
-def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> None:
-    expect_as_modelled(subject, play)
-
-
-@criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(
-    lambda st: st.builds(
-        there_and_back, st.integers(1, 300), st.integers(1, 700), st.sampled_from(WAYS)
+SHIFT_PLAYS = [*shifting(LEFT), *shifting(RIGHT)]
+SPIN_PLAYS = [
+    *(Play(size, spin_size, [spin()]) for size, spin_size in BOUNDARY_SIZES),
+    *(
+        lap(size, spin_size, way)
+        for size, spin_size in ((2, 2), (3, 2), (4, 3), (5, 4), (5, 5), (6, 1), (7, 6))
+        for way in (LEFT, RIGHT)
     ),
-    always=[
-        there_and_back(size, places, way)
-        for size, places in ((3, 1), (3, 7), (257, 257))
-        for way in WAYS
-    ],
-    examples=8,
-    rehearsal=shifts_match_model,
-)
-def test_the_shifts_undo_each_other(subject: Subject, play: Play) -> None:
-    expect_as_modelled(subject, play)
+    long_way(20, 4, LEFT),
+    long_way(300, 5, LEFT),
+    long_way(300, 260, RIGHT),
+]
+STARTS = [Play(3, 2, []), Play(4, 3, [left(3)]), Play(300, 5, [left(298), spin()])]
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(
-    lambda st: st.builds(full_circle, st.integers(1, 300), st.sampled_from(WAYS)),
-    always=[full_circle(size, way) for size in (2, 3, 300) for way in WAYS],
-    examples=6,
-    rehearsal=shifts_match_model,
-)
+@for_all(plays, always=SHIFT_PLAYS, examples=15, batched=True)
+def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> None:
+    puzzle, board = subject.new(play.size, play.spin_size)
+    expect_like_model(puzzle, Ring(play.size, play.spin_size), play.steps, observe=board)
+
+
+@criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
+@for_all(plays, always=STARTS, examples=2, batched=True)
+def test_the_shifts_undo_each_other(subject: Subject, play: Play) -> None:
+    puzzle, board = subject.after(play)
+    before = board()
+    puzzle.shift_left()
+    puzzle.shift_right()
+    assert board() == before, "A left shift and then a right shift should change nothing."
+
+
+@criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
+@for_all(plays, always=STARTS, examples=2, batched=True)
 def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
-    expect_as_modelled(subject, play)
+    puzzle, board = subject.after(play)
+    before = board()
+    for shift in (puzzle.shift_left, puzzle.shift_right):
+        call_in_turn([(shift, len(before or []))])
+        assert board() == before, "One shift for each piece should bring the board back."
 
 
 @criterion("topspin.{subject}.spin", about=[SPIN])
-@for_all(
-    lambda st: plays(st).map(lambda play: play.then(Step(SPIN))),
-    always=[play.then(Step(SPIN)) for play in SPIN_PLAYS],
-    examples=20,
-    rehearsal=spins_match_model,
-)
+@for_all(plays, always=SPIN_PLAYS, examples=20, batched=True)
 def test_a_spin_reverses_the_window_from_any_state(subject: Subject, play: Play) -> None:
-    expect_as_modelled(subject, play)
+    puzzle, board = subject.new(play.size, play.spin_size)
+    expect_like_model(puzzle, Ring(play.size, play.spin_size), [*play.steps, spin()], observe=board)
 
 
 @criterion("topspin.{subject}.spin", about=[SPIN])
-@for_all(
-    lambda st: plays(st).map(lambda play: play.then(Step(SPIN, 2))),
-    always=[Play(3, 2, [Step(SPIN, 2)])],
-    examples=5,
-    rehearsal=spins_match_model,
-)
+@for_all(plays, always=STARTS, examples=2, batched=True)
 def test_two_spins_change_nothing(subject: Subject, play: Play) -> None:
-    expect_as_modelled(subject, play)
-
-
-def expect_as_modelled(subject: Subject, play: Play) -> None:
-    Puzzle(subject, play.size, play.spin_size).play(play.steps)
+    puzzle, board = subject.after(play)
+    before = board()
+    puzzle.spin()
+    puzzle.spin()
+    assert board() == before, "Two spins in a row should change nothing."

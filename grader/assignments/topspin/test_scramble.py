@@ -4,48 +4,39 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
-from grader.api import (
-    Failure,
-    RecordedCall,
-    criterion,
-    uneven_counts,
-)
+from grader.api import Failure, RecordedCall, Refused, criterion, uneven_counts
 
 from .boards import HANDOUT_SIZES, Board, read_board
 from .classes import GAME_LEANS_ON, IMPLEMENTATIONS
-from .game import Refused, calls_of_the_game
-from .model import LEFT, RIGHT, SPIN, Step, after, new_board
-from .player import Player
-from .questions import MOVES, has
+from .game import Game
+from .model import LEFT, MOVES, RIGHT, SPIN, after, left, new_board, spin
+from .player import setup_route, start, start_as_is
 
 LONGEST_SHIFT = 19
 # At this size no shift to the right of up to 19 looks like one to the left.
 BOARD_SIZE = 41
-MOVES_PER_GAME = (2000, 50)
+MOVES_PER_GAME = (1500, 50)
 
 # Starts a game with a number of random moves, and returns the length of each shift.
 Scramble = Callable[[int], list[int]]
 
 
 @criterion("topspin.game.scramble", leans_on=GAME_LEANS_ON)
-def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin(player: Player) -> None:
-    if not has(player.setup_answers(), MOVES):
-        player.start()
+def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin() -> None:
+    if "moves" not in setup_route().fields:
+        start()
         raise Failure("The game never asks how many random moves to make.")
-    game = player.start_as_is(*HANDOUT_SIZES, 3)
-    calls = calls_of_the_game(game.program)
-    if game.program.crash and not any(call.method == SPIN for call in calls):
+    game = start_as_is(*HANDOUT_SIZES, 3)
+    if game.program.crash and not any(call.method == SPIN for call in game.calls):
         raise game.program.crash
-    if any(call.method in (LEFT, RIGHT) and not call.arguments for call in calls):
-        expect_uniform(lambda moves: shifts_from_calls(player, moves), [LONGEST_SHIFT])
-        expect_range(shifts_from_calls(player, 50, size=33), longest=32)
+    if any(call.method in (LEFT, RIGHT) and not call.arguments for call in game.calls):
+        expect_uniform(shifts_from_calls, [LONGEST_SHIFT])
+        expect_range(shifts_from_calls(50, size=33), longest=32)
         # In a ring this small, a shift that goes right round may be made as none.
-        expect_range([shift or 7 for shift in shifts_from_calls(player, 50, size=7)], LONGEST_SHIFT)
+        expect_range([shift or 7 for shift in shifts_from_calls(50, size=7)], LONGEST_SHIFT)
     else:
         # The game shifts through a method of the student's own, so use the boards instead.
-        expect_uniform(
-            lambda moves: shifts_from_boards(player, moves), [LONGEST_SHIFT, BOARD_SIZE - 1]
-        )
+        expect_uniform(shifts_from_boards, [LONGEST_SHIFT, BOARD_SIZE - 1])
 
 
 def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
@@ -56,7 +47,7 @@ def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
         except Refused:
             if moves:
                 raise
-    first = sample(scramble, 2000)
+    first = sample(scramble, MOVES_PER_GAME[0])
     longest = next((limit for limit in longest_allowed if max(first) <= limit), LONGEST_SHIFT)
     # Reuse this sample as the first draw, to save running more games.
     unused = [first]
@@ -98,7 +89,7 @@ def sample(scramble: Scramble, count: int) -> list[int]:
 
 def expect_range(shifts: list[int], longest: int) -> None:
     if wrong := [shift for shift in shifts if not 1 <= shift <= longest]:
-        summary = f"A random move should shift left by 1 to {LONGEST_SHIFT} places."
+        summary = f"A random move should shift left by 1 to {longest} places."
         raise Failure(summary, seen=f"a shift of {wrong[0]}, among {len(shifts):,} moves")
 
 
@@ -107,11 +98,11 @@ def expect_count(made: int, moves: int) -> None:
         raise Failure("The game made the wrong number of random moves.", expected=moves, seen=made)
 
 
-def shifts_from_calls(player: Player, moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
+def shifts_from_calls(moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
     """Return the length of each random shift, counted from the calls that the game makes."""
-    calls = player.start_as_is(size, HANDOUT_SIZES[1], moves).program.calls
+    game = start_as_is(size, HANDOUT_SIZES[1], moves)
     shifts, places = [], 0
-    for call in _moves_of_last_puzzle(calls):
+    for call in _moves_of_last_puzzle(game):
         if call.method == RIGHT:
             raise Failure("A random move should shift to the left, but the game shifted right.")
         if call.method == LEFT:
@@ -129,15 +120,15 @@ def shifts_from_calls(player: Player, moves: int, size: int = HANDOUT_SIZES[0]) 
     return shifts
 
 
-def shifts_from_boards(player: Player, moves: int) -> list[int]:
+def shifts_from_boards(moves: int) -> list[int]:
     """Return the length of each random shift, worked out from the board before each spin."""
     spin_size = HANDOUT_SIZES[1]
     spins = [declared.spin for declared in IMPLEMENTATIONS.values()]
-    game = player.start_as_is(BOARD_SIZE, spin_size, moves, watch=spins, snapshots=True)
+    game = start_as_is(BOARD_SIZE, spin_size, moves, watch=spins, snapshots=True)
     final = game.board()
-    calls = _moves_of_last_puzzle(game.program.calls)
+    calls = _moves_of_last_puzzle(game)
     if not calls and moves:
-        return _shifts_without_spin_calls(player, moves, final)
+        return _shifts_without_spin_calls(moves, final)
     expect_count(len(calls), moves)
     # Each shift starts from whatever the last spin left, so that a broken spin is not charged here.
     texts = [text for call in calls for text in (call.texts[0], call.texts[-1])]
@@ -147,7 +138,7 @@ def shifts_from_boards(player: Player, moves: int) -> list[int]:
     return list(map(_shift_between, boards[::2], boards[1::2]))
 
 
-def _shifts_without_spin_calls(player: Player, moves: int, final: Board) -> list[int]:
+def _shifts_without_spin_calls(moves: int, final: Board) -> list[int]:
     """Return one shift from each of many games, for a class that makes its random moves itself."""
     spin_size = HANDOUT_SIZES[1]
     if moves > 1:
@@ -159,20 +150,19 @@ def _shifts_without_spin_calls(player: Player, moves: int, final: Board) -> list
             raise Failure(f"The board does not look as if {moves} random moves were made.")
     finals = [final] if moves == 1 else []
     while len(finals) < min(moves, 700):
-        finals.append(player.start_as_is(BOARD_SIZE, spin_size, 1).board())
+        finals.append(start_as_is(BOARD_SIZE, spin_size, 1).board())
     return [
-        _shift_between(new_board(BOARD_SIZE), after(board, Step(SPIN), spin_size))
-        for board in finals
+        _shift_between(new_board(BOARD_SIZE), after(board, spin(), spin_size)) for board in finals
     ]
 
 
-def _shift_between(start: Board, end: Board) -> int:
-    places = start.index(end[0]) if end and end[0] in start else 0
-    if after(start, Step(LEFT, places), 0) != end:
+def _shift_between(first: Board, end: Board) -> int:
+    places = first.index(end[0]) if end and end[0] in first else 0
+    if after(first, left(places)) != end:
         raise Failure("A random move should be one shift to the left, and then one spin.")
     return places
 
 
-def _moves_of_last_puzzle(calls: list[RecordedCall]) -> list[RecordedCall]:
-    moves = [call for call in calls if call.turn and call.method in (LEFT, RIGHT, SPIN)]
+def _moves_of_last_puzzle(game: Game) -> list[RecordedCall]:
+    moves = [call for call in game.calls if call.method in MOVES]
     return [call for call in moves if call.subject is moves[-1].subject]

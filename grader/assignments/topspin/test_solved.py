@@ -1,7 +1,11 @@
 """The check of is_solved."""
 
-from functools import partial
+from contextlib import suppress
 from itertools import combinations
+from typing import Any
+from unittest.mock import ANY
+
+import pytest
 
 from grader.api import (
     CallFailed,
@@ -9,112 +13,95 @@ from grader.api import (
     Inconclusive,
     criterion,
     describe,
+    expect_like_model,
     for_all,
     policies,
 )
 
-from .boards import spaced
-from .fast_path import Observation, match_model
-from .model import LEFT, RIGHT, SPIN, Policies, Step, is_turned, new_board
-from .puzzle import Puzzle, Subject
+from .model import LEFT, RIGHT, Policies, Ring, is_solved, is_turned, left, new_board, right, spin
+from .puzzle import Subject
 from .strategies import Play, lap, plays
+
+ASK = ("is_solved",)
+TURNED_RINGS = [Play(3, 1, [left()]), Play(3, 1, [right()]), Play(2, 2, [spin()])]
+RULES = {
+    "either": "Count every turned ring, such as 3 4 5 1 2, as solved, or else count none.",
+    "any_rotation": "In this course a turned ring, such as 3 4 5 1 2, is solved.",
+    "starts_at_one": "In this course a ring in order is solved only when it starts at 1.",
+}
 
 
 def swapping(size: int, first: int, second: int) -> Play:
     """Return a play that swaps the pieces at two places and then shifts back to the start."""
-    forth = [Step(SPIN), Step(LEFT)] * (second - first - 1)
-    back = [Step(RIGHT), Step(SPIN)] * (second - first - 1)
-    return Play(size, 2, [Step(LEFT, first), *forth, Step(SPIN), *back, Step(RIGHT, first)])
+    forth = [spin(), left()] * (second - first - 1)
+    back = [right(), spin()] * (second - first - 1)
+    return Play(size, 2, [left(first), *forth, spin(), *back, right(first)])
 
 
-def undone(size: int, spin_size: int, places: int) -> Play:
-    """Return a play that shifts, spins twice, and shifts on round to the start."""
-    return Play(
-        size, spin_size, [Step(LEFT, places), Step(SPIN), Step(SPIN), Step(LEFT, size - places)]
-    )
-
-
-# is_solved is called after every spin and every shift of these plays.
 PLAYS = [
     *(Play(size, 1, []) for size in (3, 1, 2)),
-    Play(3, 3, [Step(SPIN), Step(LEFT), Step(LEFT), Step(LEFT), Step(SPIN)]),
-    Play(2, 2, [Step(SPIN), Step(SPIN), Step(LEFT), Step(SPIN)]),
+    Play(3, 3, [spin(), left(), left(), left(), spin()]),
+    Play(2, 2, [spin(), spin(), left(), spin()]),
     lap(3, 2, LEFT, spinning=False),
     lap(5, 2, RIGHT, spinning=False),
     *(swapping(5, *places) for places in combinations(range(5), 2)),
     # The pieces are in order again, but no longer where the constructor put them.
-    Play(4, 2, [Step(SPIN), Step(LEFT)] * 3 + [Step(LEFT)] * 4),
-    Play(4, 4, [Step(SPIN), Step(LEFT), Step(SPIN), *[Step(LEFT)] * 4]),
-    Play(4, 2, [Step(LEFT, 3), Step(SPIN), *[Step(LEFT)] * 4]),
-    *(undone(size, 3, size - 1) for size in (6, 10, 20, 300)),
-    Play(20, 20, [Step(SPIN)]),
+    Play(4, 2, [spin(), left()] * 3 + [left()] * 4),
+    Play(4, 4, [spin(), left(), spin(), *[left()] * 4]),
+    Play(4, 2, [left(3), spin(), *[left()] * 4]),
+    *(Play(size, 3, [left(size - 1), spin(), spin(), left()]) for size in (6, 10, 20, 300)),
+    Play(20, 20, [spin()]),
     *(
-        swapping(size, first, first + 1)
+        swapping(size, at, at + 1)
         for size in (20, 300)
-        for first in (0, 9, size // 2, size - 3, size - 2)
+        for at in (0, 9, size // 2, size - 3, size - 2)
     ),
 ]
 
 
-def are_answered_rightly(subject: Subject, plays: list[Play]) -> list[bool]:
-    method = describe(subject.declared).method("is_solved")
-    if method and method.stub:
-        return [False] * len(plays)
-    check = partial(is_answered_rightly, subject)
-    return match_model(subject, plays, extra_check=check, calls_is_solved=True)
+class LenientRing(Ring):
+    """Takes either answer for wrong pieces that are in order: they are the constructor's fault."""
+
+    def is_solved(self) -> Any:
+        if not is_solved(self.board, any_rotation=True):
+            return False
+        return ANY if has_wrong_pieces(self) else super().is_solved()
+
+
+def has_wrong_pieces(ring: Ring) -> bool:
+    return sorted(ring.board) != new_board(ring.size)
+
+
+@pytest.fixture
+def any_rotation(subject: Subject) -> bool:
+    """Return whether a turned ring is solved: by the course's policy, or else by the class's."""
+    for play in TURNED_RINGS:
+        with suppress(Failure, Inconclusive):
+            puzzle, board = subject.after(play)
+            if is_turned(board() or []):
+                subject.any_rotation = bool(puzzle.is_solved())
+                break
+    policy = policies(Policies).solved
+    return bool(subject.any_rotation) if policy == "either" else policy == "any_rotation"
 
 
 @criterion("topspin.{subject}.solved", about=["is_solved"])
-@for_all(plays, always=PLAYS, examples=6, rehearsal=are_answered_rightly)
+@for_all(plays, always=PLAYS, examples=6, batched=True)
 def test_solved_means_in_numerical_order_and_asking_changes_nothing(
-    subject: Subject, play: Play
+    subject: Subject, any_rotation: bool, play: Play
 ) -> None:
     method = describe(subject.declared).method("is_solved")
     if method and method.stub:
-        raise Failure(f"{method.name} does not look at the pieces.", at=subject.method("is_solved"))
-    puzzle = Puzzle(subject, play.size, play.spin_size)
-    expect_right_answer(puzzle)
-    for step in play.steps:
-        puzzle.play([step])
-        expect_right_answer(puzzle)
-
-
-def is_answered_rightly(subject: Subject, seen: Observation) -> bool:
-    if is_turned(seen.board):
-        return seen.is_solved == answer_for_turned_rings(subject, seen.is_solved)[0]
-    return seen.is_solved == (seen.board == sorted(seen.board))
-
-
-def expect_right_answer(puzzle: Puzzle) -> None:
-    board, is_solved = puzzle.board, puzzle.subject.method("is_solved")
+        raise Failure(f"{method.name} does not look at the pieces.", at=subject.declared.is_solved)
+    puzzle, board = subject.new(play.size, play.spin_size)
+    ring = LenientRing(play.size, play.spin_size)
+    ring.any_rotation = any_rotation
+    steps = [ASK, *(call for step in play.steps for call in (step, ASK))]
     try:
-        answer = puzzle.handle.is_solved()
-    except CallFailed:
-        if puzzle.may_be_damaged() or sorted(board) != new_board(puzzle.size):
-            raise Inconclusive("the constructor or a move is broken.") from None
+        expect_like_model(puzzle, ring, steps, observe=board)
+    except Failure as failure:
+        if isinstance(failure, CallFailed) and has_wrong_pieces(ring):
+            raise Inconclusive("the constructor makes the wrong pieces.") from None
+        if is_turned(ring.board) and failure.seen == str(not any_rotation):
+            failure.hint = RULES[policies(Policies).solved]
         raise
-    expected, hint = board == sorted(board), None
-    if sorted(board) != new_board(puzzle.size) and (expected or is_turned(board)):
-        return  # Wrong pieces are the constructor's fault, so either answer will do.
-    if is_turned(board):
-        expected, hint = answer_for_turned_rings(puzzle.subject, answer)
-    if answer != expected:
-        summary = f"The answer is wrong for the board {spaced(board)}."
-        raise Failure(summary, expected=expected, seen=repr(answer), hint=hint, at=is_solved)
-    if not puzzle.is_unchanged():
-        raise Failure("Asking whether the puzzle is solved changed it.", at=is_solved)
-
-
-def answer_for_turned_rings(subject: Subject, answer: object) -> tuple[bool, str]:
-    """Return the answer expected for a ring such as 3 4 5 1 2, and a hint for a wrong answer."""
-    policy = policies(Policies).solved
-    if subject.any_rotation is None:
-        subject.any_rotation = bool(answer)
-    if policy == "either":
-        verdict = "solved" if subject.any_rotation else "not solved"
-        return (
-            subject.any_rotation,
-            f"This class called another turned ring {verdict}. Keep to one rule.",
-        )
-    verdict = "solved" if policy == "any_rotation" else "solved only when it starts at 1"
-    return policy == "any_rotation", f"In this course a ring in order is {verdict}."

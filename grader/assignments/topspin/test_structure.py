@@ -1,10 +1,9 @@
 """Checks of how the pieces are stored, made by inspecting the objects in memory."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import combinations
-from typing import Any
 
 from grader.api import (
     CallFailed,
@@ -15,6 +14,7 @@ from grader.api import (
     call_in_turn,
     criterion,
     describe,
+    expect_doubly_linked,
     for_all,
     is_written,
     restart,
@@ -23,18 +23,24 @@ from grader.api import (
 )
 
 from .classes import ArrayTopSpin, DoublyLinkedNode, Implementation, LLTopSpin
-from .model import LEFT, RIGHT, SPIN, Step
+from .model import LEFT, RIGHT, SPIN, left, right, spin
 from .strategies import Play, lap, plays
 
 # Well above the window, so that room kept for a spin is not taken for a second copy of the pieces.
-_LARGE_SIZE = 20
-_STALE_LINK = "That is a stale link. Whenever you point one node at another, point that one back."
+LARGE_SIZE = 20
+CHAIN_PLAYS = [
+    *(Play(size, 1, [spin(), left(), right()]) for size in (3, 1, 2)),
+    *(lap(size, spin_size, LEFT) for size, spin_size in ((3, 2), (2, 2), (4, 3), (4, 4))),
+    lap(6, 4, RIGHT),
+    Play(LARGE_SIZE, 5, [spin(), right(2), spin(), left(3)]),
+    Play(260, 4, []),
+]
 # Running the moves shows nothing wrong, since the fault is in how the pieces are kept.
-_silent_failure = partial(Failure, shows_itself=False)
+silent_failure = partial(Failure, shows_itself=False)
 
 
 def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
-    """Yield the stored state of a new puzzle, and again after each move until one fails."""
+    """Yield the stored state of a new puzzle, and again after its moves until one fails."""
     if at_fault(declared.__init__):
         restart()
     try:
@@ -43,9 +49,11 @@ def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
         raise Inconclusive(failure.summary) from None
     yield stored(puzzle)
     with suppress(CallFailed):
-        for step in play.steps:
+        for turn, step in enumerate(play.steps, start=1):
             call_in_turn([(getattr(puzzle, step.move), step.times)])
-            yield stored(puzzle)
+            # Whatever a later shift does to the links shows after the next spin, or at the end.
+            if step.move == SPIN or turn <= 3 or turn == len(play.steps):
+                yield stored(puzzle)
 
 
 def kind_name(kind: str) -> str:
@@ -58,52 +66,33 @@ def collections_in(puzzle: Stored, size: int) -> list[Stored]:
     return [value for value in puzzle.reachable() if len(value.items) > size / 2]
 
 
+def is_linked(value: Stored) -> bool:
+    return any(getattr(field, "kind", None) == "object" for field in value.fields.values())
+
+
 @criterion("topspin.array.structure")
-@for_all(lambda st: st.integers(_LARGE_SIZE, 60), always=[_LARGE_SIZE], examples=2)
+@for_all(lambda st: st.integers(LARGE_SIZE, 60), always=[LARGE_SIZE], examples=2)
 def test_the_pieces_live_in_an_array(size: int) -> None:
-    kinds = kinds_holding_pieces(size)
+    contents = defaultdict(set)
+    for puzzle in states(ArrayTopSpin, Play(size, 4, [spin(), left(), right(3), spin()])):
+        if sum(map(is_linked, puzzle.reachable())) > size / 2:
+            summary = "The pieces are kept in linked nodes, not in an array."
+            raise silent_failure(summary, at=ArrayTopSpin)
+        items: dict[str, list[object]] = defaultdict(list)
+        for held in collections_in(puzzle, size):
+            items[held.kind] += [getattr(item, "handle", item) for item in held.items]
+        for kind in items:
+            contents[kind].add(tuple(items[kind]))
+    # Where there are several collections, the pieces live in one that the moves change.
+    kinds = [kind for kind in contents if len(contents[kind]) > 1] or list(contents)
     if "array" not in kinds or "deque" in kinds:
         others = " and ".join(sorted(kind_name(kind) for kind in kinds if kind != "array"))
-        summary = "The pieces should be kept in an array."
-        raise _silent_failure(
-            summary,
+        raise silent_failure(
+            "The pieces should be kept in an array.",
             expected=kind_name("array"),
             seen=others or "no collection of the pieces",
             at=ArrayTopSpin,
         )
-
-
-def kinds_holding_pieces(size: int) -> list[str]:
-    """Return the kinds of collection in which an ArrayTopSpin keeps its pieces."""
-    contents: dict[str, set[tuple[object, ...]]] = {}
-    for puzzle in states(
-        ArrayTopSpin, Play(size, 4, [Step(SPIN), Step(LEFT), Step(RIGHT, 3), Step(SPIN)])
-    ):
-        linked = [node for node in puzzle.reachable() if any(map(_is_object, node.fields.values()))]
-        if len(linked) > size / 2:
-            raise _silent_failure(
-                "The pieces are kept in linked nodes, not in an array.", at=ArrayTopSpin
-            )
-        held = collections_in(puzzle, size)
-        for kind in {collection.kind for collection in held}:
-            items = [
-                getattr(item, "handle", item)
-                for collection in held
-                if collection.kind == kind
-                for item in collection.items
-            ]
-            contents.setdefault(kind, set()).add(tuple(items))
-    # Where there are several collections, the pieces live in one that the moves change.
-    return [kind for kind in contents if len(contents[kind]) > 1] or list(contents)
-
-
-CHAIN_PLAYS = [
-    *(Play(size, 1, [Step(SPIN), Step(LEFT), Step(RIGHT)]) for size in (3, 1, 2)),
-    *(lap(size, spin_size, LEFT) for size, spin_size in ((3, 2), (2, 2), (4, 3), (4, 4))),
-    lap(6, 4, RIGHT),
-    Play(_LARGE_SIZE, 5, [Step(SPIN), Step(RIGHT, 2), Step(SPIN), Step(LEFT, 3)]),
-    Play(260, 4, []),
-]
 
 
 @criterion("topspin.linked.structure")
@@ -114,72 +103,13 @@ def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> No
         nodes = [value for value in puzzle.reachable() if value.is_a(DoublyLinkedNode)]
         if not nodes:
             hint = None if is_written(DoublyLinkedNode) else "No file defines that class."
-            raise _silent_failure(
-                "The pieces are not kept in DoublyLinkedNodes.", hint=hint, at=LLTopSpin
-            )
-        if fault := chain_fault(nodes):
-            raise _silent_failure(
-                fault, hint=_STALE_LINK if fault.startswith("Links disagree") else None
-            )
-        if play.size >= _LARGE_SIZE > 2 * play.spin_size:
+            summary = "The pieces are not kept in DoublyLinkedNodes."
+            raise silent_failure(summary, hint=hint, at=LLTopSpin)
+        expect_doubly_linked(nodes, circular=True)
+        if play.size >= LARGE_SIZE > 2 * play.spin_size:
             for beside in collections_in(puzzle, play.size):
                 summary = f"The puzzle keeps {kind_name(beside.kind)} of pieces beside the chain."
-                raise _silent_failure(summary, at=LLTopSpin)
+                raise silent_failure(summary, at=LLTopSpin)
             if len(nodes) <= play.size / 2 and not at_fault(LLTopSpin.spin):
-                raise _silent_failure(
-                    "The chain has fewer nodes than the puzzle has pieces.", at=LLTopSpin
-                )
-
-
-def chain_fault(nodes: list[Stored]) -> str | None:
-    """Return why the nodes are not one doubly linked circle, or None if they are."""
-    links = {node: _links_of(node) for node in nodes}
-    # A sentinel may stand outside the circle, and only point into it.
-    pointed_at = {target for node in nodes for target in links[node].values() if target is not node}
-    ring = {node: links[node] for node in nodes if node in pointed_at or len(nodes) == 1}
-    if len(ring) < len(nodes) - 1 or not ring:
-        return "The nodes do not form a circle."
-    names = {name for own in ring.values() for name, link in own.items() if link in links}
-    faults = [_link_fault(ring, *pair) for pair in combinations(sorted(names), 2)]
-    if not faults:
-        return "Each node should have two links, one each way."
-    return None if None in faults else faults[0]
-
-
-def _links_of(node: Stored) -> dict[str, Any]:
-    """Return a node's fields. A short list of links counts as one field for each link."""
-    links = dict(node.fields)
-    for name, field in node.fields.items():
-        if isinstance(field, Stored) and len(field.items) <= 3:
-            links.update((f"{name}[{index}]", item) for index, item in enumerate(field.items))
-    return links
-
-
-def _link_fault(ring: dict[Stored, dict[str, Any]], one: str, other: str) -> str | None:
-    """Return why the fields `one` and `other` are not the circle's two links, or None."""
-    for node, links in ring.items():
-        for there, back in ((one, other), (other, one)):
-            neighbour = links.get(there)
-            if neighbour not in ring:
-                return f"The chain is not a circle: {_node_name(node)} has no {there}."
-            if ring[neighbour].get(back) is not node:
-                return (
-                    f"Links disagree: {there} leads from {_node_name(node)} "
-                    f"to {_node_name(neighbour)}, "
-                    f"but {back} leads from there to {_node_name(ring[neighbour].get(back))}."
-                )
-    start = next(iter(ring))
-    node, length = ring[start][one], 1
-    while node is not start:
-        node, length = ring[node][one], length + 1
-    return None if length == len(ring) else "The nodes form more than one circle."
-
-
-def _is_object(value: object) -> bool:
-    return isinstance(value, Stored) and value.kind == "object"
-
-
-def _node_name(node: object) -> str:
-    if not isinstance(node, Stored):
-        return "nothing"
-    return next((f"node {value}" for value in node.fields.values() if type(value) is int), "a node")
+                summary = "The chain has fewer nodes than the puzzle has pieces."
+                raise silent_failure(summary, at=LLTopSpin)

@@ -1,17 +1,17 @@
-"""Functions that plan the turns that win a game."""
+"""Plans the turns that win a game."""
 
 from collections import deque
 
 from grader.api import Inconclusive, at_fault, has_lost, stand_in_for
 
 from .boards import Board
-from .game import Game, puzzle_in_play
-from .model import LEFT, RIGHT, SPIN, Step, after, is_solved
+from .classes import Implementation
+from .game import Game
+from .model import LEFT, OPPOSITE, RIGHT, SPIN, Step, after, is_solved, left, right, spin
 
 # With a window of two, every order of the pieces can be solved in a few turns.
 SIZE, SPIN_SIZE = 5, 2
 
-_UNDO = {LEFT: Step(RIGHT), RIGHT: Step(LEFT), SPIN: Step(SPIN)}
 _CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "topspin.game.shift"}
 _SETUP_CRITERIA = ("topspin.game.setup", "topspin.game.scramble")
 
@@ -27,37 +27,36 @@ def winning_turns(game: Game, any_rotation: bool, last_move: str) -> list[Step]:
     any_rotation = any_rotation and SPIN in working
     if any_rotation and last_move != SPIN:
         return []  # If a turned ring counts as solved, no shift can be the move that solves it.
-    puzzle = puzzle_in_play(game.program)
-    model = stand_in_for(puzzle) if puzzle else None
-    if model is not None:
+    # A game may play both classes side by side.
+    puzzles = {call.subject for call in game.calls if isinstance(call.subject, Implementation)}
+    models = [model for model in map(stand_in_for, puzzles) if model is not None]
+    for model in models:
         model.any_rotation = any_rotation
     has_other_faults = any(map(has_lost, [*_CRITERIA.values(), *_SETUP_CRITERIA]))
-    if puzzle and model is not None and (has_other_faults or at_fault(type(puzzle))):
-        # The game cannot be played through, so the stand-in is put just short of the end.
-        steps = [Step(last_move)] * (1 if last_move == SPIN else 2)
-        model.board = sorted(model.board)
-        for step in steps:
-            model.board = after(model.board, _UNDO[step.move], game.window())
-        return steps
+    if models and (has_other_faults or any(at_fault(type(puzzle)) for puzzle in puzzles)):
+        # The game cannot be played through, so the stand-ins are put just short of the end.
+        turns = 1 if last_move == SPIN else 2
+        for model in models:
+            model.board = after(
+                sorted(model.board), Step(turns, OPPOSITE[last_move]), game.window()
+            )
+        return [Step(1, last_move)] * turns
     if len(working) < len(_CRITERIA):
         raise Inconclusive("the puzzle cannot be solved without both moves.")
     steps = _solution(game.board(), game.window(), any_rotation, last_move)
     if last_move == RIGHT:
         # Passing through the solved board, in the middle of a shift, is no win.
-        steps[-1:] = [Step(RIGHT, steps[-1].times + 1), Step(LEFT, 2), Step(RIGHT)]
+        steps[-1:] = [right(steps[-1].times + 1), left(2), right()]
     return steps
 
 
 def _solution(start: Board, spin_size: int, any_rotation: bool, last_move: str) -> list[Step]:
     """Return the fewest turns that solve the board with the given move, and not before."""
-    if len(start) > SIZE + 1:
-        raise Inconclusive("the game does not make the puzzle that it is asked for.")
-    turns = [Step(SPIN), *(Step(way, places) for way in (LEFT, RIGHT) for places in (1, 2))]
     queue: deque[tuple[Board, list[Step]]] = deque([(start, [])])
     seen = {tuple(start)}
-    while queue:
+    while queue and len(start) <= SIZE + 1:
         board, steps = queue.popleft()
-        for step in turns:
+        for step in (spin(), left(1), left(2), right(1), right(2)):
             reached = after(board, step, spin_size)
             if is_solved(reached, any_rotation):
                 if step.move == last_move:
