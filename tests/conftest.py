@@ -14,6 +14,7 @@ from grader import catalog
 from grader.batch.pool import JudgePool
 from grader.errors import NotGradable
 from grader.languages.java.jdk import find_jdk
+from grader.languages.java.junit_jars import LIBRARIES
 from grader.result.scoring import scored
 from grader.sandbox.sandbox import available_layers, missing_protection
 from tests.week import Week
@@ -95,3 +96,10 @@ def jdk():
     except NotGradable as error:
         assert not os.environ.get("CI"), "CI must have a JDK"
         pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def junit(jdk):
+    if missing := sorted({one.debian_package for one in LIBRARIES if not one.is_installed}):
+        assert not os.environ.get("CI"), f"CI must have {missing}"
+        pytest.skip(f"this machine lacks {' and '.join(missing)}")

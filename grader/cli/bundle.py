@@ -25,6 +25,8 @@ def bundle(assignment: str, out: Path, rubric: Path | None, language: str | None
 
     chosen = catalog.find(assignment)
     with_java = language == "java" if language else catalog.template_of(chosen, "java").is_dir()
+    if chosen.suite == "junit" and not with_java:
+        raise click.UsageError(f"The tests of {chosen.name} are JUnit's, and so need a JDK.")
     in_force = catalog.rubric_in_force(chosen, rubric)
     catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)

@@ -1,6 +1,7 @@
 """grader doctor"""
 
 import platform
+from pathlib import Path
 
 import click
 
@@ -23,6 +24,7 @@ def doctor() -> int:
     click.echo(f"  yes  {'watch':10}  time, memory, output, threads and disk are watched")
     click.echo(_about_pytest())
     click.echo(_about_java())
+    click.echo(_about_junit())
     if missing := missing_protection(layers):
         click.echo(f"\nWithout {' and '.join(missing)}, student code is not fully confined here.")
         click.echo("`grader check` of your own work runs. `grader batch` needs --unconfined.")
@@ -55,3 +57,22 @@ def _about_java() -> str:
         return f"  no   {'java':10}  only Java submissions need it. {error}"
     found = f"JDK {find_jdk().version}, in {find_jdk().home}"
     return f"  yes  {'java':10}  {'. '.join([found, *warnings])}"
+
+
+def _about_junit() -> str:
+    from grader.languages.java.junit_jars import LIBRARIES, SYSTEM_FOLDER
+
+    lines = []
+    for library in LIBRARIES:
+        if library.is_installed:
+            jars = ", ".join(map(_with_version, library.system_jars))
+            lines.append(f"  yes  {'jars':10}  {library.title}, in {SYSTEM_FOLDER}: {jars}")
+        else:
+            advice = f"apt install {library.debian_package}, or use provided/"
+            lines.append(f"  no   {'jars':10}  {library.title}. If a suite needs it: {advice}")
+    return "\n".join(lines)
+
+
+def _with_version(jar: Path) -> str:
+    """Return the other name that Debian gives a jar, which has its version."""
+    return max(jar.parent.glob(f"{jar.stem}-[0-9]*.jar"), default=jar).stem

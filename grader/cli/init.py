@@ -12,20 +12,25 @@ from grader.cli import options
 @click.argument("folder", type=options.PATH, metavar="DIR")
 @options.rubric
 @click.option(
-    "--language", type=options.LANGUAGE, default="python", help="The template's language."
+    "--language",
+    type=options.LANGUAGE,
+    help="The template's language. By default Python, or Java for a JUnit suite.",
 )
-def init(assignment: str, folder: Path, rubric: Path | None, language: str) -> int:
+def init(assignment: str, folder: Path, rubric: Path | None, language: str | None) -> int:
     """Write a starter repository for students: template, handout, self-check and CI files.
 
     ASSIGNMENT is a built-in one, or the folder of your own.
     """
     from grader import catalog
+    from grader.judge.assignment import SUITE_LANGUAGES
+    from grader.known_languages import DEFAULT
     from grader.packaging.starter import write_starter
 
     chosen = catalog.find(assignment)
     in_force = catalog.rubric_in_force(chosen, rubric)
     catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
-    write_starter(folder, chosen, in_force, language)
+    usual = SUITE_LANGUAGES[chosen.suite] if chosen.suite else DEFAULT
+    write_starter(folder, chosen, in_force, language or usual)
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
     return 0

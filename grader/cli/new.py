@@ -65,7 +65,7 @@ def _next_steps(folder: Path, address: str, is_suite: bool) -> list[str]:
     lines.append(f"  grader check {reference} --assignment {address}")
     if not is_java:
         lines.append(f"  grader audit {reference} --assignment {address}")
-    lines.append(f"  grader init {address} starter{' --language java' if is_java else ''}")
+    lines.append(f"  grader init {address} starter")
     if is_suite:
         lines.append(f"  grader batch submissions.zip --assignment {address} --out results")
     return lines

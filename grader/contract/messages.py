@@ -399,6 +399,15 @@ class Waiting(Notice):
 
 
 @dataclass(eq=False, repr=False)
+class JUnitCase(Waiting):
+    """A case of a JUnit test begins, or has this ending. It is answered with `Input`."""
+
+    # None for what belongs to a whole class.
+    test: str | None = None
+    ending: Any = None
+
+
+@dataclass(eq=False, repr=False)
 class Typed(Answer):
     # None for the end of the input.
     line: str | None

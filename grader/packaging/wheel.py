@@ -12,8 +12,9 @@ import msgspec
 from grader import __version__, catalog
 from grader.files.storage import PACKAGE, files_under
 from grader.intake.zipping import zipped
-from grader.judge.assignment import PROVIDED, Assignment, provided_for
+from grader.judge.assignment import PROVIDED, Assignment, provided_for, suite_of
 from grader.known_languages import LANGUAGES, for_language
+from grader.languages.java.suite import system_jars
 from grader.packaging.public import PublicPart
 from grader.rubric.model import Rubric
 from grader.rubric.writing import public, to_yaml
@@ -62,7 +63,7 @@ def _repacked(
     }
     # The built-in rubric may have been edited in place, private seed and all.
     files["grader/data/rubric.yaml"] = to_yaml(rubric).encode()
-    parts = {catalog.CHECKS: checks, PROVIDED: provided_for(assignment).files}
+    parts = {catalog.CHECKS: checks, PROVIDED: _provided_with_jars(assignment)}
     for language in LANGUAGES:
         template = catalog.template_of(assignment, language)
         parts[for_language("template", language)] = files_under(template)
@@ -81,6 +82,13 @@ def _repacked(
     csv.writer(record, lineterminator="\n").writerows([*rows, (f"{info}/RECORD", "", "")])
     files[f"{info}/RECORD"] = record.getvalue().encode()
     return zipped(files)
+
+
+def _provided_with_jars(assignment: Assignment) -> dict[str, bytes]:
+    """Add the system's jars that a JUnit suite uses. Another machine may lack them, or differ."""
+    provided, suite = provided_for(assignment), suite_of(assignment)
+    jars = system_jars(suite, provided) if suite and suite.language == "java" else {}
+    return {**provided.files, **{f"system/{name}": data for name, data in jars.items()}}
 
 
 def _metadata(version: str, packages: tuple[str, ...]) -> str:

@@ -21,7 +21,7 @@ _CPU_MARGIN_SECONDS = 0.2
 _STALL_FACTOR = 2
 # Longer than the worker itself waits for a student's thread to end.
 _SHORTEST_STALL_SECONDS = 0.3
-_MOST_THREADS = 64
+MOST_THREADS = 64
 # The judge's own time for one request's stand-ins, in limits. It ends a loop around a slow model.
 _STAND_IN_FACTOR = 20
 _SHORTEST_STAND_IN_SECONDS = 10
@@ -31,7 +31,10 @@ _OPEN = builtins.open
 
 
 class Watch:
-    def __init__(self, pid: int, seconds: float, memory_bytes: int, scratch: Scratch) -> None:
+    def __init__(
+        self, pid: int, seconds: float, memory_bytes: int, scratch: Scratch, most_threads: int
+    ) -> None:
+        self._most_threads = most_threads
         self._pid = pid
         self._seconds = seconds
         self._memory_bytes = memory_bytes
@@ -61,6 +64,12 @@ class Watch:
         finally:
             builtins.open = patched
 
+    def seconds_used(self) -> float:
+        """Return the processor time and the sleep that have been seen, to within an interval."""
+        if self._first_cpu is None:
+            return 0
+        return INTERVAL_SECONDS + self._last_cpu - self._first_cpu + self._asleep
+
     def _look(self, was_silent: bool) -> ProblemKind | None:
         # Nearly every call is over before the first look, so most runs never import this.
         import psutil
@@ -84,7 +93,7 @@ class Watch:
         breaches: dict[ProblemKind, bool] = {
             "crashed": was_silent and status == psutil.STATUS_ZOMBIE,
             "memory": memory > self._memory_bytes,
-            "threads": threads > _MOST_THREADS,
+            "threads": threads > self._most_threads,
             "disk": self._scratch.is_overfull(),
             "timeout": self._is_overdue(cpu - self._first_cpu),
             "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, _SHORTEST_STALL_SECONDS),

@@ -27,7 +27,7 @@ from grader.files.storage import MB
 from grader.rubric.model import Limits
 from grader.sandbox.process import Process
 from grader.sandbox.scratch import Scratch
-from grader.sandbox.watch import INTERVAL_SECONDS, Watch
+from grader.sandbox.watch import INTERVAL_SECONDS, MOST_THREADS, Watch
 
 _LONGEST_MESSAGE = 16 * MB
 # The worker's own streams allow a long task five times the limit. This is for writes past them.
@@ -100,6 +100,9 @@ class Worker:
         self._key = secrets.token_hex(8)
         self._requests = 0
         self.bytes_received = 0
+        self.most_threads = MOST_THREADS
+        # Roughly what the latest wait used of its time limit.
+        self.seconds_waited = 0.0
         # Why the worker is gone, once it is.
         self.end: Problem | None = None
 
@@ -137,6 +140,7 @@ class Worker:
         watch = self._watch(seconds + ticket.extra_seconds)
         while (message := self._next_message(ticket, watch)) is not None:
             if isinstance(message, _ENDINGS):
+                self.seconds_waited = watch.seconds_used()
                 return message
             if isinstance(message, Bug):
                 raise GraderFault(f"the worker failed:\n{message.text}")
@@ -163,7 +167,9 @@ class Worker:
                 self.end = Problem("crashed" if status < 0 else "exited", status=status)
 
     def _watch(self, seconds: float) -> Watch:
-        return Watch(self._process.pid, seconds, self._memory_bytes, self._scratch)
+        return Watch(
+            self._process.pid, seconds, self._memory_bytes, self._scratch, self.most_threads
+        )
 
     def _send(self, ticket: str, message: Request[Any] | Answer) -> int:
         if self.end:

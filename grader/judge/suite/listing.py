@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from grader.contract.suites import name_of_file
@@ -19,9 +18,13 @@ if TYPE_CHECKING:
 
 
 def junit_tests(assignment: Assignment, sandbox: Sandbox | None) -> list[SuiteTest]:
-    java = import_module("grader.languages.java.suite")
+    # It is imported here, so that a Python suite does not wait for it.
+    from grader.languages.java.suite import list_tests
+
+    suite = suite_of(assignment)
+    assert suite
     with nullcontext(sandbox) if sandbox else Sandbox(seed=0) as started:
-        return list(java.list_tests(suite_of(assignment), provided_for(assignment), started))
+        return list_tests(suite, provided_for(assignment), started)
 
 
 def junit_checks(

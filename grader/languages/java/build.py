@@ -182,7 +182,7 @@ class Build:
         cause = Unavailable(reason, Location(path, first.line))
         for lost in [owner.name for owner in owners] or [path]:
             self.broken.setdefault(lost, cause)
-        self.missing_libraries += [error for error in errors if _lacks_library(error, survey)]
+        self.missing_libraries += [error for error in errors if lacks_library(error, survey)]
         self._repairs[path] += 1
         if self._repairs[path] <= _MOST_REPAIRS and self._remove_faults(path, owners, errors):
             return
@@ -233,7 +233,7 @@ class Build:
         return members
 
 
-def _lacks_library(error: CompileError, survey: JavaFile) -> bool:
+def lacks_library(error: CompileError, survey: JavaFile) -> bool:
     """Return whether an imported package is absent. javac says the same of system.out."""
     found = re.match(r"package (\S+) does not exist", error.text)
     return bool(found and any(name.startswith(f"{found[1]}.") for name in survey.imports))

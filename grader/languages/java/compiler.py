@@ -8,8 +8,10 @@ from grader.contract.messages import (
     Compiled,
     CompileJava,
     InstallJava,
+    Request,
     Reset,
     Setup,
+    SomeReply,
     SurveyJava,
     SurveyUsage,
     Usage,
@@ -33,7 +35,7 @@ class Compiler:
         self.jvm = Jvm(sandbox, jars)
         self._workers = Workers({}, sandbox, _LIMITS)
         self._workers.use_runtime(self.jvm.runtime("compiler", _HEAP_MB))
-        self._placeholders: dict[frozenset[str], list[str]] = {}
+        self._templates: dict[frozenset[str], dict[str, JavaFile]] = {}
         self._jdk_interfaces: dict[str, bool] = {}
 
     def survey(
@@ -42,21 +44,25 @@ class Compiler:
         """Describe each file. A method that only returns one of the placeholders is a stub."""
         if not sources:
             return {}
-        reply = self._ask(SurveyJava(dict(sources), list(placeholders)))
+        reply = self.ask(SurveyJava(dict(sources), list(placeholders)))
         return msgspec.convert(reply.surveys, dict[str, JavaFile])
 
-    def placeholders_in(self, template: Mapping[str, str]) -> list[str]:
-        """List the template's methods that only return a constant. Each template is read once."""
+    def survey_template(self, template: Mapping[str, str]) -> dict[str, JavaFile]:
+        """Describe each file of a template, which is read only once."""
         key = frozenset(template.values())
-        if key not in self._placeholders:
-            surveys = self.survey(template).values()
-            found = {method.placeholder for survey in surveys for method in survey.all_methods}
-            self._placeholders[key] = sorted(filter(None, found))
-        return self._placeholders[key]
+        if key not in self._templates:
+            self._templates[key] = self.survey(template)
+        return self._templates[key]
+
+    def placeholders_in(self, template: Mapping[str, str]) -> list[str]:
+        """List the template's methods that only return a constant."""
+        surveys = self.survey_template(template).values()
+        found = {method.placeholder for survey in surveys for method in survey.all_methods}
+        return sorted(filter(None, found))
 
     def compile(self, sources: Mapping[str, str]) -> Compiled:
         """Return the errors, or else the code for a worker."""
-        return self._ask(CompileJava(dict(sources)))
+        return self.ask(CompileJava(dict(sources)))
 
     def survey_usage(self, request: SurveyUsage) -> Usage:
         return self._workers.live().request(request, _SECONDS)
@@ -71,7 +77,7 @@ class Compiler:
     def close(self) -> None:
         self._workers.close()
 
-    def _ask(self, request: SurveyJava | CompileJava) -> Compiled:
+    def ask(self, request: Request[SomeReply]) -> SomeReply:
         worker = self._workers.live()
         reply = worker.request(request, _SECONDS)
         if reply.problem:

@@ -15,6 +15,7 @@ from pathlib import Path
 from grader.errors import GraderFault, NotGradable
 from grader.files.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole
 from grader.intake.zipping import zipped
+from grader.languages.java.junit_jars import LIBRARIES
 from grader.sandbox.process import Runtime
 from grader.sandbox.sandbox import Sandbox
 
@@ -23,7 +24,7 @@ _HOW_TO_INSTALL = (
     f"Install a JDK, version {OLDEST} or later (on Debian or Ubuntu: apt install "
     "default-jdk-headless), and put it on the path or in JAVA_HOME."
 )
-_SOURCES = PACKAGE / "workers" / "java"
+_SOURCES = PACKAGE / "workers" / "java" / "puzzle_grader"
 # What a JVM takes beside its heap.
 _OVERHEAD_MB = 160
 _OPTIONS = (
@@ -77,21 +78,31 @@ class Jvm:
                 "Set JAVA_HOME to one that every user can read."
             )
         self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
-        self._libraries = [sandbox.share(f"{place}.jar", jar) for place, jar in enumerate(jars)]
+        self.libraries = [sandbox.share(f"{place}.jar", jar) for place, jar in enumerate(jars)]
         # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
         linked = [path for part in ("lib", "conf") for path in (home / part).rglob("*")]
         paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
-        self._readable = [str(path) for path in (*paths, *self._libraries) if path.exists()]
+        self._readable = [
+            str(path) for path in (*paths, *self.libraries, *_test_jars()) if path.exists()
+        ]
 
-    def runtime(self, package: str, heap_mb: int) -> Runtime:
+    def runtime(self, package: str, heap_mb: int, test_jars: Sequence[str] = ()) -> Runtime:
         """Return how to start the main class of a package: "runtime" or "compiler"."""
         opened = [
             f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *opened, f"-Xmx{heap_mb}m"]
-        command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self._libraries))}")
-        command += ["-cp", str(self._jar), f"puzzle_grader.{package}.Main"]
-        return Runtime(command, self._readable, (heap_mb + _OVERHEAD_MB) * MB)
+        command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self.libraries))}")
+        if test_jars:
+            # Checking JUnit's classes is a fifth of its start. The others come straight from javac.
+            command += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
+        class_path = os.pathsep.join([str(self._jar), *test_jars])
+        command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
+        return Runtime(command, [*self._readable, *test_jars], (heap_mb + _OVERHEAD_MB) * MB)
+
+
+def _test_jars() -> list[Path]:
+    return [jar for library in LIBRARIES for jar in library.system_jars]
 
 
 def _home_of(tool: str) -> Path | None:

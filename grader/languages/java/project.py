@@ -1,9 +1,10 @@
 """Gets a Java submission ready: compiles its classes, and learns which of them can be judged."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from grader.contract.declarations import Declaration
-from grader.contract.descriptions import Trap
+from grader.contract.descriptions import CompileError, Trap
 from grader.contract.messages import (
     InstallJava,
     JavaClassBinding,
@@ -14,11 +15,12 @@ from grader.contract.messages import (
 )
 from grader.contract.names import TEXT, normalize_name
 from grader.contract.problems import Location, Problem
+from grader.errors import NotGradable
 from grader.intake.provided import package_of
 from grader.languages.calls import Call
 from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
 from grader.languages.java import style
-from grader.languages.java.build import Build
+from grader.languages.java.build import Build, lacks_library
 from grader.languages.java.compiler import Compiler
 from grader.languages.java.describing import describe, written_methods
 from grader.languages.java.examples import write_example
@@ -30,9 +32,14 @@ from grader.languages.java.sources import Sources
 from grader.languages.java.surveys import JavaClass, JavaMethod
 from grader.languages.java.usage import survey_usage
 from grader.languages.project import Project
+from grader.languages.suites import CaseResult, Suite, SuiteTest
 from grader.languages.usage import UsageMap
 from grader.sandbox.worker import Worker
 
+if TYPE_CHECKING:
+    from grader.languages.java.junit.tested import Tested
+
+_MOST_NOTED_FAULTS = 3
 _NO_CLASSES = ("module-info.java", "package-info.java")
 # Like Object's own, but the same in every run.
 _DEFAULT_TO_STRING = 'public String toString() { return getClass().getName() + "@1b6d3586"; }'
@@ -44,7 +51,68 @@ class JavaProject(Project):
     language = "java"
     warm_up_seconds = 0.3
 
+    _tested: "Tested | None" = None
+
     def prepare(self) -> None:
+        required = self.requirements
+        if required.suite and required.suite.language == self.language:
+            self._prepare_suite(required.suite)
+        if self._tested is None or self.declarations or required.program:
+            self._prepare_classes()
+
+    def run_tests(self, tests: Sequence[SuiteTest]) -> Iterator[CaseResult]:
+        if self._tested is None:
+            raise NotGradable("The assignment's tests are not for Java.")
+        yield from self._tested.run(tests)
+        self.workers.warnings |= self._tested.warnings()
+
+    def close(self) -> None:
+        if self._tested:
+            self._tested.close()
+        super().close()
+
+    def _prepare_suite(self, suite: Suite) -> None:
+        # These are imported here, so that an assignment without a suite does not wait for them.
+        from grader.languages.java.junit.build import SuiteBuild
+        from grader.languages.java.junit.explaining import Explainer, in_words
+        from grader.languages.java.junit.finding import Work
+        from grader.languages.java.junit.reading import loaded
+        from grader.languages.java.junit.tested import Tested
+
+        provided = self.requirements.provided
+        tests = loaded(suite, provided, self._sandbox)
+        handed_in = self._own_sources(self._submission.files).values()
+        work = Work(tests, self.sources, self.requirements, self._origins, handed_in)
+        self._selection, self._sources = work.selection, work.sources
+        self._build = Build(tests.compiler, work.sources, ())
+        self.class_files = work.class_files
+        for name, found in work.selection.candidates.items():
+            self._note_choice(name, [path for path, _ in found])
+        build = SuiteBuild(tests, work.sources.texts, work.template)
+        students = {*work.template, *self.graded_files()}
+        for fault in build.own_faults:
+            if fault.file in self.provided and students.isdisjoint(
+                work.sources.surveys[fault.file].mentions
+            ):
+                reason = in_words(fault)
+                raise NotGradable(f"The fault is in the course's provided/ folder. {reason}")
+        self.notes += map(in_words, build.own_faults[:_MOST_NOTED_FAULTS])
+        self._flag_missing_library(
+            [one for one in build.own_faults if lacks_library(one, work.sources.surveys[one.file])]
+        )
+        own = {path: text for path, text in self.sources.items() if path not in self.provided}
+        self._tested = Tested(
+            tests,
+            build,
+            Explainer(tests, build, own, work.locate),
+            provided.laid_over(self._submission.files),
+            sorted(self.provided),
+            self._worker_limits(),
+            self._sandbox,
+            self._rubric,
+        )
+
+    def _prepare_classes(self) -> None:
         compiler = self._sandbox.resident(Compiler, *self.requirements.provided.jars.values())
         self.workers.use_runtime(compiler.jvm.runtime("runtime", self._rubric.limits.memory_mb))
         self._select(compiler)
@@ -61,7 +129,10 @@ class JavaProject(Project):
         self.classes = {declared.name: self._assess(declared) for declared in self.declarations}
         if self.requirements.program:
             self.program = self._assess_program(self.requirements.program)
-        for error in self._build.missing_libraries[:1]:
+        self._flag_missing_library(self._build.missing_libraries)
+
+    def _flag_missing_library(self, errors: Sequence[CompileError]) -> None:
+        for error in errors[:1]:
             advice = "If students may use it, put its jar into provided/."
             self.flags.append(f"{error.file} imports what it is not given: {error.text}. {advice}")
 

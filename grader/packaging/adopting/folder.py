@@ -4,7 +4,6 @@ import re
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 from pathlib import Path
 from textwrap import indent
 
@@ -16,6 +15,7 @@ from grader.intake.provided import Provided
 from grader.intake.submission import Submission
 from grader.judge.assignment import PROVIDED
 from grader.known_languages import for_language
+from grader.languages.java.suite import template_for
 from grader.languages.suites import Suite
 from grader.packaging.adopting import doctests
 from grader.packaging.adopting.parts import Parts, read_parts
@@ -78,10 +78,9 @@ def adopt(
 
 
 def _from_java(parts: Parts) -> Adopted:
-    java = import_module("grader.languages.java.suite")
     with Sandbox(seed=0) as sandbox:
         suite, provided = Suite("java", parts.suite), Provided(parts.provided)
-        template = java.template_for(parts.solution, suite, provided, sandbox)
+        template = template_for(parts.solution, suite, provided, sandbox)
     return Adopted(parts, template, {"suite": "junit"}, [], Trial())
 
 

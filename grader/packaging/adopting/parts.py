@@ -5,7 +5,9 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import GraderError
 from grader.files.storage import files_under
+from grader.files.text import decode
 from grader.intake.collector import is_ignored
+from grader.intake.provided import package_of
 from grader.intake.sources import is_source
 from grader.judge.suite.loading import is_test_file
 
@@ -39,8 +41,9 @@ def read_parts(tests: Path, solution: Path, provided: Path | None) -> Parts:
             own = _without(own, solution, {path.resolve() for path in _paths(tests, suite)})
         elif outer.is_relative_to(inner):
             suite = _without(suite, tests, {path.resolve() for path in _paths(solution, own)})
-    names = {PurePosixPath(name).name for name in own if is_source(name)} - {"__init__.py"}
-    both = {name: data for name, data in suite.items() if PurePosixPath(name).name in names}
+    names = {_name_of(name, data) for name, data in own.items() if is_source(name)}
+    names.discard("__init__.py")
+    both = {name: data for name, data in suite.items() if _name_of(name, data) in names}
     # In a suite of its own, a file that is the same as the solution's is a helper that both use.
     is_one_folder = tests.resolve() == solution.resolve()
     helpers = (
@@ -86,6 +89,12 @@ def _read(path: Path) -> dict[str, bytes]:
             is_ignored(name) or name.endswith(".class") or name.partition("/")[0] in _BUILD_FOLDERS
         )
     }
+
+
+def _name_of(path: str, data: bytes) -> str:
+    """Return the name by which two files are versions of one. In Java it includes the package."""
+    name = PurePosixPath(path).name
+    return f"{package_of(decode(data))}.{name}" if name.endswith(".java") else name
 
 
 def _paths(top: Path, files: dict[str, bytes]) -> list[Path]:

@@ -2,9 +2,11 @@ package puzzle_grader.compiler;
 
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.JavacTask;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.net.URI;
@@ -14,6 +16,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -36,15 +40,22 @@ final class Javac {
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager library = compiler.getStandardFileManager(null, null, null);
 
-    Javac() throws IOException {
+    /** `jars` come after the course's own. */
+    Javac(List<String> jars) throws IOException {
         List<File> classPath = new ArrayList<>(List.of(new File(System.getProperty("java.class.path"))));
         classPath.addAll(Libraries.JARS);
+        jars.forEach(jar -> classPath.add(new File(jar)));
         library.setLocation(StandardLocation.CLASS_PATH, classPath);
         library.setLocation(StandardLocation.SOURCE_PATH, List.of());
     }
 
     Task task(Map<String, String> sources, boolean seesHooks) {
-        return new Task(sources, seesHooks);
+        return new Task(sources, seesHooks, Map.of());
+    }
+
+    /** Returns a task that sees the hooks, and some classes that are compiled already, in Base64 by name. */
+    Task task(Map<String, String> sources, Map<String, String> compiled) {
+        return new Task(sources, true, compiled);
     }
 
     /** One run of the compiler. */
@@ -55,10 +66,10 @@ final class Javac {
         private final Message files = new Message();
         private final JavacTask task;
 
-        private Task(Map<String, String> sources, boolean seesHooks) {
+        private Task(Map<String, String> sources, boolean seesHooks, Map<String, String> compiled) {
             sources.forEach((path, text) -> inputs.add(new Input(inputs.size(), path, text)));
             task = (JavacTask) compiler.getTask(
-                    Writer.nullWriter(), new Manager(seesHooks), this::report, OPTIONS, null, inputs);
+                    Writer.nullWriter(), new Manager(seesHooks, compiled), this::report, OPTIONS, null, inputs);
         }
 
         List<Source> parse() throws IOException {
@@ -80,6 +91,11 @@ final class Javac {
             return new Message().with("classes", classes).with("files", files);
         }
 
+        boolean hasClass(String name) {
+            TypeElement found = task.getElements().getTypeElement(name);
+            return found != null && found.getModifiers().contains(Modifier.PUBLIC);
+        }
+
         List<Message> errors() {
             return errors;
         }
@@ -93,6 +109,7 @@ final class Javac {
                 errors.add(new Message()
                         .with("file", diagnostic.getSource() instanceof Input input ? input.path : "")
                         .with("line", Math.max(1, diagnostic.getLineNumber()))
+                        .with("position", diagnostic.getPosition())
                         .with("text", diagnostic.getMessage(Locale.ROOT))
                         .with("code", diagnostic.getCode()));
             }
@@ -100,10 +117,12 @@ final class Javac {
 
         private final class Manager extends ForwardingJavaFileManager<JavaFileManager> {
             private final boolean seesHooks;
+            private final Map<String, String> compiled;
 
-            Manager(boolean seesHooks) {
+            Manager(boolean seesHooks, Map<String, String> compiled) {
                 super(library);
                 this.seesHooks = seesHooks;
+                this.compiled = compiled;
             }
 
             @Override
@@ -111,7 +130,23 @@ final class Javac {
                     Location location, String name, Set<JavaFileObject.Kind> kinds, boolean recurse)
                     throws IOException {
                 boolean isHidden = name.startsWith("puzzle_grader") && !seesHooks;
-                return isHidden ? List.of() : super.list(location, name, kinds, recurse);
+                Iterable<JavaFileObject> listed = isHidden ? List.of() : super.list(location, name, kinds, recurse);
+                if (location != StandardLocation.CLASS_PATH || compiled.isEmpty()) {
+                    return listed;
+                }
+                List<JavaFileObject> all = new ArrayList<>();
+                compiled.forEach((binaryName, code) -> {
+                    if (binaryName.substring(0, Math.max(0, binaryName.lastIndexOf('.'))).equals(name)) {
+                        all.add(new Compiled(binaryName, code));
+                    }
+                });
+                listed.forEach(all::add);
+                return all;
+            }
+
+            @Override
+            public String inferBinaryName(Location location, JavaFileObject file) {
+                return file instanceof Compiled known ? known.binaryName : super.inferBinaryName(location, file);
             }
 
             @Override
@@ -130,6 +165,22 @@ final class Javac {
                     }
                 };
             }
+        }
+    }
+
+    private static final class Compiled extends SimpleJavaFileObject {
+        final String binaryName;
+        final String code;
+
+        Compiled(String binaryName, String code) {
+            super(URI.create("memory:/compiled.class"), Kind.CLASS);
+            this.binaryName = binaryName;
+            this.code = code;
+        }
+
+        @Override
+        public InputStream openInputStream() {
+            return new ByteArrayInputStream(Base64.getDecoder().decode(code));
         }
     }
 

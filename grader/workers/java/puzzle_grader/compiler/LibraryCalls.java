@@ -115,7 +115,7 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
     }
 
     /** Returns whether a seed comes from the clock, which would make a grade differ from run to run. */
-    private static boolean readsClock(ExpressionTree seed) {
+    static boolean readsClock(ExpressionTree seed) {
         return CLOCK.matcher(seed.toString()).find();
     }
 }

@@ -12,7 +12,8 @@ import puzzle_grader.protocol.Message;
 
 /** The worker that surveys and compiles for a whole batch. It runs no student code. */
 public final class Main implements Channel.Service {
-    private final Javac javac = new Javac();
+    private final Javac javac = new Javac(List.of());
+    private final Map<List<String>, SuiteCompiler> suiteCompilers = new LinkedHashMap<>();
 
     private Main() throws IOException {}
 
@@ -26,8 +27,19 @@ public final class Main implements Channel.Service {
             case "SurveyJava" -> survey(request.map("sources"), Set.copyOf(request.list("placeholders")));
             case "CompileJava" -> compile(request.map("sources"));
             case "SurveyUsage" -> surveyUsage(request);
+            case "ReadSuite" -> forSuite(request).read(request.map("sources"));
+            case "CompileParts" -> forSuite(request).compile(request);
+            case "WriteStubs" -> forSuite(request).stubs(request.map("sources"));
             default -> throw new IllegalArgumentException("no request is called " + name);
         };
+    }
+
+    private SuiteCompiler forSuite(Message request) throws IOException {
+        List<String> libraries = request.list("libraries");
+        if (!suiteCompilers.containsKey(libraries)) {
+            suiteCompilers.put(libraries, new SuiteCompiler(libraries));
+        }
+        return suiteCompilers.get(libraries);
     }
 
     /** Describes each file from its syntax alone. */

@@ -116,7 +116,7 @@ final class MethodHooks extends TreePathScanner<Void, Void> {
                 .collect(joining(", ", "new java.lang.Object[] {", "}"));
     }
 
-    private static boolean callsConstructor(StatementTree statement) {
+    static boolean callsConstructor(StatementTree statement) {
         return statement instanceof ExpressionStatementTree whole
                 && whole.getExpression() instanceof MethodInvocationTree call
                 && call.getMethodSelect().toString().matches("(?s)this|(.*\\.)?super");

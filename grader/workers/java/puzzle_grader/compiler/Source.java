@@ -16,6 +16,7 @@ import javax.lang.model.type.TypeMirror;
 final class Source {
     static final String HOOKS = "puzzle_grader.runtime.Hooks";
     static final String LIBRARY = "puzzle_grader.runtime.Library";
+    static final String SUITE_HOOKS = "puzzle_grader.runtime.SuiteHooks";
 
     final String path;
     final String text;
@@ -29,6 +30,10 @@ final class Source {
         this.unit = unit;
         this.task = task;
         this.trees = Trees.instance(task);
+    }
+
+    String packageName() {
+        return unit.getPackageName() == null ? "" : unit.getPackageName().toString();
     }
 
     int start(Tree tree) {

@@ -36,7 +36,7 @@ final class Survey {
 
     Message ofFile(List<Message> errors) {
         TreePath top = new TreePath(source.unit);
-        String name = source.unit.getPackageName() == null ? "" : source.unit.getPackageName().toString();
+        String name = source.packageName();
         for (Tree type : source.unit.getTypeDecls()) {
             if (type instanceof ClassTree owner) {
                 addClass(new TreePath(top, owner), name.isEmpty() ? "" : name + ".");
@@ -160,7 +160,7 @@ final class Survey {
         return member instanceof VariableTree field && field.getName().contentEquals("serialVersionUID");
     }
 
-    private static Set<String> mentions(Tree tree) {
+    static Set<String> mentions(Tree tree) {
         Set<String> names = new TreeSet<>();
         for (ExpressionTree expression : Source.all(ExpressionTree.class, tree)) {
             names.add(MethodBody.lastName(expression));

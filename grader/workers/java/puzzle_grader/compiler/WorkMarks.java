@@ -67,7 +67,7 @@ final class WorkMarks extends TreePathScanner<Void, Void> {
     }
 
     /** Returns the body of a loop, or null if the tree is not a loop. */
-    private static StatementTree loopBody(Tree tree) {
+    static StatementTree loopBody(Tree tree) {
         if (tree instanceof ForLoopTree loop) {
             return loop.getStatement();
         }

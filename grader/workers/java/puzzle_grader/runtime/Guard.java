@@ -64,6 +64,8 @@ final class Guard {
     private long limit;
     private long started;
     private long cpuAtFirstCheck;
+    private boolean isTightened;
+    private boolean allowsConcurrency;
 
     Guard(Frames frames, double sleepSeconds) {
         this.frames = frames;
@@ -111,6 +113,43 @@ final class Guard {
         started = System.nanoTime();
         cpuAtFirstCheck = -1;
         slept = 0;
+        isTightened = false;
+    }
+
+    /** Starts a shorter time limit, which sleeps count against too. Returns a way back to the present one. */
+    Runnable tighten(double seconds) {
+        double outer = limit / 1e9;
+        if (seconds < outer) {
+            setClock(seconds);
+            isTightened = true;
+        }
+        return () -> setClock(outer);
+    }
+
+    /** From now on a sleep is real while there are several threads, which may depend on it. */
+    void allowConcurrency() {
+        allowsConcurrency = true;
+    }
+
+    boolean skipsSleep() {
+        return !allowsConcurrency || (Thread.currentThread() == own && strayThreads().isEmpty());
+    }
+
+    boolean isInterrupted() {
+        return pending != null;
+    }
+
+    /** Returns what stopped one case of a test, or null, and lets the next case run. */
+    Message takeProblem(Throwable thrown) {
+        Throwable cause = pending == null ? thrown : pending;
+        Message problem = cause == null ? null : describe(cause);
+        pending = null;
+        return problem;
+    }
+
+    /** Returns the error to throw in place of code that did not compile. */
+    Interruption missing(int fault) {
+        return interrupt("missing", fault);
     }
 
     /** Returns the error to throw in order to stop student code with this kind of problem. */
@@ -149,7 +188,7 @@ final class Guard {
             throw new IllegalArgumentException("timeout value is negative");
         }
         slept += seconds;
-        if (slept > sleepSeconds * allowance) {
+        if (slept > sleepSeconds * allowance || (isTightened && slept > limit / 1e9)) {
             throw interrupt("slept");
         }
     }
@@ -194,7 +233,7 @@ final class Guard {
         return strays;
     }
 
-    private Message describe(Throwable thrown) {
+    Message describe(Throwable thrown) {
         if (thrown instanceof ExceptionInInitializerError && thrown.getCause() != null) {
             return describe(thrown.getCause());
         }

@@ -71,7 +71,11 @@ public final class Library {
     }
 
     public static void sleep(long milliseconds) throws InterruptedException {
-        Hooks.guard().sleep(milliseconds / 1e3);
+        if (Hooks.guard().skipsSleep()) {
+            Hooks.guard().sleep(milliseconds / 1e3);
+        } else {
+            Thread.sleep(milliseconds);
+        }
     }
 
     public static void sleep(long milliseconds, int nanoseconds) throws InterruptedException {

@@ -24,7 +24,7 @@ public final class Main implements Channel.Service {
     }
 
     @Override
-    public Message reply(String name, Message request) {
+    public Message reply(String name, Message request) throws ReflectiveOperationException {
         return switch (name) {
             case "InstallJava" -> install(request);
             case "Reset" -> reset(request.message("setup"));
@@ -34,6 +34,7 @@ public final class Main implements Channel.Service {
             case "ReadGraph" -> readGraph(request);
             case "AssignField" -> assign(request);
             case "RunProgram" -> new ProgramRunner(session, channel, request).run();
+            case "RunJUnit" -> new TestRunner(session, request).run();
             default -> throw new IllegalArgumentException("no request is called " + name);
         };
     }

@@ -21,8 +21,11 @@ final class Project {
 
     private final Map<String, byte[]> code = new TreeMap<>();
     private final Map<String, String> files;
+    private final Map<String, String> allFiles;
     private final List<Message> sites;
-    private Loader loader = new Loader();
+    /** Whether the code includes a JUnit suite, whose jars are on the worker's own class path. */
+    private final boolean hasSuite;
+    private Loader loader;
     private Methods methods = new Methods();
     private Method[] hooked;
 
@@ -32,6 +35,9 @@ final class Project {
             code.put(entry.getKey(), Base64.getDecoder().decode(entry.getValue()));
         }
         files = compiled.map("files");
+        allFiles = Map.copyOf(files);
+        hasSuite = compiled.is("has_suite");
+        loader = new Loader();
         files.values().removeAll(request.list("provided"));
         sites = compiled.list("sites");
         hooked = new Method[sites.size()];
@@ -78,6 +84,15 @@ final class Project {
         return files.get(binaryName);
     }
 
+    /** Returns the source file of a class of the suite or a provided one, or null for any other. */
+    String courseFileOf(String binaryName) {
+        return files.containsKey(binaryName) ? null : allFiles.get(binaryName);
+    }
+
+    ClassLoader loader() {
+        return loader;
+    }
+
     Methods methods() {
         return methods;
     }
@@ -112,6 +127,11 @@ final class Project {
         private int knownStateless;
         private boolean usedLibrary;
 
+        Loader() {
+            // Maven and Gradle run tests with assertions on.
+            setDefaultAssertionStatus(hasSuite);
+        }
+
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             byte[] bytes = code.get(name);
@@ -120,14 +140,26 @@ final class Project {
                 defined.add(type);
                 return type;
             }
-            for (Class<?> shared : List.of(Hooks.class, Library.class, TextConsole.class)) {
+            for (Class<?> shared : List.of(Hooks.class, Library.class, TextConsole.class, SuiteHooks.class)) {
                 if (shared.getName().equals(name)) {
                     return shared;
                 }
             }
+            if (hasSuite && isOnClassPath(name)) {
+                return ClassLoader.getSystemClassLoader().loadClass(name);
+            }
             Class<?> fromLibrary = super.findClass(name);
             usedLibrary = true;
             return fromLibrary;
+        }
+
+        private boolean isOnClassPath(String name) {
+            try {
+                ClassLoader.getSystemClassLoader().loadClass(name);
+                return !name.startsWith("puzzle_grader.") || name.startsWith("puzzle_grader.adapters.");
+            } catch (ClassNotFoundException absent) {
+                return false;
+            }
         }
 
         boolean holdsState() {

@@ -1,0 +1,1 @@
+"""JUnit: reads a suite, compiles it against a submission, and runs it in the worker."""
