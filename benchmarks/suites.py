@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks import baselines, classes
 from benchmarks.measuring import Cost, measure, typical
+from tests.corpus.cases import Case
 
 GRADER = Path(sys.executable).with_name("grader")
 _SUITE = baselines.SUITES / "gradescope/tests"
@@ -28,7 +29,7 @@ def report(size: int = 100) -> bool:
         top = Path(folder)
         # The suite runs alone before and after the batch, so that both see the same load.
         before = _alone(top / "before")
-        graded = _batch(top, size)
+        graded = cpu_in_batch(top, _SUITE, classes.PLAIN, size)
         after = _alone(top / "after")
     costs = {name: typical(before[name] + after[name]).cpu for name in _ALONE}
     print("| An existing Python suite, for each submission | CPU, s | The grader's, to that |")
@@ -59,12 +60,13 @@ def _alone(top: Path) -> dict[str, list[Cost]]:
     return costs
 
 
-def _batch(top: Path, size: int) -> float:
+def cpu_in_batch(top: Path, suite: Path, right: Case, size: int) -> float:
+    """Make an assignment of a suite, grade copies of a solution, and return the CPU for each."""
     environment = {"PATH": os.environ["PATH"], "HOME": str(top), "LANG": "C.UTF-8"}
-    solution = classes.PLAIN.write_to(top)
-    command = [GRADER, "new", "lab", "--tests", _SUITE, "--solution", solution]
+    solution = right.write_to(top)
+    command = [GRADER, "new", "lab", "--tests", suite, "--solution", solution]
     subprocess.run(command, cwd=top, env=environment, check=True, capture_output=True)
-    classes.write_class(top / "class", [classes.PLAIN], size)
+    classes.write_class(top / "class", [right], size)
     command = [GRADER, "batch", "class", "--assignment", "lab", "--out", "out", "--jobs", "2"]
     cost = measure(command, top, environment)
     with (top / "out/grades.csv").open(encoding="utf-8-sig") as file:
