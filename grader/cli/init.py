@@ -20,12 +20,14 @@ def init(assignment: str, folder: Path, rubric: Path | None, language: str | Non
     ASSIGNMENT is a built-in one, or the folder of your own.
     """
     from grader import catalog
+    from grader.judge.assignment import SUITE_LANGUAGES
     from grader.packaging.starter import write_starter
 
     chosen = catalog.find(assignment)
     in_force = catalog.rubric_in_force(chosen, rubric)
     catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
-    write_starter(folder, chosen, in_force, language or catalog.usual_language(chosen))
+    usual = SUITE_LANGUAGES[chosen.suite] if chosen.suite else catalog.usual_language(chosen)
+    write_starter(folder, chosen, in_force, language or usual)
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
     return 0
