@@ -20,17 +20,17 @@ from grader.checks.criteria import (
     policies,
     stand_in_for,
 )
+from grader.checks.dialogue.exploring import explore
+from grader.checks.dialogue.forms import Form, Route
+from grader.checks.dialogue.menus import Menu
+from grader.checks.dialogue.playing import Dialogue, Refused
+from grader.checks.dialogue.programs import Program, RecordedCall, run_program
+from grader.checks.dialogue.questions import Ask
+from grader.checks.dialogue.screen import Screen
 from grader.checks.expecting import exits, raises
 from grader.checks.inspection import Stored, describe, is_written, stored
 from grader.checks.modelling import expect_like_model
 from grader.checks.observing import Observer
-from grader.checks.programs import Program, RecordedCall, run_program
-from grader.checks.prompts.dialogues import Dialogue, Refused
-from grader.checks.prompts.exploring import explore
-from grader.checks.prompts.forms import Form, Route
-from grader.checks.prompts.menus import Menu
-from grader.checks.prompts.questions import Ask
-from grader.checks.prompts.screen import Screen
 from grader.checks.properties import for_all
 from grader.checks.restrictions import expect_recursion, expect_without
 from grader.checks.sequences import call_sequences

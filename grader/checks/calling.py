@@ -7,7 +7,7 @@ from functools import partial
 from types import FunctionType, MethodType
 from typing import Any, TypeVar
 
-from grader.checks.prompts.screen import Screen
+from grader.checks.dialogue.screen import Screen
 from grader.contract.messages import Measure, Setup
 from grader.errors import CheckError
 from grader.languages.calls import Call, Handle

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from grader.checks.dialogue.screen import Screen
 from grader.checks.inspection import is_written
-from grader.checks.prompts.screen import Screen
 from grader.languages.wording import exception_names
 from grader.remote.current import current_session
 from grader.remote.failures import CallFailed, Uncatchable

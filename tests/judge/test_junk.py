@@ -14,7 +14,7 @@ from grader.assignments.jigsaw import grid_text
 from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards
 from grader.assignments.topspin.prompts import SETUP, SHIFT
-from grader.checks.prompts.questions import ranked_answers
+from grader.checks.dialogue.questions import ranked_answers
 from grader.contract.kinds import BY_NAME, CannotCross, TooLarge
 from grader.contract.messages import Results
 from grader.contract.values import JUDGE, WORKER, Codec, Garbled

@@ -4,7 +4,7 @@ import pytest
 
 from grader.api import Screen
 from grader.assignments.topspin.prompts import MENU, SETUP, SHIFT
-from grader.checks.prompts.questions import Answer, ranked_answers
+from grader.checks.dialogue.questions import Answer, ranked_answers
 
 
 @pytest.mark.parametrize(

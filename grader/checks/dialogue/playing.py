@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grader.checks.programs import Program
-from grader.checks.prompts.forms import Form, Route
-from grader.checks.prompts.menus import Menu
-from grader.checks.prompts.questions import Answer, ranked_answers
-from grader.checks.prompts.screen import Screen
+from grader.checks.dialogue.forms import Form, Route
+from grader.checks.dialogue.menus import Menu
+from grader.checks.dialogue.programs import Program
+from grader.checks.dialogue.questions import Answer, ranked_answers
+from grader.checks.dialogue.screen import Screen
 from grader.errors import CheckError, suggest
 from grader.remote.failures import Failure, NeedsReview
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from grader.checks.prompts.screen import Screen
+from grader.checks.dialogue.screen import Screen
 from grader.contract.descriptions import Event
 from grader.contract.kinds import TooLarge
 from grader.contract.messages import Abandon, Ended, Reply, RunProgram, Setup, Typed, Waiting

@@ -2,8 +2,8 @@
 
 import re
 
-from grader.checks.prompts.menu_keys import PROMPT_LENGTH
-from grader.checks.prompts.screen import Screen
+from grader.checks.dialogue.menu_keys import PROMPT_LENGTH
+from grader.checks.dialogue.screen import Screen
 
 _LABELLED = re.compile(r"(?<!\d)(\d)(?![\d,/])\W{1,5}(?!or\b|and\b|to\b)[^\W\d_]{2}")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import permutations
 
-from grader.checks.prompts.screen import Screen
+from grader.checks.dialogue.screen import Screen
 
 # Each option's name, and a pattern for the words that students use for it.
 Options = Mapping[str, str]

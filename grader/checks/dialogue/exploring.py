@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from grader.checks.programs import Program
+from grader.checks.dialogue.programs import Program
 
 Answer = TypeVar("Answer")
 

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from grader.checks.prompts import menu_keys
-from grader.checks.prompts.menu_keys import JOINER, PROMPT_LENGTH
+from grader.checks.dialogue import menu_keys
+from grader.checks.dialogue.menu_keys import JOINER, PROMPT_LENGTH
 
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]{0,200}(\x07|\x1b\\)|[(-+].|[0-~])")
 _COMPLAINT = re.compile(r"(?i)\W*(invalid|error|sorry|unknown|bad |not an? |that|try again|must )")

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
-from grader.checks.prompts.legends import Keys, guessed_keys, initials_of, signs, stated_keys
-from grader.checks.prompts.screen import Screen
+from grader.checks.dialogue.legends import Keys, guessed_keys, initials_of, signs, stated_keys
+from grader.checks.dialogue.screen import Screen
 
 # A legend may take several lines.
 _LONGEST_PROMPT = 600

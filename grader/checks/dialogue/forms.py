@@ -1,18 +1,29 @@
 """The Form class: a run of questions, whose wording and order are the student's own."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
-from grader.checks.programs import Program
-from grader.checks.prompts.exploring import explore
-from grader.checks.prompts.questions import Answer, Ask, ranked_answers
+from grader.checks.dialogue.exploring import explore
+from grader.checks.dialogue.programs import Program
+from grader.checks.dialogue.questions import Answer, Ask, ranked_answers
 from grader.judge.runs import current_run
 from grader.remote.failures import CallFailed
 
-if TYPE_CHECKING:
-    from grader.checks.prompts.dialogues import Dialogue
 
-SomeDialogue = TypeVar("SomeDialogue", bound="Dialogue")
+class _Dialogue(Protocol):
+    """What learning needs of a Dialogue."""
+
+    program: Program
+
+    @property
+    def is_at_menu(self) -> bool: ...
+
+    def asides(self) -> list[str]: ...
+
+    def give(self, form: "Form", answer: Answer, values: Mapping[str, Any]) -> bool: ...
+
+
+SomeDialogue = TypeVar("SomeDialogue", bound=_Dialogue)
 # Whether a way of answering had the right effect, seems meant but had a wrong one, or neither.
 Rating = Literal["works", "meant", "no"]
 
@@ -119,7 +130,7 @@ class Form:
             yield runs[0], Route(self, tuple(tried))
 
 
-def _is_done(dialogue: "Dialogue", route: Route) -> bool:
+def _is_done(dialogue: _Dialogue, route: Route) -> bool:
     return route.is_complete or dialogue.is_at_menu
 
 

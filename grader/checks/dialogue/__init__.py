@@ -1,0 +1,1 @@
+"""Runs a program, and reads and answers its prompts, whatever their wording."""

@@ -1,1 +1,0 @@
-"""Reads and answers the prompts of a program, whatever their wording."""
