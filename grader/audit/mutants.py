@@ -32,6 +32,8 @@ class Mutant:
     file: str
     original: str
     source: str
+    # The class and the function that it changes.
+    scope: str
 
     def diff(self) -> str:
         before, after = self.original.split("\n"), self.source.split("\n")
@@ -49,7 +51,7 @@ def mutants_of(file: str, source: str, names: set[str]) -> list[Mutant]:
             dump = _ast_dump(text)
             if dump and dump != ast.dump(tree):
                 name = f"{file} {scope or '(top level)'}: {_quote(old)} -> {_quote(new)}"
-                found.setdefault(dump, Mutant(name, file, source, text))
+                found.setdefault(dump, Mutant(name, file, source, text, scope))
     seen: Counter[str] = Counter()
     numbered = []
     for mutant in found.values():

@@ -24,6 +24,12 @@ def _parts(audit: Audit) -> Iterator[Text]:
         yield Text()
     for rewrite in audit.unfair:
         yield Text(f"Unfair: with {rewrite.name}, the solution loses {', '.join(rewrite.lost)}.")
+    for pair in audit.wrong_pairs:
+        yield Text(f"Wrong pair: {printable(pair.name)}", style="bold")
+        if pair.regained:
+            yield Text(f"  Together they no longer cost {', '.join(pair.regained)}.")
+        if pair.also_failed:
+            yield Text(f"  Together they also fail {', '.join(pair.also_failed)}.")
     for criterion in audit.never_cost:
         yield Text(f"Never cost: no mutant failed {criterion}.")
     for file in audit.unreached:
@@ -33,8 +39,11 @@ def _parts(audit: Audit) -> Iterator[Text]:
     yield Text(
         f"{counted(audit.mutants, 'mutant')}: {audit.killed} killed, {audit.accepted} accepted, "
         f"{len(audit.survivors)} survived. "
-        f"{counted(audit.rewrites, 'rewrite')}: {len(audit.unfair)} lost points.",
+        f"{counted(audit.rewrites, 'rewrite')}: {len(audit.unfair)} lost points. "
+        f"{counted(audit.pairs, 'pair')} of faults: {len(audit.wrong_pairs)} misjudged.",
         style="bold green" if audit.is_clean else "bold",
     )
-    if audit.survivors:
-        yield Text("Fix the checks, or accept a survivor in audit.yaml with the reason why.")
+    if audit.survivors or audit.wrong_pairs:
+        yield Text(
+            "Fix the checks, or accept a survivor or a pair in audit.yaml with the reason why."
+        )

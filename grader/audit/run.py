@@ -1,16 +1,17 @@
 """The Auditor, which grades mutants and rewrites, and the Audit that holds its findings."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatch
 
 from msgspec import Struct
 
 from grader.audit.mutants import Mutant, mutants_of, style_mutants
+from grader.audit.pairs import Pair, WrongPair, pairs_of
 from grader.audit.rewrites import rewrites_of
 from grader.batch.pool import JudgePool
 from grader.errors import GraderError
-from grader.files.text import decode
+from grader.files.text import decode, printable
 from grader.intake.submission import Submission
 from grader.result.model import Result, Unreached
 
@@ -39,15 +40,20 @@ class Audit(Struct, frozen=True):
     needlessly_accepted: list[str]
     # Lines of the solution that no check ran. They are shown, and fail no audit.
     unreached: tuple[Unreached, ...]
+    pairs: int
+    wrong_pairs: list[WrongPair]
 
     @property
     def is_clean(self) -> bool:
-        return not (self.survivors or self.never_cost or self.unfair)
+        return not (self.survivors or self.never_cost or self.unfair or self.wrong_pairs)
 
 
 class Auditor:
-    def __init__(self, solution: Submission, pool: JudgePool, files: str | None) -> None:
+    def __init__(
+        self, solution: Submission, pool: JudgePool, files: str | None, pairs: int
+    ) -> None:
         self._solution = solution
+        self._most_pairs = pairs
         self._pool = pool
         self._covers_all_files = files is None
         (baseline,) = pool.grade([solution])
@@ -64,6 +70,7 @@ class Auditor:
             raise GraderError(
                 f"{solution.name}: an audit needs a solution with {needed}, but it loses {lost}."
             )
+        self._seed = baseline.seed
         self._criteria = [criterion.id for criterion in baseline.criteria]
         used = _files_in_use(solution, set((baseline.files or {}).values()))
         names = {name for text in used.values() for name in re.findall(r"\w+", text)}
@@ -80,47 +87,48 @@ class Auditor:
 
     @property
     def size(self) -> int:
-        """The number of submissions that `run` will grade."""
-        return len(self._mutants) + len(self._rewrites) + len(self._style_mutants)
+        """The most submissions that `run` will grade."""
+        singles = len(self._mutants) + len(self._rewrites) + len(self._style_mutants)
+        return singles + self._most_pairs
 
     def run(
         self, accepted: set[str], unreached: tuple[Unreached, ...], on_result: Callable[[], None]
     ) -> Audit:
         lost: dict[str, list[str]] = {}
-        failed_by_a_mutant = set()
-        for result in self._pool.grade(self._submissions()):
-            if result.status == "ungraded":
-                raise GraderError(f"{result.log or ''}{self._describe(result)}: {result.reason}")
+        failed_by_a_mutant, undecided = set(), set()
+        for result in self._graded(self._submissions(), on_result):
             lost[result.submission] = _lost(result)
+            if result.status == "review":
+                undecided.add(result.submission)
             if not result.submission.startswith("rewrite"):
                 failed_by_a_mutant |= {
                     criterion.id
                     for criterion in result.criteria
                     if criterion.status in ("failed", "partial")
                 }
-            on_result()
 
+        behaviour = {name for name in self._criteria if not _is_style(name)}
+        losses = {
+            mutant: frozenset(lost[name]) & behaviour
+            for number, mutant in enumerate(self._mutants)
+            if (name := f"mutant {number}") not in undecided and behaviour.intersection(lost[name])
+        }
+        pairs = pairs_of(losses, self._most_pairs, self._seed)
+        wrong_pairs = self._wrong_pairs(pairs, behaviour, on_result)
         alive = [
             mutant
             for number, mutant in enumerate(self._mutants)
-            if all(map(_is_style, lost[f"mutant {number}"]))
+            if behaviour.isdisjoint(lost[f"mutant {number}"])
         ]
-        unfair = []
-        for number, rewrite in enumerate(self._rewrites):
-            losses = [
-                name
-                for name in lost[f"rewrite {number}"]
-                if rewrite.keeps_layout or not _is_style(name)
-            ]
-            if losses:
-                unfair.append(UnfairRewrite(rewrite.name, losses))
         never_cost = []
         needlessly_accepted = []
         if self._covers_all_files:
             # No mutant is made to break a rule such as "no loops".
             testable = [name for name in self._criteria if "rules" not in name.split(".")]
             never_cost = [name for name in testable if name not in failed_by_a_mutant]
-            needlessly_accepted = sorted(accepted - {mutant.name for mutant in alive})
+            # Another seed tries other pairs.
+            single = {name for name in accepted if not _names_a_pair(name, self._mutants)}
+            needlessly_accepted = sorted(single - {mutant.name for mutant in alive})
         return Audit(
             mutants=len(self._mutants),
             killed=len(self._mutants) - len(alive),
@@ -128,23 +136,58 @@ class Auditor:
             survivors=[_survivor(mutant) for mutant in alive if mutant.name not in accepted],
             never_cost=never_cost,
             rewrites=len(self._rewrites),
-            unfair=unfair,
+            unfair=list(self._unfair(lost)),
             unreached=unreached,
             needlessly_accepted=needlessly_accepted,
+            pairs=len(pairs),
+            wrong_pairs=[pair for pair in wrong_pairs if pair.name not in accepted],
         )
+
+    def _graded(
+        self, submissions: Iterable[Submission], on_result: Callable[[], None]
+    ) -> Iterator[Result]:
+        for result in self._pool.grade(submissions):
+            if result.status == "ungraded":
+                raise GraderError(f"{result.log or ''}{self._describe(result)}: {result.reason}")
+            yield result
+            on_result()
+
+    def _wrong_pairs(
+        self, pairs: list[Pair], among: set[str], on_result: Callable[[], None]
+    ) -> list[WrongPair]:
+        by_name = {printable(pair.name): pair for pair in pairs}
+        submissions = (self._with(name, pair.sources) for name, pair in by_name.items())
+        found = (
+            by_name[result.submission].judged(result, among)
+            for result in self._graded(submissions, on_result)
+        )
+        return sorted(filter(None, found), key=lambda pair: pair.name)
+
+    def _unfair(self, lost: dict[str, list[str]]) -> Iterator[UnfairRewrite]:
+        for number, rewrite in enumerate(self._rewrites):
+            losses = [
+                name
+                for name in lost[f"rewrite {number}"]
+                if rewrite.keeps_layout or not _is_style(name)
+            ]
+            if losses:
+                yield UnfairRewrite(rewrite.name, losses)
+
+    def _with(self, name: str, sources: dict[str, str]) -> Submission:
+        changed = {path: text.encode() for path, text in sources.items()}
+        return Submission(name, {**self._solution.files, **changed})
 
     def _describe(self, result: Result) -> str:
         kind, _, number = result.submission.partition(" ")
         return f"With {self._mutants[int(number)].name}" if kind == "mutant" else result.submission
 
     def _submissions(self) -> Iterator[Submission]:
-        files = self._solution.files
         for number, rewrite in enumerate(self._rewrites):
             yield Submission(f"rewrite {number}", rewrite.files)
         for number, (path, text) in enumerate(self._style_mutants):
-            yield Submission(f"style slip {number}", {**files, path: text.encode()})
+            yield self._with(f"style slip {number}", {path: text})
         for number, mutant in enumerate(self._mutants):
-            yield Submission(f"mutant {number}", {**files, mutant.file: mutant.source.encode()})
+            yield self._with(f"mutant {number}", {mutant.file: mutant.source})
 
 
 def _files_in_use(solution: Submission, graded: set[str]) -> dict[str, str]:
@@ -173,6 +216,10 @@ def _lost(result: Result) -> list[str]:
 def _is_style(criterion: str) -> bool:
     """Return whether a criterion is about how the code is written, and not what it does."""
     return not {"style", "rules"}.isdisjoint(criterion.split("."))
+
+
+def _names_a_pair(name: str, mutants: list[Mutant]) -> bool:
+    return any(name.startswith(f"{mutant.name} + ") for mutant in mutants)
 
 
 def _survivor(mutant: Mutant) -> Survivor:

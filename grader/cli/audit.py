@@ -15,6 +15,14 @@ from grader.cli import options
 @options.jobs
 @options.output_format("json")
 @click.option("--files", metavar="PATTERN", help="Mutate only these files, such as 'array*'.")
+@click.option(
+    "--pairs",
+    type=click.IntRange(min=0),
+    default=40,
+    show_default=True,
+    metavar="N",
+    help="Try at most so many pairs of faults.",
+)
 def audit(
     solution: Path,
     assignment: str | None,
@@ -23,6 +31,7 @@ def audit(
     jobs: int | None,
     output_format: str,
     files: str | None,
+    pairs: int,
 ) -> int:
     """Test the checks, with faulty mutants and harmless rewrites of a right solution.
 
@@ -55,7 +64,7 @@ def audit(
     in_force = replace(in_force, assignments={chosen.name: by_checks})
     accepted = read_accepted(solution)
     with JudgePool(chosen, in_force, jobs or default_jobs(), Options(shrinks=False)) as pool:
-        auditor = Auditor(submission, pool, files)
+        auditor = Auditor(submission, pool, files, pairs)
         with progress_bar(f"Auditing {chosen.name}", auditor.size) as advance:
             found = auditor.run(accepted, unreached_in(submission, chosen, in_force), advance)
     if output_format == "json":

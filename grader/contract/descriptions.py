@@ -19,6 +19,8 @@ class MethodInfo:
     static: bool
     abstract: bool
     stub: bool
+    # All that it does is to return a constant.
+    constant: bool
     parameters: list[str]
     returns_value: bool
     changes: list[str]

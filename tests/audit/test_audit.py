@@ -5,8 +5,10 @@ import pytest
 
 from grader.audit.accepted import read_accepted
 from grader.audit.mutants import mutants_of
+from grader.audit.pairs import pairs_of
 from grader.errors import GraderError
 from tests.corpus.cases import ROOT
+from tests.own import write_assignment
 
 SOURCE = """
 class Counter(Base):
@@ -66,3 +68,42 @@ def test_survivors_are_listed_when_a_criterions_checks_cannot_fail(grader, tmp_p
     ]
     assert "+        self.top = top" in audit["survivors"][0]["diff"]
     assert (audit["killed"], audit["accepted"], audit["unfair"]) == (audit["mutants"] - 4, 0, [])
+
+
+def test_two_faults_are_paired_only_if_they_lie_apart_and_cost_different_criteria():
+    source = "def one():\n    return 1 + 1\n\n\ndef two():\n    return 2 * 2\n"
+    mutants = mutants_of("a.py", source, set())
+    losses = {mutant: frozenset([mutant.scope]) for mutant in mutants}
+    (pair,) = pairs_of(losses, count=5, seed=1)
+    assert pair.lost == {"one", "two"}
+    assert "1 + 1" not in pair.sources["a.py"]
+    assert "2 * 2" not in pair.sources["a.py"]
+    in_one = [mutant for mutant in mutants if mutant.scope == "one"]
+    assert not pairs_of({mutant: frozenset([mutant.name]) for mutant in in_one}, count=5, seed=1)
+
+
+@pytest.mark.slow
+def test_a_pair_is_reported_if_one_fault_hides_the_other(grader, tmp_path):
+    declared = 'from grader.api import Assignment\nASSIGNMENT = Assignment(modules=("lab",))\n'
+    checks = """
+        import lab
+        from grader.api import criterion, has_lost
+
+        @criterion("one")
+        def test_one():
+            assert lab.one() == 1
+
+        @criterion("two")
+        def test_two():
+            assert has_lost("one") or lab.two() == 2
+        """
+    solution = {"reference/lab.py": "def one():\n    return 1\n\n\ndef two():\n    return 2\n"}
+    write_assignment(tmp_path / "own", declared, checks, solution)
+    done = grader("audit", "own/reference", "--assignment", "own")
+    assert done.returncode == 1
+    assert "Together they no longer cost two." in done.stdout
+
+    name = done.stdout.partition("Wrong pair: ")[2].partition("\n")[0]
+    accepted = f"- reason: The second needs the first.\n  mutants: [{json.dumps(name)}]\n"
+    (tmp_path / "own/reference/audit.yaml").write_text(accepted)
+    assert grader("audit", "own/reference", "--assignment", "own").returncode == 0

@@ -234,6 +234,14 @@ FAULTY = [
         loses="array.solved",
     ),
     case(
+        "solved_is_always_true_and_no_spin_unsolves",
+        "topspin",
+        body_of(ARRAY, "is_solved", "return True"),
+        body_of(ARRAY, "spin", "pass"),
+        loses="array.solved array.spin",
+        says="does not look at the pieces",
+    ),
+    case(
         "solved_moves_the_front",
         "topspin",
         body_of(

@@ -196,6 +196,6 @@ def test_in_an_audit_a_missed_bonus_is_a_loss(assignment, rubric):
     by_checks = replace(rubric, assignments={"own": checked})
     with JudgePool(assignment, by_checks, 1, Options(shrinks=False)) as pool:
         with pytest.raises(GraderError, match="every bonus, but it loses cube"):
-            Auditor(submission("missed"), pool, None)
-        audit = Auditor(submission("both"), pool, None).run(set(), (), lambda: None)
+            Auditor(submission("missed"), pool, None, pairs=0)
+        audit = Auditor(submission("both"), pool, None, pairs=0).run(set(), (), lambda: None)
     assert (audit.survivors, audit.never_cost) == ([], [])

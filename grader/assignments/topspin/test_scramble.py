@@ -141,6 +141,8 @@ def shifts_from_boards(moves: int) -> list[int]:
 def _shifts_without_spin_calls(moves: int, final: Board) -> list[int]:
     """Return one shift from each of many games, for a class that makes its random moves itself."""
     spin_size = HANDOUT_SIZES[1]
+    if moves == 1 and final == new_board(BOARD_SIZE):
+        raise Failure("The game was asked for 1 random move, but the board is still in order.")
     if moves > 1:
         # One spin separates at most two pairs of neighbours, and seldom the same as the last spin.
         separated = sum(

@@ -91,7 +91,7 @@ def test_solved_means_in_numerical_order_and_asking_changes_nothing(
     subject: Subject, any_rotation: bool, play: Play
 ) -> None:
     method = describe(subject.declared).method("is_solved")
-    if method and method.stub:
+    if method and (method.stub or method.constant):
         raise Failure(f"{method.name} does not look at the pieces.", at=subject.declared.is_solved)
     puzzle, board = subject.new(play.size, play.spin_size)
     ring = LenientRing(play.size, play.spin_size)

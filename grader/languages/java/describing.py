@@ -30,6 +30,7 @@ def describe(declaration: Declaration, family: Sequence[Found], lineage: list[st
             static=method.static,
             abstract=method.abstract,
             stub=method.stub,
+            constant=method.placeholder is not None,
             parameters=list(method.parameters),
             returns_value=method.returns not in ("", "void"),
             changes=list(method.changes),

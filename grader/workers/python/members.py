@@ -135,6 +135,7 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
         static=isinstance(member.raw, staticmethod | classmethod),
         abstract=bool(is_marked or in_protocol or refuses),
         stub=survey.stub,
+        constant=survey.placeholder is not None,
         parameters=[parameter.name for parameter in parameters],
         returns_value=survey.returns_value,
         changes=list(survey.changes),
