@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from grader.audit.mutants import Mutant
-from grader.result.model import Result
+from grader.result.findings import Findings
 
 # The first line that is replaced, the line after the last, and the new lines.
 _Change = tuple[int, int, list[str]]
@@ -31,10 +31,14 @@ class Pair(NamedTuple):
     sources: dict[str, str]
     lost: frozenset[str]
 
-    def judged(self, result: Result, among: set[str]) -> WrongPair | None:
-        """Compare the pair's result with those of its faults. Two faults may block a third."""
-        statuses = {found.id: found.status for found in result.criteria if found.id in among}
-        regained = sorted(name for name in self.lost if statuses[name] == "passed")
+    def judged(self, findings: Findings, among: set[str]) -> WrongPair | None:
+        """Compare the pair's losses with those of its faults. Two faults may block a third."""
+        statuses = {
+            name: found.status for name, found in findings.outcomes.items() if name in among
+        }
+        # One fault may put the examples that show the other out of reach.
+        in_reach = self.lost.difference(findings.judged_in_part)
+        regained = sorted(name for name in in_reach if statuses[name] == "passed")
         failed = {name for name, status in statuses.items() if status in ("failed", "partial")}
         also_failed = sorted(failed - self.lost)
         return WrongPair(self.name, regained, also_failed) if regained or also_failed else None
@@ -48,7 +52,7 @@ def pairs_of(losses: Mapping[Mutant, frozenset[str]], count: int, seed: int) -> 
     kinds = [(one, other) for one, other in combinations(by_loss, 2) if one.isdisjoint(other)]
     choices = random.Random(seed)
     choices.shuffle(kinds)
-    pairs = []
+    pairs: list[Pair] = []
     for one, other in kinds:
         if len(pairs) == count:
             break

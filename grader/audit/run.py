@@ -1,7 +1,7 @@
 """The Auditor, which grades mutants and rewrites, and the Audit that holds its findings."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
 
 from msgspec import Struct
@@ -96,7 +96,9 @@ class Auditor:
     ) -> Audit:
         lost: dict[str, list[str]] = {}
         failed_by_a_mutant, undecided = set(), set()
-        for result in self._graded(self._submissions(), on_result):
+        for result in self._pool.grade(self._submissions()):
+            self._require_graded(result)
+            on_result()
             lost[result.submission] = _lost(result)
             if result.status == "review":
                 undecided.add(result.submission)
@@ -143,24 +145,20 @@ class Auditor:
             wrong_pairs=[pair for pair in wrong_pairs if pair.name not in accepted],
         )
 
-    def _graded(
-        self, submissions: Iterable[Submission], on_result: Callable[[], None]
-    ) -> Iterator[Result]:
-        for result in self._pool.grade(submissions):
-            if result.status == "ungraded":
-                raise GraderError(f"{result.log or ''}{self._describe(result)}: {result.reason}")
-            yield result
-            on_result()
+    def _require_graded(self, result: Result) -> None:
+        if result.status == "ungraded":
+            raise GraderError(f"{result.log or ''}{self._describe(result)}: {result.reason}")
 
     def _wrong_pairs(
         self, pairs: list[Pair], among: set[str], on_result: Callable[[], None]
     ) -> list[WrongPair]:
         by_name = {printable(pair.name): pair for pair in pairs}
         submissions = (self._with(name, pair.sources) for name, pair in by_name.items())
-        found = (
-            by_name[result.submission].judged(result, among)
-            for result in self._graded(submissions, on_result)
-        )
+        found = []
+        for findings in self._pool.examine(submissions):
+            self._require_graded(findings.unscored)
+            on_result()
+            found.append(by_name[findings.unscored.submission].judged(findings, among))
         return sorted(filter(None, found), key=lambda pair: pair.name)
 
     def _unfair(self, lost: dict[str, list[str]]) -> Iterator[UnfairRewrite]:

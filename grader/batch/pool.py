@@ -55,10 +55,13 @@ class JudgePool:
             self._stop(judge, at_once=judge not in self._idle)
 
     def grade(self, submissions: Iterable[Submission]) -> Iterator[Result]:
-        """Yield each result as it is ready. Submissions are taken only as judges come free."""
+        return (scored(findings, self._rubric) for findings in self.examine(submissions))
+
+    def examine(self, submissions: Iterable[Submission]) -> Iterator[Findings]:
+        """Yield findings as they are ready. Submissions are taken only as judges come free."""
         for submission in submissions:
-            yield from (scored(findings, self._rubric) for findings in self.submit(submission))
-        yield from (scored(findings, self._rubric) for findings in self.remaining())
+            yield from self.submit(submission)
+        yield from self.remaining()
 
     def submit(self, submission: Submission) -> Iterator[Findings]:
         """Send a submission to a judge.

@@ -216,6 +216,15 @@ FAULTY = [
         says="Left and right are swapped.",
     ),
     case(
+        "asks_again_since_its_class_rejects_most_sizes_and_never_spins",
+        "topspin",
+        swap(ARRAY, "check_sizes(size, spin_size)", "check_sizes(spin_size, size)"),
+        swap(GAME, "else:\n            puzzle.spin()", "else:\n            pass"),
+        loses="array.constructor game.spin",
+        may_lose="array.efficiency array.structure",
+        says="The board did not change.",
+    ),
+    case(
         "always_shifts_left",
         "topspin",
         swap(GAME, 'direction == "L"', 'direction == "l" or "L"'),

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from grader.api import Blocked, CallFailed, Failure, NeedsReview, Route, has_lost, run_program
 
-from .boards import Board, last_board_on
+from .boards import Board, last_board_on, spaced
 from .classes import IMPLEMENTATIONS
 from .game import Game, congratulates
 from .model import MixedRing, Step, after, left, right
@@ -41,6 +41,9 @@ def start_as_is(
     # A game that always crashes after it has made its puzzle loses only what comes after that.
     if game.program.crash and not route.crashed:
         raise game.program.crash
+    if route.rating != "works" and not game.is_over and len(game.board()) < 3 < size:
+        # No move can go wrong on such a board, so every check would pass.
+        raise Failure(f"The game should make a puzzle of {size} pieces.", seen=spaced(game.board()))
     return game
 
 

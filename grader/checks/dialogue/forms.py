@@ -70,12 +70,14 @@ class Form:
         """Return the first route that works, or else the surest that is meant, or the likeliest.
 
         Each try is a new run from `start`, with one of the `trials` for its values. What is learnt
-        is kept for the submission. It is learnt again under other stand-ins, unless it works.
+        is kept for the submission. Since a broken class can make wrong answers look right, it is
+        learnt again under other stand-ins, unless it works and has no guess in it.
         """
         run = current_run()
         learnt: dict[object, Route] = run.submission.learnt.setdefault(self, {})
-        if working := next((route for route in learnt.values() if route.rating == "works"), None):
-            return working
+        for route in learnt.values():
+            if route.rating == "works" and route.is_sure:
+                return route
         if run.session.stand_ins not in learnt:
             routes = []
             for dialogue, route in self._tries(start, trials, is_done or _is_done):
@@ -112,19 +114,20 @@ class Form:
         """Yield each run where it stops, with its answers, of which the last may be refused."""
         runs: list[SomeDialogue] = []
         tried: list[Answer] = []
+        accepted: list[bool] = []
 
         def start_run() -> Program:
-            runs[:], tried[:] = [start()], []
+            runs[:], tried[:], accepted[:] = [start()], [], []
             return runs[0].program
 
         def candidates(program: Program, given: tuple[Answer, ...]) -> list[Answer]:
-            if is_done(runs[0], Route(self, given)):
+            if not all(accepted) or is_done(runs[0], Route(self, given)):
                 return []
             return ranked_answers(self.asks, given, program.screen, runs[0].asides())
 
         def give(_program: Program, answer: Answer) -> None:
             tried.append(answer)
-            runs[0].give(self, answer, values)
+            accepted.append(runs[0].give(self, answer, values))
 
         for _ in explore(start_run, candidates, give):
             yield runs[0], Route(self, tuple(tried))

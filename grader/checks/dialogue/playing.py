@@ -29,6 +29,8 @@ class Dialogue:
         self._menu = menu
         self._keys: dict[str, str] = {}
         self._menu_question: str | None = None
+        # The screens of the current form that have had a value.
+        self._answered: list[Screen] = []
 
     @property
     def screen(self) -> Screen:
@@ -49,6 +51,7 @@ class Dialogue:
         asks = (form.form if isinstance(form, Route) else form).asks
         if values.keys() != asks.keys():
             raise CheckError(f"the form needs one value for each of {', '.join(asks)}")
+        self._answered = []
         if isinstance(form, Form):
             self._fill_as_asked(form, values)
         else:
@@ -70,7 +73,7 @@ class Dialogue:
             self._menu_question = self.screen.question()
         if choice not in self._keys:
             raise CheckError(f"the menu has no choice {choice!r}. {suggest(choice, self._keys)}")
-        self.turn_start = self.program.position
+        self.turn_start, self._answered = self.program.position, []
         self.program.type(self._keys[choice])
 
     def confirm(self, attempt: int = 0) -> None:
@@ -94,7 +97,13 @@ class Dialogue:
             self.turn_start = self.program.position
         work = sum(values[name] for name, ask in form.asks.items() if ask.is_work)
         self.program.type(answer.filled_in(form.asks, values), work)
-        return self.program.ended or not (answer.fields and self.program.screen.asks_again(before))
+        if self.program.ended or not answer.fields:
+            return True
+        # A program that checks two answers together goes back to the first question.
+        earlier = [] if self.is_at_menu else self._answered
+        is_refused = any(map(self.program.screen.asks_again, [*earlier, before]))
+        self._answered.append(before)
+        return not is_refused
 
     def _fill_as_asked(self, form: Form, values: Mapping[str, Any]) -> None:
         given: list[Answer] = []
