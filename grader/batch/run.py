@@ -42,6 +42,7 @@ class Batch:
     confinement: tuple[str, ...]
     _grades: dict[Student, Grade] = field(default_factory=dict)
     _mistakes: Mistakes = field(default_factory=Mistakes)
+    _rules: dict[str, str] = field(default_factory=dict)
 
     def run(self, jobs: int, on_result: Callable[[], None]) -> Overview:
         marker = Marker(self.course, self.assignment, self.rubric, self.record)
@@ -53,6 +54,7 @@ class Batch:
             write_pages(self.output, self.assignment, grades, result, work)
             self._grades.update(zip(work.team.students, grades, strict=True))
             self._mistakes.add(result, grades)
+            self._rules |= {criterion.id: criterion.rule for criterion in result.criteria}
             copies.add(work, result)
             on_result()
         for student in self.course.missing:
@@ -116,6 +118,11 @@ class Batch:
             and earlier.submission == submission.name
         )
 
+    def _stated_rules(self) -> dict[str, str]:
+        """Return the rules when no result has them. That may mean collecting the checks."""
+        own = self.rubric.assignments[self.assignment.name]
+        return {name: rule.text for name, rule in stated_rules(self.assignment, own).items()}
+
     def _finish(self, marker: Marker, copies: Copies) -> Overview:
         """Write the class report, the grades and the record, and return the overview."""
         output = self.output
@@ -128,7 +135,7 @@ class Batch:
             system=self.course.download.system,
             points=own.in_force,
             bonus=own.bonus,
-            rules={name: rule.text for name, rule in stated_rules(self.assignment, own).items()},
+            rules=self._rules or self._stated_rules(),
             subtotals=dict(self.assignment.subtotals),
             due=own.late.due,
             grades=grades,

@@ -61,7 +61,7 @@ class ConfinedProcess:
         self._number: int = earlier._number + 1 if isinstance(earlier, ConfinedProcess) else 0
         session.begin_program(self)
         seed = sha256(f"{session.settings.seed} {session.name} {self._number}".encode()).digest()
-        self._worker = project.process_worker(int.from_bytes(seed[:8], "big"))
+        self._worker = project.process_worker(int.from_bytes(seed[:8], "big"), session.is_connected)
         self._seconds = self._time_limit()
         modules = {name: project.module_files().get(name) for name in project.modules}
         request = RunProcess(

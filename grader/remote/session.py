@@ -87,6 +87,11 @@ class Session:
         return self._connection or self.restart()
 
     @property
+    def is_connected(self) -> bool:
+        """Whether the check has loaded any of the student's code."""
+        return self._connection is not None
+
+    @property
     def is_counting(self) -> bool:
         return self._setup.counts_work
 

@@ -115,9 +115,9 @@ class PythonProject(Project):
     def fresh_worker(self, setup: Setup) -> Worker:
         return self.workers.reset(self._reset(setup))
 
-    def process_worker(self, seed: int) -> Worker:
-        """Return a fresh worker for a program, apart from the one that has the test's objects."""
-        return self._spare.reset(self._reset(Setup(seed, watched=())))
+    def process_worker(self, seed: int, apart: bool) -> Worker:
+        """Return a fresh worker for a program: a second one, if the first has a test's objects."""
+        return (self._spare if apart else self.workers).reset(self._reset(Setup(seed, watched=())))
 
     def run_tests(self, tests: Sequence[SuiteTest]) -> Iterator[CaseResult]:
         return self.worker_tests().run(tests)
@@ -201,7 +201,7 @@ class PythonProject(Project):
         # A worker reports what it has traced when it is reset.
         self.fresh_worker(Setup())
         if self.requirements.suite:
-            self.process_worker(0)
+            self.process_worker(0, apart=True)
         return unreached_lines(self._files, self.workers.arcs)
 
     def _compile(self) -> dict[str, FileSurvey]:
