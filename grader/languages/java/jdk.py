@@ -1,11 +1,13 @@
 """Finds a JDK, and compiles the Java worker with it once, into the user's cache."""
 
+import io
 import os
 import re
 import shutil
 import stat
 import subprocess
 import tempfile
+import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +27,9 @@ _HOW_TO_INSTALL = (
     "default-jdk-headless), and put it on the path or in JAVA_HOME."
 )
 _SOURCES = PACKAGE / "workers" / "java" / "puzzle_grader"
+_MANIFEST = "META-INF/MANIFEST.MF"
+# A line that starts with a space continues the one before it.
+_LINKS = re.compile(rb"(?m)^Class-Path: /.*\n(?: .*\n)*")
 # What a JVM takes beside its heap.
 _OVERHEAD_MB = 160
 _OPTIONS = (
@@ -34,6 +39,8 @@ _OPTIONS = (
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
     # An exception keeps its frames however often it is thrown.
     "-XX:-OmitStackTraceInFastThrow",
+    # Without it, the name of a temporary file takes seconds to draw, since /dev/random is closed.
+    "-Djava.security.egd=file:/dev/urandom",
     *("-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC"),
     *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
 )
@@ -78,7 +85,10 @@ class Jvm:
                 "Set JAVA_HOME to one that every user can read."
             )
         self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
-        self.libraries = [sandbox.share(f"{place}.jar", jar) for place, jar in enumerate(jars)]
+        self.libraries = [
+            sandbox.share(f"{place}.jar", _without_class_path(jar))
+            for place, jar in enumerate(jars)
+        ]
         # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
         linked = [path for part in ("lib", "conf") for path in (home / part).rglob("*")]
         paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
@@ -99,6 +109,15 @@ class Jvm:
         class_path = os.pathsep.join([str(self._jar), *test_jars])
         command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
         return Runtime(command, [*self._readable, *test_jars], (heap_mb + _OVERHEAD_MB) * MB)
+
+
+def _without_class_path(jar: bytes) -> bytes:
+    """Take out a manifest's links to the system's jars. javac fails on one that it may not read."""
+    with zipfile.ZipFile(io.BytesIO(jar)) as archive:
+        if _MANIFEST not in archive.namelist() or not _LINKS.search(archive.read(_MANIFEST)):
+            return jar
+        files = {name: archive.read(name) for name in archive.namelist()}
+    return zipped(files | {_MANIFEST: _LINKS.sub(b"", files[_MANIFEST])})
 
 
 def _test_jars() -> list[Path]:
