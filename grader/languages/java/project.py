@@ -57,15 +57,13 @@ class JavaProject(Project):
     _tested: "Tested | None" = None
 
     def prepare(self) -> None:
-        required = self.requirements
-        if required.suite and required.suite.language == self.language:
-            self._prepare_suite(required.suite)
-        if self._tested is None or self.declarations or required.program:
+        if suite := self.requirements.suite:
+            self._prepare_suite(suite)
+        else:
             self._prepare_classes()
 
     def run_tests(self, tests: Sequence[SuiteTest]) -> Iterator[CaseResult]:
-        if self._tested is None:
-            raise NotGradable("The assignment's tests are not for Java.")
+        assert self._tested
         yield from self._tested.run(tests)
         self.workers.warnings |= self._tested.warnings()
 
@@ -91,7 +89,7 @@ class JavaProject(Project):
         self.class_files = work.class_files
         for name, found in work.selection.candidates.items():
             self._note_choice(name, [path for path, _ in found])
-        build = SuiteBuild(tests, work.sources.texts, work.template)
+        build = SuiteBuild(tests, work)
         students = {*work.template, *self.graded_files()}
         for fault in build.own_faults:
             if fault.file in self.provided and students.isdisjoint(

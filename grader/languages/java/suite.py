@@ -13,6 +13,7 @@ from grader.languages.suites import Suite, SuiteTest
 from grader.sandbox.sandbox import Sandbox
 
 _FULL_NAME = re.compile(r"(?<![\w.])((?:[a-z_]\w*\.)+)([A-Z]\w*)")
+_IMPORT = re.compile(r"((?:[a-z_]\w*\.)+)[A-Z*]")
 
 
 def list_tests(suite: Suite, provided: Provided, sandbox: Sandbox) -> list[SuiteTest]:
@@ -46,7 +47,7 @@ def template_for(
         raise GraderError(message.strip())
     _refuse_unknown_packages(tests, {name.rpartition(".")[0] for name in reply.rewritten})
     homes = {owner.binary_name: path for path in surveys for owner in top_level(surveys[path])}
-    used = subjects(surveys, tests.surveys, {})
+    used = subjects(surveys, tests.surveys)
     wanted = [name for name in homes if name.rpartition(".")[2] in used]
     for name in wanted:
         wanted += [
@@ -69,7 +70,7 @@ def _refuse_unknown_packages(tests: LoadedSuite, known: set[str]) -> None:
     probes = {
         path: "".join(
             f"import {found[1]}*;"
-            for found in filter(None, map(_FULL_NAME.match, survey.imports))
+            for found in filter(None, map(_IMPORT.match, survey.imports))
             if found[1][:-1] not in known
         )
         for path, survey in tests.surveys.items()

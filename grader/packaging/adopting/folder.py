@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from textwrap import indent
 
 from grader import catalog
@@ -57,9 +57,8 @@ def adopt(
 ) -> Adopted:
     refuse_full_folder(folder)
     parts = read_parts(tests, solution, provided)
-    adopted = (
-        _from_java(parts) if parts.language == "java" else _from_python(parts, tests, solution)
-    )
+    adopt_parts = _from_java if parts.language == "java" else _from_python
+    adopted = adopt_parts(parts, tests, solution)
     files = _files_of(adopted)
     with tempfile.TemporaryDirectory() as temporary:
         top = Path(temporary).resolve()
@@ -77,11 +76,17 @@ def adopt(
     return adopted
 
 
-def _from_java(parts: Parts) -> Adopted:
+def _from_java(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
     with Sandbox(seed=0) as sandbox:
         suite, provided = Suite("java", parts.suite), Provided(parts.provided)
         template = template_for(parts.solution, suite, provided, sandbox)
-    return Adopted(parts, template, {"suite": "junit"}, [], Trial())
+    if not template:
+        raise GraderError(f"{tests}: no test uses any of the classes in {solution_path}.")
+    stubbed = {PurePosixPath(path).name for path in parts.stubs}
+    template = {
+        path: data for path, data in template.items() if PurePosixPath(path).name not in stubbed
+    }
+    return Adopted(parts, template | parts.stubs, {"suite": "junit"}, [], Trial())
 
 
 def _from_python(parts: Parts, tests: Path, solution_path: Path) -> Adopted:

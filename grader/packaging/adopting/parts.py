@@ -1,5 +1,6 @@
 """Reads the tests, the solution and the provided files, and sorts out what belongs to which."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -13,6 +14,7 @@ from grader.judge.suite.loading import is_test_file
 
 _BUILD_FOLDERS = {"target", "build", "out"}
 _USUAL_FOLDER = "tests"
+_JUNIT_TEST = re.compile(rb"@[\w.]*Test|@RunWith|extends\s+[\w.]*TestCase")
 
 
 @dataclass
@@ -108,7 +110,8 @@ def _without(files: dict[str, bytes], top: Path, taken: set[Path]) -> dict[str, 
 
 def _is_test(name: str, data: bytes) -> bool:
     if name.endswith(".java"):
-        return b"org.junit" in data and b"@Test" in data
+        has_tests = b"junit." in data and _JUNIT_TEST.search(data) is not None
+        return has_tests or "/src/test/" in f"/{name}"
     is_named = "test" in PurePosixPath(name).stem.lower().split("_")
     uses_framework = b"unittest" in data or b"pytest" in data
     return name.endswith("conftest.py") or (

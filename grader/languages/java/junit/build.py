@@ -5,36 +5,39 @@ The submission comes first and alone, so that it can read no constant of the tes
 
 import json
 import re
-from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from grader.contract.descriptions import CompileError
 from grader.languages.java.junit.discovery import JUnitTest
+from grader.languages.java.junit.finding import Work
 from grader.languages.java.junit.messages import CompileParts
-from grader.languages.java.junit.reading import CHECKS, LoadedSuite
+from grader.languages.java.junit.reading import CHECKS, NOT_CODE, LoadedSuite
 from grader.languages.java.junit.subjects import library_names
 from grader.languages.suites import is_private
 
 # Added to the name of a class that the student lacks, so that it cannot mean java.util's.
 ABSENT = "$absent"
-_TEXT_OR_NAME = re.compile(r'"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'])\'|\.?\w+')
+_TEXT_OR_NAME = re.compile(rf"{NOT_CODE}|\.?\w+")
 _FIRST_IMPORT = re.compile(r"(?m)^(?=\s*import\s)")
 
 
 class SuiteBuild:
-    def __init__(
-        self, suite: LoadedSuite, texts: Mapping[str, str], template: Collection[str]
-    ) -> None:
-        """`template` has the names of the template's classes."""
+    def __init__(self, suite: LoadedSuite, work: Work) -> None:
+        texts = work.sources.texts
         own = suite.compiler.ask(CompileParts(dict(texts), suite.jars, is_students=True))
         compiled = {name.rpartition(".")[2] for name in own.classes}
-        sources = {CHECKS + path: _fitted(suite, path, compiled, template) for path in suite.texts}
+        sources = {CHECKS + path: _fitted(suite, path, compiled, work) for path in suite.texts}
         lost = {name + end: fault for name, fault in own.lost.items() for end in ("", ABSENT)}
+        classes = own.classes | suite.adapters
         self._tests = suite.compiler.ask(
-            CompileParts(sources, suite.jars, False, own.classes, lost, len(own.faults))
+            CompileParts(
+                sources, suite.jars, classes=classes, lost=lost, first_fault=len(own.faults)
+            )
         )
         self._own = own
         self.sites = own.sites
+        # The names of the classes and methods that have been compiled.
+        self.names = sorted(compiled | {site.function for site in own.sites})
         self.own_faults = own.faults
         self.faults: list[CompileError] = [*own.faults, *self._tests.faults]
 
@@ -57,12 +60,12 @@ class SuiteBuild:
         return json.dumps(whole, separators=(",", ":"))
 
 
-def _fitted(suite: LoadedSuite, path: str, compiled: set[str], template: Collection[str]) -> str:
+def _fitted(suite: LoadedSuite, path: str, compiled: set[str], work: Work) -> str:
     """Return a file of tests, in which each name means what it did beside the solution."""
     text, file = suite.texts[path], suite.surveys[path]
-    libraries = library_names(file, template)
+    libraries = library_names(file, work.expected)
     imports = "".join(f"import {libraries[name]}; " for name in sorted(compiled & libraries.keys()))
-    absent = (file.library_classes.keys() & set(template)) - compiled - libraries.keys()
+    absent = (file.library_classes.keys() & work.template.keys()) - compiled - libraries.keys()
     if absent:
         marked = {name: name + ABSENT for name in absent}
         text = _TEXT_OR_NAME.sub(lambda found: marked.get(found[0], found[0]), text)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from grader.contract.descriptions import CompileError, Trap
+from grader.contract.names import normalize_name
 from grader.contract.problems import Frame, Location, Problem
 from grader.files.text import printable
 from grader.languages.java.hints import hint_for
@@ -51,8 +52,7 @@ class Explainer:
         if problem is None and ending.skipped is None:
             return CaseResult(test, "passed")
         if problem is None:
-            summary = f"The test skipped itself. {ending.skipped}".strip()
-            return CaseResult(test, "skipped", Evidence(tidy(summary) or ""))
+            return CaseResult(test, "skipped", Evidence(tidy(ending.skipped) or "No reason given."))
         if problem.kind == "missing" and 0 <= problem.status < len(self._build.faults):
             return self.blocked(test, problem.status)
         raised = ending.cause or problem
@@ -89,13 +89,12 @@ class Explainer:
             place = Location(fault.file, fault.line) if fault.file in self._sources else None
             return CaseResult(test, "blocked", Evidence(in_words(fault), trace=trace), place)
         at = Location(fault.file, fault.line)
-        summary, is_unwritten = (
-            f"The test does not compile with your code: {_one_line(text)}",
-            False,
-        )
+        summary = f"The test does not compile with your code: {_one_line(text)}"
+        is_unwritten, hint = False, None
         names = re.findall(r"\w+", f"{text} {self._statement([at], even_if_private=True)}")
         if found := _NOT_FOUND.match(text):
             name, owner = found["name"], (found["owner"] or "").rpartition(".")[2]
+            hint = self._other_spelling(name.partition("(")[0])
             if found["kind"] != "method" and self._locate_class(name):
                 summary = f"The test cannot see your class {name}. Is it in the right package?"
             elif self._locate_class(owner):
@@ -110,8 +109,22 @@ class Explainer:
         ]
         places = [Location(site.file, site.line) for site in named if site.file in self._sources]
         places += filter(None, map(self._locate_class, names))
-        evidence = Evidence(printable(summary), steps=self._statement([at]), unwritten=is_unwritten)
+        evidence = Evidence(
+            printable(summary),
+            steps=self._statement([at]),
+            hint=hint,
+            unwritten=is_unwritten and not hint,
+        )
         return CaseResult(test, "blocked", evidence, next(iter(places), None))
+
+    def _other_spelling(self, name: str) -> str | None:
+        """Return a hint if the student has a class or a method whose name is nearly this one."""
+        if name in self._build.names:
+            return None
+        for other in self._build.names:
+            if normalize_name(other) == normalize_name(name):
+                return printable(f"You have written {other}. The tests need the spelling {name}.")
+        return None
 
     def _method_called(self, ending: Ending) -> Frame | None:
         """Return the student's method that the test called last before it failed."""
@@ -186,7 +199,12 @@ def _what_happened(
         remark = remark if not remark or remark.endswith((".", "?", "!")) else f"{remark}."
         return (f"{summary}: {remark}" if remark else f"{summary}."), expected, seen
     raised = ending.cause or problem
-    subject = called.function if called and raised.frames else "The test"
+    if not raised.frames:
+        subject = called.function if called and raised.kind == "memory" else "The test"
+    elif raised.frames[0].function == "<clinit>":
+        subject = "A static initialiser"
+    else:
+        subject = called.function if called else "The test"
     return f"{subject} {raised.in_words()}", None, None
 
 

@@ -43,9 +43,16 @@ class Work:
             if not is_not_work(survey, suite.surveys, self.template)
         }
         self._suite = suite
-        self._packages = subjects(surveys, suite.surveys, self.template)
-        declared = tuple(Declaration(name, "class", (), (), name, None) for name in self._packages)
         origins = origins_of(surveys)
+        # The names of the classes that the course knows of. Without a template, nobody can tell.
+        self.expected = set(self.template)
+        if self.template:
+            given = [surveys[path].classes for path in origins.provided if path in surveys]
+            in_tests = [file.classes for file in suite.surveys.values()]
+            self.expected.update(owner.name for found in given for owner in found)
+            self.expected.update(owner.name for found in in_tests for owner in found)
+        self._packages = subjects(surveys, suite.surveys, self.expected) | self.template
+        declared = tuple(Declaration(name, "class", (), (), name, None) for name in self._packages)
         self.selection = Selection(
             surveys, replace(requirements, declarations=declared, program=None), origins
         )

@@ -53,7 +53,13 @@ class CompileParts(Request[Parts]):
 
 
 @dataclass
-class RunJUnit(Request[Reply]):
+class JUnitRun(Reply):
+    # As in an Ending, for a problem that has ended the whole run.
+    entered: tuple[int, ...] = ()
+
+
+@dataclass
+class RunJUnit(Request[JUnitRun]):
     """Run tests of one class. With none, run the adapter's own, to load the framework."""
 
     framework: Framework

@@ -33,7 +33,9 @@ from grader.sandbox.sandbox import Sandbox
 CHECKS = "(checks)/"
 NO_CLASSES = ("module-info.java", "package-info.java")
 _ADAPTERS = PACKAGE / "workers" / "java" / "adapters"
-_LIBRARY_NAME = re.compile(r"(?m)(?:^\s*import\s+(?:static\s+)?|@)((?:org|junit)\.[\w.*]+)")
+# Matches a comment or a literal, so that a pattern can pass over the words in them.
+NOT_CODE = r'//.*|/\*[\s\S]*?\*/|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'])\''
+_LIBRARY_NAME = re.compile(rf"{NOT_CODE}|(?<![\w.])((?:org|junit)\.[\w.*]+)")
 
 
 def java_texts(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -62,6 +64,8 @@ class LoadedSuite:
         self.jars = list(map(str, self._class_path.system))
         # The text of each file of tests as it was written, and as it is compiled.
         self.written = java_texts(suite.files)
+        if not self.written:
+            raise GraderError("The tests have no Java file, and the solution is in Java.")
         reply = self.compiler.ask(ReadSuite(self.written, self.jars))
         if reply.errors:
             firsts = {error.file: error for error in reversed(reply.errors)}
@@ -83,11 +87,11 @@ class LoadedSuite:
             str(jvm.libraries[self._provided_jars.index(name)])
             for name in self._class_path.provided
         ]
-        return jvm.runtime("runtime", heap_mb, [*provided, *self.jars, str(self._adapters)])
+        return jvm.runtime("runtime", heap_mb, [*provided, *self.jars, str(self._adapters_jar)])
 
     @cached_property
-    def _adapters(self) -> Path:
-        """The jar of the adapters for the frameworks in use, compiled against their jars."""
+    def adapters(self) -> dict[str, str]:
+        """The classes of the adapters for the frameworks in use, compiled against their jars."""
         names = [
             f"{name}.java"
             for name, library in (("JUnit4", JUNIT_4), ("Jupiter", JUPITER))
@@ -100,9 +104,13 @@ class LoadedSuite:
                 "The grader needs JUnit 4.12 or later, or JUnit 5.8 or later, with all of its "
                 f"jars of one version. With these, javac says: {_in_one_line(parts.faults[0].text)}"
             )
+        return parts.classes
+
+    @cached_property
+    def _adapters_jar(self) -> Path:
         classes = {
             f"{name.replace('.', '/')}.class": base64.b64decode(code)
-            for name, code in parts.classes.items()
+            for name, code in self.adapters.items()
         }
         # A running worker may have another suite's open, so that one is not overwritten.
         return self._sandbox.share(f"adapters-{digest(dict(self.files))[:16]}.jar", zipped(classes))

@@ -1,5 +1,6 @@
 """Runs tests in a worker, and replaces the worker if a test ends it."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,9 +12,10 @@ from grader.contract.problems import Problem
 from grader.errors import NotGradable
 from grader.languages.java.junit.discovery import JUnitTest
 from grader.languages.java.junit.explaining import Explainer
-from grader.languages.java.junit.messages import Ending, Framework, RunJUnit
+from grader.languages.java.junit.messages import Ending, Framework, JUnitRun, RunJUnit
 from grader.languages.suites import CaseResult
 from grader.languages.workers import Workers
+from grader.rubric.model import Rubric
 from grader.sandbox.worker import Worker
 
 # What a case may take beyond its limit, since it may be the first to load a part of a library.
@@ -25,11 +27,12 @@ _MOST_THREADS = 1100
 
 
 class Runner:
-    def __init__(self, workers: Workers, explainer: Explainer, seconds: float, seed: int) -> None:
+    def __init__(self, workers: Workers, explainer: Explainer, rubric: Rubric) -> None:
         self.workers = workers
         self._explainer = explainer
-        self._seconds = seconds + _WARM_UP_SECONDS
-        self._reset = Reset(Setup(seed))
+        self._seconds = rubric.limits.cpu_seconds + _WARM_UP_SECONDS
+        self._deadline = time.monotonic() + rubric.limits.submission_seconds
+        self._reset = Reset(Setup(rubric.seed))
         self._warm: dict[Framework, Worker] = {}
 
     def run(self, group: Sequence[JUnitTest]) -> dict[str, list[CaseResult]]:
@@ -40,7 +43,8 @@ class Runner:
             # The tests that have ended run again, since those after them may lean on them.
             attempt = _Attempt([test for test in group if test.listed.name not in fatal])
             self._run(attempt)
-            results = attempt.results | results
+            whole = {name: [result] for name, result in attempt.failed_whole.items()}
+            results = attempt.results | whole | results
             fatal += filter(None, [attempt.fatal])
         return {
             test.listed.name: _merged(results[test.listed.name], test.listed.has_cases)
@@ -63,12 +67,16 @@ class Runner:
             for name in names:
                 result = self._explainer.result(name, ending, traps, self.workers.folder)
                 attempt.results.setdefault(name, []).append(replace(result, seconds=seconds))
+                if ending.problem and not ending.label:
+                    attempt.failed_whole.setdefault(name, attempt.results[name][-1])
             traps.clear()
 
         ticket = worker.begin(RunJUnit(framework, selected, _WARM_UP_SECONDS))
         running, seconds, cases = None, 0.0, 0
         while isinstance(message := worker.wait(ticket, self._seconds, listen), JUnitCase):
             seconds, cases = max(seconds, worker.seconds_waited), cases + 1
+            if time.monotonic() > self._deadline:
+                raise NotGradable("The tests took longer than submission_seconds.")
             ending = _ending_in(message)
             if message.test not in (None, *attempt.names) or isinstance(ending, Problem):
                 worker.stop(Problem("garbled"))
@@ -80,13 +88,15 @@ class Runner:
                 add([message.test] if message.test else attempt.charged_for_class(), ending)
                 running, seconds = None, 0.0
             worker.answer(Input(None))
-        problem = getattr(message, "problem", Problem("garbled"))
+        reply = _as_reply(message)
+        problem = reply.problem
         if problem and problem.needs_new_worker:
             worker.stop(problem)
         # Plain JUnit does not mind a thread that outlives its test.
         if problem and (running or problem.kind != "threads" or not attempt.results):
             attempt.fatal = running
-            add([running] if running else attempt.charged_for_class(), Ending(problem=problem))
+            charged = [running] if running else attempt.charged_for_class()
+            add(charged, Ending(problem=problem, entered=reply.entered))
         if not attempt.fatal:
             add(attempt.unfinished(), Ending(skipped="JUnit found no case of it to run."))
 
@@ -103,7 +113,7 @@ class Runner:
             if isinstance(ending := _ending_in(message), Ending):
                 problem = ending.problem
             worker.answer(Input(None))
-        if problem := getattr(message, "problem", None) or problem:
+        if problem := _as_reply(message).problem or problem:
             raise NotGradable(
                 f"JUnit does not start. Are its jars all of one version? It {problem.in_words()}"
             )
@@ -118,6 +128,8 @@ class _Attempt:
         self.tests = tests
         self.names = [test.listed.name for test in tests]
         self.results: dict[str, list[CaseResult]] = {}
+        # A failure that is no one case's may have kept others from running, so it leaves no share.
+        self.failed_whole: dict[str, CaseResult] = {}
         self.fatal: str | None = None
 
     def unfinished(self) -> list[str]:
@@ -129,6 +141,10 @@ class _Attempt:
         After them all, as in @AfterAll, it costs the last.
         """
         return self.unfinished() or list(self.results)[-1:]
+
+
+def _as_reply(message: object) -> JUnitRun:
+    return message if isinstance(message, JUnitRun) else JUnitRun(problem=Problem("garbled"))
 
 
 def _ending_in(message: JUnitCase) -> Ending | Problem | None:

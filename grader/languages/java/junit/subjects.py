@@ -28,30 +28,30 @@ def is_not_work(survey: JavaFile, tests: Tests, template: Collection[str]) -> bo
     )
 
 
-def library_names(file: SuiteFile, template: Collection[str]) -> dict[str, str]:
-    """Return the test libraries' classes that a class of the student's must not hide."""
+def library_names(file: SuiteFile, expected: Collection[str]) -> dict[str, str]:
+    """Return the classes of the JDK and the jars that a class of the student's must not hide.
+
+    `expected` are the names of all the classes that the tests may mean instead, if they are known.
+    """
     return {
         name: full_name
         for name, full_name in file.library_classes.items()
-        if library_of(full_name)
-        and (name in file.annotation_names or (template and name not in template))
+        if (library_of(full_name) and name in file.annotation_names)
+        or (expected and name not in expected)
     }
 
 
 def subjects(
-    surveys: Mapping[str, JavaFile], tests: Tests, template: Mapping[str, str]
+    surveys: Mapping[str, JavaFile], tests: Tests, expected: Collection[str] = ()
 ) -> dict[str, str | None]:
-    """Return the package in which the tests expect each class, or None if they do not say.
-
-    `template` has the package of each of the template's classes.
-    """
+    """Return the package in which the tests expect each class, or None if they do not say."""
     defined = {owner.name for survey in surveys.values() for owner in top_level(survey)}
     packages = {survey.package for survey in surveys.values()}
     suites_own = {owner.name for file in tests.values() for owner in file.all_classes}
     found: dict[str, str | None] = {}
     for file in tests.values():
         imported = {name.rpartition(".")[2]: name.rpartition(".")[0] for name in file.imports}
-        named = file.mentions - suites_own - library_names(file, template).keys()
+        named = file.mentions - suites_own - library_names(file, expected).keys()
         for name in sorted(named & defined):
             if name not in imported:
                 found.setdefault(name, None)
@@ -61,7 +61,7 @@ def subjects(
         for text in sorted(file.strings):
             if text.rpartition(".")[2] in defined:
                 found.setdefault(text.rpartition(".")[2], None)
-    return found | dict(template)
+    return found
 
 
 def files_needed(selection: Selection) -> list[str]:

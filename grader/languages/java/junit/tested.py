@@ -80,7 +80,7 @@ class Tested:
             limits = self._rubric.limits
             files = with_resources(self._files) | data_files(self._suite, private)
             workers = Workers(files, self._sandbox, limits)
-            runner = Runner(workers, self._explainer, limits.cpu_seconds, self._rubric.seed)
+            runner = Runner(workers, self._explainer, self._rubric)
             self._runners[private] = runner
             workers.use_runtime(self._suite.runtime(limits.memory_mb))
             code = self._build.code(private)

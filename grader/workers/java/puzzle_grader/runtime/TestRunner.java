@@ -29,7 +29,7 @@ final class TestRunner implements Framework.Listener {
         Console.State outer = session.console.enter(Console.State.withoutInput());
         Message problem = session.guard.attempt(() -> framework.run(tests(framework), this), seconds(null));
         session.console.restore(outer);
-        return new Message().with("problem", problem);
+        return new Message().with("problem", problem).with("entered", SuiteHooks.entered());
     }
 
     @Override
