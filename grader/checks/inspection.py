@@ -27,6 +27,8 @@ class Stored:
     handle: Any
     fields: dict[str, Any] = field(default_factory=dict)
     items: list[Any] = field(default_factory=list)
+    # Those of the public fields that are final, or in Python have their names in capitals.
+    final_fields: list[str] = field(default_factory=list)
 
     def is_a(self, declared: type[Required]) -> bool:
         return normalize_name(declared.__name__) in map(normalize_name, self.types)
@@ -63,7 +65,9 @@ def stored(handle: Handle) -> Stored:
     graph = {}
     for entry in reply.objects:
         own = connection.handles.by_number(entry.number, entry.types[0] if entry.types else "")
-        graph[entry.number] = Stored(entry.kind, entry.types, entry.public, own)
+        graph[entry.number] = Stored(
+            entry.kind, entry.types, entry.public, own, final_fields=entry.final
+        )
 
     def link(value: Any) -> Any:
         if type(value) is list:

@@ -69,6 +69,8 @@ class GraphEntry(NamedTuple):
     fields: dict[str, Any]
     public: list[str]
     items: list[Any]
+    # Those of the public fields that are marked as never assigned again.
+    final: list[str]
 
 
 class Event(NamedTuple):

@@ -140,14 +140,16 @@ def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
             fields.setdefault(name, shared)
         items = items[: max(room, 0)]
         room -= len(items) + len(fields) + 1
+        public = [] if layout.is_frozen else [name for name in own if not is_private(name)]
         described.append(
             GraphEntry(
                 handles.number(value),
                 kind,
                 layout.types,
                 {as_written(name, layout.owner): link(field) for name, field in fields.items()},
-                [] if layout.is_frozen else [name for name in own if not is_private(name)],
+                public,
                 list(map(link, items)),
+                [name for name in public if str(name).isupper()],
             )
         )
     return described

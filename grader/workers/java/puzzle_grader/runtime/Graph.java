@@ -38,10 +38,15 @@ final class Graph {
             Class<?> type = value == root && value instanceof Class<?> itself ? itself : value.getClass();
             Message fields = new Message();
             List<String> open = new ArrayList<>();
+            List<String> fixed = new ArrayList<>();
             for (Map.Entry<String, Object> field : (room > 0 ? fieldsOf(value) : Map.<String, Object>of()).entrySet()) {
                 fields.put(field.getKey(), link(field.getValue()));
-                if ((layoutOf(type).get(field.getKey()).getModifiers() & (Modifier.PRIVATE | Modifier.STATIC)) == 0) {
+                int modifiers = layoutOf(type).get(field.getKey()).getModifiers();
+                if ((modifiers & (Modifier.PRIVATE | Modifier.STATIC)) == 0) {
                     open.add(field.getKey());
+                    if (Modifier.isFinal(modifiers)) {
+                        fixed.add(field.getKey());
+                    }
                 }
             }
             List<Object> items = new ArrayList<>();
@@ -52,7 +57,7 @@ final class Graph {
             }
             room -= items.size() + fields.size() + 1;
             List<String> lineage = lineages.computeIfAbsent(type, Reflection::lineage);
-            described.add(List.of(session.handles.number(value), kindOf(value), lineage, fields, open, items));
+            described.add(List.of(session.handles.number(value), kindOf(value), lineage, fields, open, items, fixed));
         }
         return described;
     }
