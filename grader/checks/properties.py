@@ -207,7 +207,8 @@ class _Replay:
         return failure is not None and failure.is_like(first)
 
 
-def _length(failure: ExplainedFailure) -> tuple[int, int]:
+def _length(failure: ExplainedFailure) -> tuple[int, int, int]:
     evidence = failure.outcome.evidence
-    text = f"{evidence.example or evidence.steps}{evidence.summary}" if evidence else ""
-    return failure.calls, len(text)
+    if evidence is None:
+        return failure.calls, 0, 0
+    return failure.calls, len(evidence.example or evidence.steps or ""), len(evidence.summary)
