@@ -74,6 +74,7 @@ RIGHT = [
             "        new java.io.BufferedReader(new java.io.InputStreamReader(System.in))"
             ".readLine();\n        PuzzlePiece[] pieces =",
         ),
+        member(PIECE, "public final int sides = 4;"),
         with_bom_and_allman_braces,
     ),
 ]
@@ -101,6 +102,29 @@ BOXED_EDGES = case(
 FAULTY = [
     NEGATIVE_REMAINDER,
     BOXED_EDGES,
+    case(
+        "wrong_formula_twice_and_solver_goes_by_age",
+        JIGSAW,
+        swap(PIECE, "(edge & 0x3FF) % 900", "edge % 900"),
+        swap(MAIN, "import static jigsaw.PuzzlePiece.threeDigits;", ""),
+        member(MAIN, "private static long threeDigits(long edge) { return edge % 900 + 100; }"),
+        member(PIECE, "private static int made;"),
+        member(PIECE, "private final int age = made++;"),
+        member(PIECE, "int age() { return age; }"),
+        first_in(SOLVER, "solve", "java.util.Arrays.sort(pieces, (a, b) -> a.age() - b.age());"),
+        swap(SOLVER, "return grid;", "grid[0][0] = pieces[0];\n        return grid;"),
+        loses="piece.display solver.solve",
+        may_lose="style.docs style.format",
+        says="wrong grid for a 1 by 2 puzzle",
+    ),
+    case(
+        "piece_stores_nothing",
+        JIGSAW,
+        rewriting(PIECE, lambda text: re.sub(r"(this\.\w+) = \w+", r"\1 = 0", text)),
+        loses="piece.getters piece.immutable",
+        may_lose="piece.display",
+        says="does not store the edges",
+    ),
     case(
         "four_faults_that_only_java_has",
         TOPSPIN,
@@ -157,6 +181,7 @@ FAULTY = [
         JIGSAW,
         rewriting(PIECE, _as_record),
         loses="piece.display",
+        says="The text of a piece should be",
     ),
     case("node_file_missing", TOPSPIN, remove("DoublyLinkedNode.java"), loses=WHOLE_LINKED),
     case(
@@ -167,6 +192,7 @@ FAULTY = [
         swap(PIECE, "top;\n        this.left", "top; this.left"),
         swap(PIECE, "private final long top", "final long top"),
         loses=f"{WHOLE_CHECKER} style.docs style.format piece.immutable",
+        says="these are not: top.",
     ),
     case(
         "edges_cut_to_int_and_exit_with_zero",
@@ -174,6 +200,7 @@ FAULTY = [
         swap(PIECE, "return right;", "return (int) right;"),
         swap(SOLVER, "System.exit(1)", "System.exit(0)"),
         loses="piece.getters solver.missing",
+        says="Use long, and not int",
     ),
     case(
         "print_takes_its_grid_from_a_field_and_swaps_sides",
@@ -185,5 +212,6 @@ FAULTY = [
         member(MAIN, "private PuzzlePiece[][] grid;"),
         swap(MAIN, "getLeft()) +", "getRight()) +"),
         loses="main.print",
+        says="the left number is",
     ),
 ]

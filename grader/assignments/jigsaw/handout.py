@@ -33,8 +33,10 @@ def rules(policies: Policies) -> dict[str, Rule]:
         "jigsaw.piece.immutable": Rule(
             "A piece's fields are private, and no method changes them.",
             wording(
-                "Names that start with `_`, a frozen dataclass or a named tuple.",
-                java="They need not be `final`. A record will do.",
+                "Names that start with `_`, a frozen dataclass or a named tuple. "
+                "A constant, such as `SIDES = 4`, may be public.",
+                java="They need not be `final`. A record will do. "
+                "A `final` constant may be public.",
             ),
         ),
         "jigsaw.creator.fit": Rule(

@@ -3,16 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from grader.api import (
-    Failure,
-    Stored,
-    call_in_turn,
-    make_each,
-    unrecorded,
-)
+from grader.api import Failure, Stored, call_in_turn, make_each, unrecorded, wording
 
 from .classes import PuzzlePiece
-from .model import SIDES, Piece, in_rows
+from .model import SIDES, Grid, Piece, flat, in_rows
 
 _GETTERS = [f"get_{side}" for side in SIDES]
 
@@ -37,6 +31,25 @@ def read(handles: list[PuzzlePiece]) -> list[Piece]:
     if not_integers := [edge for edge in edges if type(edge) is not int]:
         raise Failure(f"An edge should be a whole number, but one is {not_integers[0]!r}.")
     return [Piece(*four) for four in in_rows(edges, len(SIDES))]
+
+
+def read_grid(handles: list[list[PuzzlePiece]]) -> Grid:
+    pieces = iter(read(flat(handles)))
+    return [[next(pieces) for _ in row] for row in handles]
+
+
+def in_words(answer: Any) -> str:
+    """Describe an answer that should have held pieces, and has the wrong form."""
+    if not isinstance(answer, list) or not answer:
+        return "one piece" if isinstance(answer, PuzzlePiece) else f"{answer!r:.200}"
+    a_list = wording("a list", java="an array")
+    if all(isinstance(row, list) for row in answer):
+        return f"{a_list} of rows"
+    if is_piece_list(answer):
+        return f"{a_list} of pieces, of length {len(answer)}"
+    place = next(place for place, item in enumerate(answer) if not isinstance(item, PuzzlePiece))
+    item = wording("None", java="null") if answer[place] is None else in_words(answer[place])
+    return f"{a_list} that has {item} at index {place}"
 
 
 def pieces_in(held: Stored) -> list[PuzzlePiece]:

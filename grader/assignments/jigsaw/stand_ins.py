@@ -5,32 +5,36 @@ They run inside the judge, and work on handles to the student's objects.
 
 import random
 import sys
-from itertools import count
+from collections.abc import Iterator
 from typing import Any
 
-from grader.api import (
-    describe,
-    is_written,
-    stored,
-)
+from grader.api import describe, is_written, stored
 
 from .classes import JigsawPuzzle, PuzzleCreator, PuzzlePiece
 from .model import assemble, cut, fits, flat, in_rows
-from .pieces import is_piece_grid, is_piece_list, make, pieces_in, read
+from .pieces import is_piece_grid, is_piece_list, make, pieces_in, read, read_grid
 
 _MOST_PIECES = 2_500
+
+
+def stand_in_seams() -> Iterator[int]:
+    """Yield the numbers that the creator's stand-in gives to its seams."""
+    generator = random.Random(0)
+    while True:
+        yield generator.getrandbits(63)
 
 
 class CreatorStandIn:
     def __init__(self) -> None:
         self._generator = random.Random(0)
+        self._seams = stand_in_seams()
 
     def create(self, rows: int, columns: int) -> list[PuzzlePiece]:
         if not 0 < rows * columns <= _MOST_PIECES:
             raise ValueError(f"the stand-in makes from 1 to {_MOST_PIECES} pieces")
-        pieces = make(flat(cut(rows, columns, (self._generator.getrandbits(63) for _ in count()))))
-        self.shuffle(pieces)
-        return pieces
+        pieces = flat(cut(rows, columns, self._seams))
+        self._generator.shuffle(pieces)
+        return make(pieces)
 
     def shuffle(self, objects: list[Any]) -> list[Any] | None:
         self._generator.shuffle(objects)
@@ -50,7 +54,7 @@ class SolverStandIn:
 
 class CheckerStandIn:
     def is_correctly_assembled(self, solution: list[list[PuzzlePiece]]) -> bool:
-        return fits([read(row) for row in solution])
+        return fits(read_grid(solution))
 
 
 class PrintStandIn:

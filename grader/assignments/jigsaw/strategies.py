@@ -67,10 +67,15 @@ def cuts(st: ModuleType) -> Any:
 
 SHAPES = [(1, 1), (1, 2), (2, 1), (2, 2), (1, 5), (5, 1), (2, 3), (3, 2), (3, 4)]
 BOUNDARY_CUTS = [
-    *(Cut(*shape, order=order) for shape in SHAPES for order in (1, 0)),
-    *(Cut(*shape, numbering) for numbering in NUMBERINGS for shape in ((1, 3), (3, 1), (3, 3))),
+    *(Cut(*shape) for shape in SHAPES),
+    *(Cut(*shape, numbering) for numbering in NUMBERINGS for shape in ((1, 3), (3, 1))),
+    *(Cut(3, 3, numbering, 2 + index) for index, numbering in enumerate(NUMBERINGS)),
     Cut(12, 2, "random", 7),
     Cut(15, 15, "random", 7),
+]
+PRINTED_CUTS = [
+    *(Cut(*shape) for shape in ((2, 2), (1, 2), (2, 1), (1, 1))),
+    *(Cut(*shape, "random") for shape in ((2, 3), (4, 2), (5, 6))),
 ]
 BOUNDARY_PIECES = [
     Piece(1, 2, 3, 4),

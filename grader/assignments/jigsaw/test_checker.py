@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import pytest
 
@@ -13,16 +13,18 @@ from grader.api import (
     Failure,
     Inconclusive,
     at_fault,
-    call_in_turn,
+    check_answer,
     criterion,
     for_all,
+    has_lost,
     restart,
     unrecorded,
+    wording,
 )
 
 from .classes import PuzzlePiece, SolutionChecker
-from .fast_path import all_at_once
-from .model import SIDES, Grid, Piece, flat, in_rows
+from .hints import comparison_hint
+from .model import SIDES, Grid, Piece, flat, in_rows, short
 from .pieces import make
 from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
 
@@ -38,173 +40,194 @@ DEFECTS: dict[str, Callable[[int], int]] = {
     "the top bit": lambda edge: edge + LOWEST if edge >= 0 else edge - LOWEST,
     "zero, or 100": lambda edge: 0 if edge else 100,
 }
-# Every place in every small shape, then every kind of defect.
-DEFECT_CASES = [
+# A case names one place by a number, or else all of them.
+EVERY_PLACE = None
+# Every small shape, then every kind of defect.
+BORDER_CASES = [
     *(
-        (Cut(*shape), "one more")
+        (Cut(*shape), "one more", EVERY_PLACE)
         for shape in ((1, 1), (1, 2), (2, 1), (2, 2), (1, 4), (4, 1), (3, 4), (4, 3))
     ),
-    *(
-        (Cut(2, 2, numbering), defect)
-        for defect in DEFECTS
-        for numbering in ("small", "alike but for their last bits")
-    ),
+    *((Cut(2, 2), defect, EVERY_PLACE) for defect in DEFECTS),
 ]
+# An outside edge is always 0, but a seam may be a large number.
+SEAM_CASES = [
+    *BORDER_CASES[1:],
+    *((Cut(2, 2, "alike but for their last bits"), defect, EVERY_PLACE) for defect in DEFECTS),
+]
+NOTHING_FITS = [Piece(first, first + 1, first + 2, first + 3) for first in (1, 5, 9, 13)]
+REJECTS_RIGHT_GRIDS = "the checker also rejects grids that are right. Fix that first."
 
 
 def defects(st: ModuleType) -> Any:
     return st.sampled_from(list(DEFECTS))
 
 
-def small_cuts(st: ModuleType) -> Any:
-    return cuts(st).filter(lambda cut: cut.rows * cut.columns <= 20)
-
-
-class WrongGrid(NamedTuple):
-    """A grid with one wrong edge, and the call that asks the checker about it."""
-
-    place: Place
-    edge: int
-    ask: Callable[[], bool]
-
-
-@all_at_once
-def are_accepted(cases: list[Cut]) -> bool:
-    calls = [asking_about(make(flat(cut.grid())), cut) for cut in cases]
-    return all(answer is True for answer in call_in_turn(calls))
-
-
-def are_rejected(cases: list[tuple[Cut, str]], on_border: bool) -> bool:
-    calls, expected = [], []
-    for cut, defect in cases:
-        right = make(flat(cut.grid()))
-        calls.append(asking_about(right, cut))
-        wrong = wrong_grids(right, cut, defect, on_border)
-        calls += [grid.ask for grid in wrong]
-        expected += [True] + [False] * len(wrong)
-    return call_in_turn(calls) == expected
+def place_numbers(st: ModuleType) -> Any:
+    return st.integers(0, 119)
 
 
 @criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
-@for_all(cuts, always=BOUNDARY_CUTS, examples=8, rehearsal=are_accepted)
+@for_all(cuts, always=BOUNDARY_CUTS, examples=8, batched=True)
 def test_every_right_grid_is_accepted(cut: Cut) -> None:
-    grid = in_rows(make(flat(cut.grid())), cut.columns)
-    answer = SolutionChecker().is_correctly_assembled(grid)
-    if answer != True:  # noqa: E712 (a list or a text is no answer, however truthy)
-        raise Failure("Every piece of this grid fits.", expected=True, seen=repr(answer))
+    with comparison_hint(cut, expect_accepted):
+        expect_accepted(cut)
 
 
 @criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
 def test_the_checker_looks_at_each_grid_afresh() -> None:
     checker = SolutionChecker()
-    nothing_fits = [
-        [PuzzlePiece(1, 2, 3, 4), PuzzlePiece(5, 6, 7, 8)],
-        [PuzzlePiece(9, 10, 11, 12), PuzzlePiece(13, 14, 15, 16)],
-    ]
     try:
-        says_yes = checker.is_correctly_assembled(nothing_fits)
+        accepts_anything = checker.is_correctly_assembled(in_rows(make(NOTHING_FITS), 2))
     except CallFailed as failure:
         raise Inconclusive(failure.summary) from None
-    if says_yes:
-        raise Failure("The checker returned True for a grid in which no pieces fit.")
-    if not checker.is_correctly_assembled(in_rows(make(flat(Cut(2, 2).grid())), 2)):
-        raise Failure("Every piece of the second grid fits.", expected=True, seen=False)
+    assert not accepts_anything, "The checker accepted a grid in which no pieces fit."
+    answer = checker.is_correctly_assembled(in_rows(make(flat(Cut(2, 2).grid())), 2))
+    assert answer, "The checker rejected the second grid, in which every piece fits."
+
+
+@pytest.fixture
+def remembers() -> bool:
+    """Return whether one wrong grid makes the checker reject the right ones after it."""
+    if not has_lost("jigsaw.checker.accepts"):
+        return False
+    with suppress(CallFailed), unrecorded():
+        checker, right = SolutionChecker(), flat(Cut(2, 2).grid())
+        before, _, after = (
+            checker.is_correctly_assembled(in_rows(make(pieces), 2))
+            for pieces in (right, NOTHING_FITS, right)
+        )
+        return before and not after
+    return False
 
 
 @criterion("jigsaw.checker.borders", leans_on=[PuzzlePiece])
-@for_all(
-    small_cuts,
-    defects,
-    always=DEFECT_CASES,
-    examples=4,
-    rehearsal=all_at_once(partial(are_rejected, on_border=True)),
-)
-def test_one_outside_edge_that_is_not_zero_is_rejected(cut: Cut, defect: str) -> None:
-    expect_each_rejected(cut, defect, on_border=True)
+@for_all(cuts, defects, place_numbers, always=BORDER_CASES, examples=8, batched=True)
+def test_one_outside_edge_that_is_not_zero_is_rejected(
+    remembers: bool, cut: Cut, defect: str, which: int | None
+) -> None:
+    grid = cut.grid()
+    outside = [place for place in places_in(grid) if edge_at(grid, place) == 0]
+    expect_each_rejected(cut, defect, chosen(outside, which), remembers)
 
 
 @criterion("jigsaw.checker.seams", leans_on=[PuzzlePiece])
 @for_all(
-    lambda st: small_cuts(st).filter(lambda cut: cut.rows * cut.columns > 1),
+    lambda st: cuts(st).filter(lambda cut: cut.rows * cut.columns > 1),
     defects,
-    always=DEFECT_CASES[1:],
-    examples=4,
-    rehearsal=all_at_once(partial(are_rejected, on_border=False)),
+    place_numbers,
+    always=SEAM_CASES,
+    examples=8,
+    batched=True,
 )
-def test_one_mismatch_between_neighbours_is_rejected(cut: Cut, defect: str) -> None:
-    expect_each_rejected(cut, defect, on_border=False)
+def test_one_mismatch_between_neighbours_is_rejected(
+    remembers: bool, cut: Cut, defect: str, which: int | None
+) -> None:
+    grid = cut.grid()
+    inside = [place for place in places_in(grid) if edge_at(grid, place) != 0]
+    expect_each_rejected(cut, defect, chosen(inside, which), remembers)
 
 
 @criterion("jigsaw.checker.borders", leans_on=[PuzzlePiece])
-@pytest.mark.parametrize("pieces", [[(0, 7, 5, 0), (0, 5, 7, 0)], [(7, 0, 0, 5), (5, 0, 0, 7)]])
-def test_outside_edges_that_match_each_other_are_rejected(pieces: list[tuple[int, ...]]) -> None:
-    cut = Cut(1, 2) if pieces[0][1] else Cut(2, 1)
-    expect_rejected(cut, [Piece(*edges) for edges in pieces], "Two outside edges are 7, not 0.")
+@for_all(lambda st: st.booleans(), always=[True, False], examples=1, batched=True)
+def test_outside_edges_that_match_each_other_are_rejected(is_row: bool) -> None:
+    fault = "Two outside edges are 7. They should be 0."
+    if is_row:
+        expect_rejected(Cut(1, 2), [Piece(0, 7, 5, 0), Piece(0, 5, 7, 0)], fault)
+    else:
+        expect_rejected(Cut(2, 1), [Piece(7, 0, 0, 5), Piece(5, 0, 0, 7)], fault)
 
 
 @criterion("jigsaw.checker.seams", leans_on=[PuzzlePiece])
 def test_two_inner_pieces_in_each_others_place_are_rejected() -> None:
     pieces = flat(Cut(3, 4).grid())
     pieces[5], pieces[6] = pieces[6], pieces[5]
-    expect_rejected(Cut(3, 4), pieces, "The two inner pieces have changed places.")
+    expect_rejected(Cut(3, 4), pieces, "The two pieces in the middle have changed places.")
 
 
-def expect_rejected(cut: Cut, wrong: list[Piece], summary: str) -> None:
-    require_right_grid_accepted(cut)
-    if answer := SolutionChecker().is_correctly_assembled(in_rows(make(wrong), cut.columns)):
-        raise Failure(summary, expected=False, seen=repr(answer))
+def expect_accepted(cut: Cut) -> None:
+    def verify(answer: Any) -> None:
+        if answer != True:  # noqa: E712 (a list or a text is no answer, however truthy)
+            true = wording("True", java="true")
+            summary = f"Every piece of this grid fits, so the checker should return {true}."
+            raise Failure(summary, expected=True, seen=repr(answer))
+
+    grid = in_rows(make(flat(cut.grid())), cut.columns)
+    check_answer(partial(SolutionChecker().is_correctly_assembled, grid), verify)
 
 
-def expect_each_rejected(cut: Cut, defect: str, on_border: bool) -> None:
-    """Put the defect on each outside (or inside) edge in turn, and expect False every time."""
-    wrong = wrong_grids(require_right_grid_accepted(cut), cut, defect, on_border)
-    with unrecorded():
-        answers = call_in_turn(grid.ask for grid in wrong)
-    for (place, edge, ask), answer in zip(wrong, answers, strict=True):
-        if answer != False:  # noqa: E712 (None is no answer)
-            ask()  # Repeat this call alone, so that it is recorded as the student's example.
-            row, column, side = place
-            right_edge = edge_at(cut.grid(), place)
-            rule = "is outside, so it must be 0" if on_border else f"meets {right_edge}"
-            summary = f"The {side} edge in row {row}, column {column} is {edge}, but it {rule}."
-            raise Failure(summary, expected=False, seen=repr(answer))
+def expect_rejected(cut: Cut, wrong: list[Piece], fault: str) -> None:
+    def verify(answer: Any) -> None:
+        if answer:
+            raise not_rejected(fault, answer)
+
+    accepted_pieces(cut)
+    grid = in_rows(make(wrong), cut.columns)
+    check_answer(partial(SolutionChecker().is_correctly_assembled, grid), verify)
 
 
-def wrong_grids(
-    right: list[PuzzlePiece], cut: Cut, defect: str, on_border: bool
-) -> list[WrongGrid]:
-    """Return a grid for each outside (or inside) edge, with the defect on that edge."""
-    grid = cut.grid()
-    places = [place for place in places_in(grid) if (edge_at(grid, place) == 0) == on_border]
+def expect_each_rejected(cut: Cut, defect: str, places: list[Place], remembers: bool) -> None:
+    """Put the defect on the edge at each place in turn, and expect False every time."""
+    if remembers:
+        for place in places:
+            expect_each_rejected(cut, defect, [place], remembers=False)
+        return
+    grid, right = cut.grid(), accepted_pieces(cut)
     edges = [DEFECTS[defect](edge_at(grid, place)) for place in places]
-    pieces = make(
-        grid[r][c]._replace(**{side: edge})
-        for (r, c, side), edge in zip(places, edges, strict=True)
+    wrong = make(
+        grid[row][column]._replace(**{side: edge})
+        for (row, column, side), edge in zip(places, edges, strict=True)
     )
-    checker = SolutionChecker()
-    wrong = []
-    for place, edge, piece in zip(places, edges, pieces, strict=True):
+    check = SolutionChecker().is_correctly_assembled
+    for place, edge, piece in zip(places, edges, wrong, strict=True):
         rows = in_rows(right, cut.columns)
         rows[place[0]][place[1]] = piece
-        wrong.append(WrongGrid(place, edge, partial(checker.is_correctly_assembled, rows)))
-    return wrong
+        with unrecorded():
+            check_answer(partial(check, rows), partial(expect_false, grid, place, edge))
 
 
-def asking_about(pieces: list[PuzzlePiece], cut: Cut) -> Callable[[], bool]:
-    """Return the call that asks a new checker about a grid."""
-    return partial(SolutionChecker().is_correctly_assembled, in_rows(pieces, cut.columns))
+def expect_false(right: Grid, place: Place, edge: int, answer: Any) -> None:
+    if answer == False:  # noqa: E712 (None is no answer)
+        return
+    row, column, side = place
+    fault = f"The piece in row {row}, column {column} has {edge} as its {side} edge"
+    touched = edge_at(right, place)
+    if touched:
+        failure = not_rejected(f"{fault}, but the edge that it touches is {touched}.", answer)
+    else:
+        failure = not_rejected(f"{fault}, but an outside edge must be 0.", answer)
+    if short(edge) == short(touched):
+        failure.hint = f"{edge} and {touched} have the same printed digits. Compare full numbers."
+    raise failure
 
 
-def require_right_grid_accepted(cut: Cut) -> list[PuzzlePiece]:
-    """Return the pieces of a correct grid, or raise Inconclusive if the checker rejects it."""
+def not_rejected(fault: str, answer: Any) -> Failure:
+    summary = f"The checker should return {wording('False', java='false')} for this grid. {fault}"
+    return Failure(summary, expected=False, seen=repr(answer))
+
+
+def accepted_pieces(cut: Cut) -> list[PuzzlePiece]:
+    """Return the pieces of a right grid. Raise Inconclusive if the checker rejects it."""
+
+    def verify(answer: Any) -> None:
+        if not answer:
+            raise Inconclusive(REJECTS_RIGHT_GRIDS)
+
     if at_fault(SolutionChecker):
         # It may be remembering earlier grids, which must not count twice.
         restart()
     right = make(flat(cut.grid()))
-    with suppress(CallFailed), unrecorded():
-        if asking_about(right, cut)():
-            return right
-    raise Inconclusive("the checker rejects correct grids too, so wrong grids cannot be tested.")
+    try:
+        with unrecorded():
+            check = SolutionChecker().is_correctly_assembled
+            check_answer(partial(check, in_rows(right, cut.columns)), verify)
+    except CallFailed:
+        raise Inconclusive(REJECTS_RIGHT_GRIDS) from None
+    return right
+
+
+def chosen(places: list[Place], which: int | None) -> list[Place]:
+    return places if which is None else [places[which % len(places)]]
 
 
 def places_in(grid: Grid) -> Iterator[Place]:

@@ -1,92 +1,126 @@
 """Checks of PuzzlePiece."""
 
 from contextlib import suppress
+from functools import partial
+from typing import Any
 
 from grader.api import (
     CallFailed,
     Failure,
     Inconclusive,
+    Stored,
     at_fault,
-    call_in_turn,
+    check_answer,
     criterion,
     describe,
     for_all,
+    has_lost,
     stored,
     unrecorded,
     wording,
 )
 
 from .classes import GETTERS, PuzzlePiece
-from .fast_path import all_at_once
+from .grid_text import numbers_in
 from .model import SIDES, Piece
-from .pieces import make, read
+from .pieces import read
 from .strategies import BOUNDARY_PIECES, pieces
 
-ANOTHER_PIECE = Piece(5, 6, 7, 8)
-
-
-@all_at_once
-def are_read_back(cases: list[Piece]) -> bool:
-    *made, _ = make([*cases, ANOTHER_PIECE])
-    return read(made) == cases
-
-
-@all_at_once
-def are_shown_rightly(cases: list[Piece]) -> bool:
-    return call_in_turn(piece.__str__ for piece in make(cases)) == list(map(str, cases))
+ORDER = f"The order is {', '.join(SIDES)}."
 
 
 @criterion("jigsaw.piece.getters")
-@for_all(pieces, always=BOUNDARY_PIECES, examples=10, rehearsal=are_read_back)
+@for_all(pieces, always=BOUNDARY_PIECES, examples=10, batched=True)
 def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None:
     piece = PuzzlePiece(*edges)
     # A second piece must not disturb the first.
-    PuzzlePiece(*ANOTHER_PIECE)
-    for side, getter, edge in zip(SIDES, GETTERS, edges, strict=True):
+    PuzzlePiece(5, 6, 7, 8)
+    for side in SIDES:
         with unrecorded():
-            seen = getter(piece)
-            if type(seen) is not int or seen != edge:
-                others = [name for name, value in zip(SIDES, edges, strict=True) if value == seen]
-                hint = None
-                if len(others) == 1:
-                    hint = f"That is the {others[0]} edge. The order is {', '.join(SIDES)}."
-                summary = f"The getter for the {side} edge returned the wrong value."
-                raise Failure(summary, expected=edge, seen=repr(seen), hint=hint)
+            check_answer(getattr(piece, f"get_{side}"), partial(expect_edge, edges, side))
+
+
+def expect_edge(edges: Piece, side: str, seen: Any) -> None:
+    edge = getattr(edges, side)
+    if type(seen) is int and seen == edge:
+        return
+    others = [name for name, value in zip(SIDES, edges, strict=True) if value == seen]
+    hint = None
+    if type(seen) is int and (seen - edge) % 2**32 == 0 and -(2**31) <= seen < 2**32:
+        hint = "Only 32 bits of the edge are left." + wording("", java=" Use long, and not int.")
+    elif len(others) == 1 and others != [side]:
+        hint = f"That is the {others[0]} edge. {ORDER}"
+    summary = f"The getter for the {side} edge returned the wrong value."
+    raise Failure(summary, expected=edge, seen=repr(seen), hint=hint)
 
 
 @criterion("jigsaw.piece.display", leans_on=GETTERS)
-@for_all(pieces, always=BOUNDARY_PIECES, examples=10, rehearsal=are_shown_rightly)
+@for_all(pieces, always=BOUNDARY_PIECES, examples=10, batched=True)
 def test_the_text_is_the_four_edges_in_three_digits_each(edges: Piece) -> None:
     piece = PuzzlePiece(*edges)
-    text = str(piece)
+    check_answer(piece.__str__, partial(expect_text, piece, edges))
+
+
+def expect_text(piece: PuzzlePiece, edges: Piece, text: str) -> None:
     if text == str(edges):
         return
     # Edges that were stored wrongly are the getters' fault, so long as they are shown as stored.
     with suppress(Failure):
         if any(map(at_fault, GETTERS)) and text == str(read([piece])[0]):
             return
-    summary = "A piece should read [top left right bottom], each edge n as (n & 0x3FF) % 900 + 100."
+    numbers = numbers_in(text)
     hint = None
     if text == str(Piece(*map(abs, edges))):
-        hint = "Negative edges lose their sign. Apply & 0x3FF to the number as it is."
+        hint = "That is the text for the edges without their minus signs. Keep the signs."
+    elif tuple(numbers) == edges.printed():
+        hint = "The numbers are right. Compare the brackets, spaces and other signs around them."
+    elif sorted(numbers) == sorted(edges.printed()):
+        hint = f"The numbers are right, but in the wrong order. {ORDER}"
+    summary = (
+        "The text of a piece should be [top left right bottom], "
+        "with each edge n shown as (n & 0x3FF) % 900 + 100."
+    )
     raise Failure(summary, expected=edges, seen=text, hint=hint, at=PuzzlePiece.__str__)
 
 
 @criterion("jigsaw.piece.immutable")
 def test_the_fields_are_private_and_no_method_changes_them() -> None:
-    methods = describe(PuzzlePiece).methods
     try:
         piece = stored(PuzzlePiece(1001, 1002, 1003, 1004))
+        with unrecorded():
+            other = stored(PuzzlePiece(2005, 2006, 2007, 2008))
     except CallFailed as failure:
         raise Inconclusive(failure.summary) from None
-    if piece.public_fields:
-        summary = (
-            f"The fields should be private, but these are not: {', '.join(piece.public_fields)}."
-        )
+    constants = [
+        name
+        for name in piece.final_fields
+        if is_constant(piece.fields[name], other.fields.get(name))
+    ]
+    if public := [name for name in piece.public_fields if name not in constants]:
+        summary = f"The fields should be private, but these are not: {', '.join(public)}."
         hint = wording("Start each name with an underscore.", java="Declare each one `private`.")
         raise Failure(summary, hint=hint, at=PuzzlePiece, shows_itself=False)
-    if not piece.fields and not piece.items:
-        raise Inconclusive("a piece has no fields.")
+    if has_lost("jigsaw.piece.getters") and values_in(piece) == values_in(other):
+        raise Inconclusive("the constructor does not store the edges in the piece yet.")
+    expect_no_method_changes(piece)
+
+
+def is_constant(value: Any, in_another_piece: Any) -> bool:
+    """Return whether a final field is the same in two pieces, and has no part that can change."""
+    if isinstance(value, Stored) and isinstance(in_another_piece, Stored):
+        is_tuple = all(part.kind == "tuple" for part in value.reachable())
+        return is_tuple and values_in(value) == values_in(in_another_piece)
+    return bool(value == in_another_piece)
+
+
+def values_in(held: Stored) -> list[Any]:
+    """Return the plain values that an object holds, at any depth."""
+    values = (value for part in held.reachable() for value in (*part.fields.values(), *part.items))
+    return [value for value in values if not isinstance(value, Stored)]
+
+
+def expect_no_method_changes(piece: Stored) -> None:
+    methods = describe(PuzzlePiece).methods
     # A field that starts out empty is only a cache, such as of the text, and may change.
     edge_fields = {"*", *(name for name, value in piece.fields.items() if value)}
     used_later = {
@@ -102,7 +136,7 @@ def test_the_fields_are_private_and_no_method_changes_them() -> None:
         guards = method.name == "__setattr__"
         if not (builds or guards) and edge_fields.intersection(method.changes):
             raise Failure(
-                f"{method.name} changes a piece after it has been made.",
+                f"{method.name} changes a field of the piece. Only the constructor may set them.",
                 at=method.location,
                 shows_itself=False,
             )

@@ -1,8 +1,9 @@
 """Checks of PuzzleCreator.shuffle."""
 
 from collections import Counter
+from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 from typing import Any
 
@@ -14,6 +15,7 @@ from grader.api import (
     policies,
     tally,
     uneven_counts,
+    wording,
 )
 
 from .classes import PuzzleCreator
@@ -29,18 +31,15 @@ LISTS = [[], [1], [1, 2], [1, 1, 2], ["a", "b", "c"], [None, 0, "a"], list(range
 @criterion("jigsaw.creator.shuffle")
 @for_all(lambda st: st.lists(st.integers(0, 9), max_size=30), always=LISTS, examples=5)
 def test_shuffle_keeps_the_items_of_any_list(items: list[Any]) -> None:
-    creator, shuffled = PuzzleCreator(), items[:]
     # Enough rounds to be sure of finding a bug that shows only one time in four.
-    rounds = 80 if len(items) < 4 else 3
-    outcomes = [list(order) for order in tally(creator.shuffle, items, times=rounds)]
-    creator.shuffle(shuffled)
-    for outcome in (shuffled, *outcomes):
-        expect_same_items(outcome, items)
+    rounds = 80 if len(items) < 4 else 4
+    for outcome in tally(PuzzleCreator().shuffle, items, times=rounds):
+        expect_same_items(list(outcome), items)
 
 
 def expect_same_items(outcome: list[Any], items: list[Any]) -> None:
     if Counter(map(repr, outcome)) != Counter(map(repr, items)):
-        summary = "After shuffle, the list does not hold the same items as before."
+        summary = "shuffle should keep every item, and change only their order."
         raise Failure(summary, expected=f"some order of {items}", seen=outcome)
 
 
@@ -53,11 +52,14 @@ def test_every_order_is_equally_likely() -> None:
         if counts := uneven_counts(draw, len(orders), glance=glance, close_look=close_look):
             judge_bias(counts, orders)
             return
+    # Both items are followed through the same shuffles.
+    long_orders = cache(partial(orders_of, creator, LONG_LIST))
     for item in (0, LONG_LIST - 1):
-        if uneven_counts(partial(places_of, creator, item), LONG_LIST, glance=300, close_look=4000):
+        draw_places = partial(places_of, item, long_orders)
+        if uneven_counts(draw_places, LONG_LIST, glance=300, close_look=4000):
             summary = (
-                f"In a list of {LONG_LIST}, item {item} ends up in some places "
-                "more often than in others."
+                f"When {LONG_LIST} items are shuffled, the item at index {item} "
+                "goes to some places more often than to others."
             )
             raise Failure(summary, credit=BIASED_CREDIT)
 
@@ -85,27 +87,31 @@ def orders_of(creator: PuzzleCreator, length: int, times: int) -> Counter[Order]
     return counts
 
 
-def places_of(creator: PuzzleCreator, item: int, times: int) -> Counter[int]:
-    """Shuffle a long list this many times, and return how often the item was in each place."""
-    return Counter(order.index(item) for order in orders_of(creator, LONG_LIST, times).elements())
+def places_of(item: int, orders: Callable[[int], Counter[Order]], times: int) -> Counter[int]:
+    """Return how often the item was in each place, in this many shuffles."""
+    return Counter(order.index(item) for order in orders(times).elements())
 
 
 def judge_bias(counts: Counter[Order], orders: list[Order]) -> None:
     """Fail an uneven shuffle, with the part credit that it earns, unless that is full credit."""
     if set(counts) == {orders[0]}:
-        advice = "Change the list that you are given, rather than making a new one."
-        raise Failure("shuffle never changes the list.", hint=advice)
+        a_list = wording("list", java="array")
+        raise Failure(f"shuffle should change the {a_list} that it is given, but it never does.")
     rarest = min(orders, key=lambda order: counts[order])
     commonest = max(orders, key=lambda order: counts[order])
     credit = BIASED_CREDIT if len(counts) > 1 else Fraction(0)
     hint: str | None = None
     if len(orders) > 6 and set(counts) == set(filter(is_one_cycle, orders)):
         credit = Fraction(str(policies(Policies).sattolo_credit))
-        hint = "This is Sattolo's algorithm, in which no item can stay where it is."
+        hint = (
+            "This is Sattolo's algorithm: no item ever stays in its place. "
+            "The random index must be able to equal the current index."
+        )
     if credit < 1:
+        total = counts.total()
         raise Failure(
-            "Every order should be equally likely.",
-            expected=f"each about {counts.total() // len(orders):,} times in {counts.total():,}",
+            "Every order should be equally likely, but shuffle gives some more often than others.",
+            expected=f"each order about {total // len(orders):,} times in {total:,} shuffles",
             seen=", ".join(
                 f"{list(order)} {counts[order]:,} times" for order in (rarest, commonest)
             ),
