@@ -58,7 +58,7 @@ def test_survivors_are_listed_when_a_criterions_checks_cannot_fail(grader, tmp_p
     shutil.copytree(ROOT / "grader", tmp_path / "blunt/grader")
     shutil.copy(ROOT / "rubric.yaml", tmp_path / "blunt")
     checks = tmp_path / "blunt/grader/assignments/jigsaw/test_piece.py"
-    checks.write_text(checks.read_text().replace("if piece.public_fields:", "if False:"))
+    checks.write_text(checks.read_text().replace("piece.public_fields", "[]"))
 
     done = grader(*arguments, PYTHONPATH=str(tmp_path / "blunt"))
     audit = json.loads(done.stdout)

@@ -212,6 +212,6 @@ FAULTY = [
         member(MAIN, "private PuzzlePiece[][] grid;"),
         swap(MAIN, "getLeft()) +", "getRight()) +"),
         loses="main.print",
-        says="the left number is",
+        says="each number on its own side",
     ),
 ]

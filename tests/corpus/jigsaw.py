@@ -417,6 +417,13 @@ FAULTY = [
         says="TypeError",
     ),
     case(
+        "print_repeats_the_top_number",
+        "jigsaw",
+        swap(MAIN, "piece.get_bottom()", "piece.get_top()"),
+        loses="main.print",
+        says="In row 0, column 0, the bottom number is 100. It should be 103.",
+    ),
+    case(
         "print_suits_only_one_shape",
         "jigsaw",
         swap(MAIN, "for row in grid:", "for row in grid[:3]:"),
