@@ -80,10 +80,10 @@ def main(size: int) -> int:
             plain = classes.PLAIN if key == "topspin" else classes.RIGHT[key][0]
             costs[f"{name}, `check` after an edit"] = bench.check_after_edits(plain)
             rows += [
-                (right, "cpu", "check50", 1),
+                (right, "cpu", "check50", 0.7),
                 (faulty, "cpu", right, 2),
-                (java, "cpu", "pytest", 1),
-                (f"{name}, `check` after an edit", "wall", "check50", 0.5),
+                (java, "cpu", "pytest", 0.5),
+                (f"{name}, `check` after an edit", "wall", "check50", 0.35),
                 (f"{name}, the same batch again", "wall", right, 0.1),
             ]
         alone, many = "TopSpin, right, `--jobs 1`", f"Jigsaw, right, {10 * size:,} of them"
