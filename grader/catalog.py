@@ -28,7 +28,7 @@ from grader.judge.assignment import (
 from grader.judge.check_imports import imports_under
 from grader.judge.mistakes import authors_error
 from grader.known_languages import DEFAULT, LANGUAGES, for_language
-from grader.languages.detection import names_in
+from grader.languages.file_names import names_in
 from grader.remote.required import Required
 from grader.rubric.model import Rubric
 from grader.rubric.packages import stated_packages

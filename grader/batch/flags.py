@@ -14,7 +14,7 @@ from grader.files.storage import digest
 from grader.files.text import counted
 from grader.intake.sources import is_source
 from grader.judge.assignment import Assignment, provided_for
-from grader.languages.detection import names_in
+from grader.languages.file_names import names_in
 from grader.result.model import Result
 from grader.result.scoring import total
 from grader.rubric.model import TOTAL

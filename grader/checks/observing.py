@@ -36,6 +36,7 @@ class Observer:
         self._method = method
         self._session, self._call = current_session(), as_call(method)
         self._member = self._call.member
+        self._session.log.observing_methods.add(self._member)
         self._criterion = criterion
         self._has_started = False
         self._began_incomplete = False

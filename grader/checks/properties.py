@@ -81,6 +81,9 @@ def for_all(
                 taken = [given[fixture.name] for fixture in fixtures if fixture.name in given]
                 return rehearsal(*taken, cases)
 
+            if only := current_run().only.example:
+                run_afresh_if_needed(only)
+                return
             quick_way = rehearse if rehearsal or batched else None
             _Replay(current_run(), run_afresh_if_needed, quick_way).run(listed, drawing)
 
@@ -128,9 +131,16 @@ class _Replay:
             worst = min(
                 failures, key=lambda found: (found.outcome.status == "review", found.credit)
             )
-            raise self._smallest(worst, drawn, drawing)
+            raise self._with_case(self._smallest(worst, drawn, drawing))
         if not self._has_judged:
             raise Inconclusive(self._run.passed_over)
+
+    def _with_case(self, failure: ExplainedFailure) -> ExplainedFailure:
+        """Say which example a failure came from, and which examples passed."""
+        example = next(example for example, found in self._found.items() if found is failure)
+        passing = tuple(example for example, found in self._found.items() if found is None)
+        failure.case = failure.case._replace(example=example, passing=passing)
+        return failure
 
     def _attempt(self, example: bytes) -> ExplainedFailure | None:
         if example not in self._found:

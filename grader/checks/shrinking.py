@@ -20,6 +20,9 @@ def shrinks_to(**smaller: Any) -> Callable[[CheckFunction], CheckFunction]:
     def decorate(check: CheckFunction) -> CheckFunction:
         @wraps(check)
         def run(*instance: Any, **given: Any) -> None:
+            if current_run().only.is_smaller:
+                check(*instance, **given, **smaller)
+                return
             first = _failure_of(lambda: check(*instance, **given))
             if first is None:
                 return
@@ -31,6 +34,7 @@ def shrinks_to(**smaller: Any) -> Callable[[CheckFunction], CheckFunction]:
                     except Inconclusive:
                         second = None
                 if second and second.is_like(first):
+                    second.case = second.case._replace(is_smaller=True)
                     raise second
             raise first
 

@@ -35,7 +35,7 @@ def expect_tidy_layout() -> None:
         first_of_kind.values(), key=lambda fault: (fault.location.file, fault.location.line)
     ):
         raise Failure(
-            "The layout has faults. Each kind costs once, and its first place is shown.",
+            "The code has layout mistakes. Each kind costs points once, and is shown once.",
             seen="\n".join(
                 f"{fault.location.file}:{fault.location.line} {fault.text}" for fault in faults
             ),
@@ -47,4 +47,4 @@ def expect_tidy_layout() -> None:
 def _definitions() -> list[Definition]:
     if everything := list(current_session().project.definitions()):
         return everything
-    raise Blocked("No required class has been written in a file that parses.")
+    raise Blocked("There is no code to check: each class is missing or has a syntax error.")

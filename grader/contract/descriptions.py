@@ -94,6 +94,8 @@ class Trap:
     kind: str
     file: str
     line: int
+    # Any code that its hint quotes.
+    text: str = ""
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from grader.contract.descriptions import (
     GraphEntry,
     Trap,
 )
-from grader.contract.problems import Location, Problem
+from grader.contract.problems import Frame, Location, Problem
 from grader.contract.suites import CaseEnding, TestFacts
 from grader.contract.surveys import FileSurvey
 from grader.contract.usage import Piece
@@ -166,6 +166,9 @@ class Setup:
     # None unless the program is to be run.
     watched: tuple[str, ...] | None = None
     snapshots: bool = False
+    # For a failure that is run again: report lines and slips, and put this slip right.
+    traces: bool = False
+    mended: Trap | None = None
 
 
 @dataclass(eq=False, repr=False)
@@ -305,6 +308,12 @@ class AssignField(Request[Reply]):
 @dataclass(eq=False, repr=False)
 class TrapsSprung(Notice):
     traps: list[Trap]
+
+
+@dataclass(eq=False, repr=False)
+class LinesRun(Notice):
+    # Each line that has run since the last message, after the lines that called it.
+    stacks: list[list[Frame]]
 
 
 # Calls back to the judge

@@ -103,7 +103,7 @@ def failure_from_assert(error: Exception, run: CheckRun) -> Failure:
     if last and last.action != "declared" and (is_named or is_last_answer) and not last.was_refused:
         log.show_last_result()
     has_answered = log.last and (log.last.shows_result or log.last.ended_iteration)
-    summary = f"This does not hold: {stated.source}"
+    summary = f"This should be true, but it is not: {stated.source}"
     if session.program:
         summary = "The program did not answer as it should."
     elif has_answered and (is_named or is_last_answer):
@@ -113,7 +113,8 @@ def failure_from_assert(error: Exception, run: CheckRun) -> Failure:
     elif last and log.follows_printing and isinstance(seen, str):
         summary = f"{session.student_name(last.member)} did not print what it should."
     elif sides and last:
-        summary = f"After {session.student_name(last.member)}, this does not hold: {stated.source}"
+        name = session.student_name(last.member)
+        summary = f"After {name}, this should be true, but it is not: {stated.source}"
     can_be_seen = last is not None and (
         last.action != "declared" or last.shows_result or changed_argument(last) is not None
     )
@@ -144,7 +145,10 @@ def _sides(stated: _Assertion, log: CallLog) -> tuple[dict[str, Any], Any]:
         operator, seen, wanted = _MIRRORED.get(operator, operator), wanted, seen
     expected = _WANTED[operator].format(_as_text(wanted))
     if operator == "is" and expected == _as_text(seen):
-        return {"expected": f"the very same object, {expected}", "seen": "an equal copy"}, seen
+        return {
+            "expected": f"the same object (not a copy), {expected}",
+            "seen": "an equal copy",
+        }, seen
     return {"expected": expected, "seen": _as_text(seen)}, seen
 
 

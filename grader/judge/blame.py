@@ -40,7 +40,7 @@ def failure_for(error: BaseException, run: CheckRun) -> Failure | None:
         return None if is_raised_in_grader(error, checks) else failure_from_assert(error, run)
     if session.log.wrong_return and isinstance(error, TypeError | AttributeError):
         member, declared, value = session.log.wrong_return
-        summary = f"{session.student_name(member)} returned the wrong kind of thing."
+        summary = f"{session.student_name(member)} returned a value of the wrong type."
         return Failure(summary, expected=declared, seen=show_value(value), at=member)
     if isinstance(error, AttributeError) and _is_declared(error.obj):
         owner = getattr(error.obj, "__name__", type(error.obj).__name__)
@@ -59,10 +59,12 @@ def refusal_missed(expected: str, session: Session) -> Failure:
     """Return the failure of a call that should have raised or exited."""
     last = session.log.last
     subject = session.student_name(last.member) if last else "The last call"
-    seen = "it went on"
+    seen = "no exception, and no exit"
     if last and last.shows_result:
         seen = f"the answer {show_value(session.log.last_answer):.200}"
-    return Failure(f"{subject} should have refused this.", expected=expected, seen=seen)
+    return Failure(
+        f"{subject} should reject this input, but it did not.", expected=expected, seen=seen
+    )
 
 
 def _unusable_answer(error: Exception, session: Session) -> Failure | None:
@@ -79,7 +81,7 @@ def _unusable_answer(error: Exception, session: Session) -> Failure | None:
         return None
     session.log.show_last_result()
     return Failure(
-        f"The check could not use what {name} gave ({type(error).__name__}: {error}).",
+        f"The check could not use what {name} returned ({type(error).__name__}: {error}).",
         seen=show_value(session.log.last_answer),
     )
 

@@ -23,7 +23,13 @@ def blame_for(failure: Failure, session: Session) -> Blame:
     if isinstance(failure, CallFailed) and failure.problem.kind == "missing":
         # A method that is not there has spoilt nothing.
         suspects = set(culprits)
-    return Blame(tuple(dict.fromkeys(culprits)), frozenset(suspects), frozenset(used))
+    # The check looked into the object after a call that changes it, and did not like what it saw.
+    is_in_storage = not (
+        failure.shows_itself or failure.at or session.is_counting or not last or last.shows_result
+    )
+    return Blame(
+        tuple(dict.fromkeys(culprits)), frozenset(suspects), frozenset(used), is_in_storage
+    )
 
 
 def _culprit(failure: Failure, session: Session) -> str:

@@ -15,6 +15,8 @@ from grader.result.model import CriterionStatus, Evidence
 
 _MOST_LINES = 60
 _LONGEST_LINE = 1500
+# The exception itself shows that one of these was its cause.
+_EVIDENT_TRAPS = ("remainder", "closed")
 
 
 def explain(error: BaseException, run: CheckRun) -> ExplainedFailure | None:
@@ -29,10 +31,10 @@ def explain(error: BaseException, run: CheckRun) -> ExplainedFailure | None:
 
 def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
     def tidy(text: str | None) -> str | None:
-        return None if text is None else _shortened(session.files.without_folder(text))
+        return None if text is None else shortened(session.files.without_folder(text))
 
     project, blame = session.project, blame_for(failure, session)
-    example, steps = _example_or_steps(failure, session)
+    example, steps = _example_or_steps(failure, blame.culprits, session)
     hint, trapped_at = _trap(failure, session)
     evidence = Evidence(
         summary=tidy(failure.summary) or "",
@@ -50,7 +52,21 @@ def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
     location = model.Location(place.file, place.line) if place else None
     stand_ins = tuple(sorted(session.used_stand_ins))
     outcome = Outcome(_status(failure), failure.credit, evidence, location, stand_ins)
-    return ExplainedFailure(failure, outcome, blame, sum(call.times for call in session.log.calls))
+    calls = sum(call.times for call in session.log.calls)
+    explained = ExplainedFailure(failure, outcome, blame, calls)
+    explained.trail = session.log.trail
+    is_placed = isinstance(failure.at, Location)
+    explained.has_exact_line = bool(
+        is_placed or trapped_at or _raised_at(failure, blame.culprits, session)
+    )
+    explained.is_traceable = bool(calls or session.program) and not (
+        isinstance(failure, Blocked)
+        or (is_placed and not session.program)
+        or failure.unwritten
+        or session.is_counting
+        or explained.is_slow
+    )
+    return explained
 
 
 def belongs_elsewhere(failure: ExplainedFailure, run: CheckRun) -> bool:
@@ -60,7 +76,9 @@ def belongs_elsewhere(failure: ExplainedFailure, run: CheckRun) -> bool:
     return not any(culprit.partition(".")[2] in run.about for culprit in failure.blame.culprits)
 
 
-def _example_or_steps(failure: Failure, session: Session) -> tuple[str | None, str | None]:
+def _example_or_steps(
+    failure: Failure, culprits: tuple[str, ...], session: Session
+) -> tuple[str | None, str | None]:
     """Return lines to paste if running them shows the fault, and otherwise what was done."""
     log = session.log
     if log.last is None or session.program or isinstance(failure, Blocked):
@@ -73,7 +91,9 @@ def _example_or_steps(failure: Failure, session: Session) -> tuple[str | None, s
     is_repeatable = log.is_replayable and not (
         session.used_stand_ins or session.files.have_changed()
     )
-    example = session.project.write_example(log.calls, log.typed)
+    looks = log.observing_methods.difference(culprits)
+    calls = [call.replace(is_look=True) if call.member in looks else call for call in log.calls]
+    example = session.project.write_example(calls, log.typed)
     is_visible = failure.shows_itself and (prints or isinstance(failure, CallFailed))
     if example.program and is_repeatable and is_visible:
         return example.program, None
@@ -91,13 +111,17 @@ def _wanted_method(failure: Failure, session: Session) -> str | None:
 
 
 def _trap(failure: Failure, session: Session) -> tuple[str | None, Location | None]:
-    if isinstance(failure, Blocked):
+    """Return the hint and the place of a trap that explains why a call did not return.
+
+    Any other trap must first be shown to be the cause, by running the example again.
+    """
+    if not isinstance(failure, CallFailed):
         return None, None
-    problem = failure.problem if isinstance(failure, CallFailed) else None
-    for trap in session.log.traps.values():
-        if trap.file in session.project.sources and (
-            hint := session.project.hint_for(trap, problem)
-        ):
+    problem, project = failure.problem, session.project
+    for trap in session.log.trail.traps:
+        is_evident = trap.kind in _EVIDENT_TRAPS or problem.needs_new_worker
+        hint = project.hint_for(trap, problem) if is_evident else None
+        if hint and trap.file in project.sources:
             return hint, Location(trap.file, trap.line)
     return None, None
 
@@ -107,18 +131,19 @@ def _trace(failure: Failure, session: Session, trapped_at: Location | None) -> s
     places = []
     if isinstance(failure, CallFailed) and failure.problem.location:
         frames = dict.fromkeys(failure.problem.frames)
-        places = [(frame.file, frame.line, f", in {frame.function}") for frame in frames]
+        places = [(frame.file, frame.line, frame.function) for frame in frames]
     elif (
         isinstance(failure, Blocked) and isinstance(failure.at, Location) and not failure.unwritten
     ):
         places = [(failure.at.file, failure.at.line, "")]
     if trapped_at and (trapped_at.file, trapped_at.line) not in [place[:2] for place in places]:
         places.insert(0, (trapped_at.file, trapped_at.line, ""))
-    lines = []
-    for file, line, function in places:
-        for code in session.project.sources.get(file, "").split("\n")[line - 1 : line]:
-            lines += [f"{file}:{line}{function}", f"  {code.strip()}"]
-    return "\n".join(lines)
+    project = session.project
+    return "\n".join(
+        project.quote(Location(file, line), function)
+        for file, line, function in places
+        if project.code_at(Location(file, line))
+    )
 
 
 def _status(failure: Failure) -> CriterionStatus:
@@ -129,24 +154,44 @@ def _status(failure: Failure) -> CriterionStatus:
     return "partial" if failure.credit else "failed"
 
 
+def _raised_at(failure: Failure, culprits: tuple[str, ...], session: Session) -> Location | None:
+    """Return the line of an exception, unless an earlier call is blamed for it."""
+    last = session.log.last
+    is_after_effect = (
+        last is not None
+        and last.member not in culprits
+        and any(tuple(culprit.split(".")) in session.settings.methods for culprit in culprits)
+    )
+    if isinstance(failure, CallFailed) and not is_after_effect:
+        return failure.problem.location
+    return None
+
+
 def _location(failure: Failure, culprits: tuple[str, ...], session: Session) -> Location | None:
     if isinstance(failure.at, Location):
         return failure.at
+    if isinstance(failure, Blocked) and failure.at is None:
+        return None
     project, last, culprit = session.project, session.log.last, culprits[-1] if culprits else ""
-    places = [failure.problem.location] if isinstance(failure, CallFailed) else []
+    places = [_raised_at(failure, culprits, session)]
     if last and last.subject and last.member in culprits and session.settings.declared_origin(last):
         places.append(project.locate_helper(last.subject.class_name, culprit))
     # A declared method is found by its name, wherever the calls before it have been.
     if tuple(culprit.split(".")) not in session.settings.methods:
         places += [call.location for call in reversed(session.log.calls) if call.location]
     if place := next((found for found in places if found and found.file in project.sources), None):
-        return place
+        return place if place is places[0] else project.only_statement(place)
+    place = project.locate(culprit)
+    if place and any(call.member == culprit for call in session.log.calls):
+        return project.only_statement(place)
+    if not failure.shows_itself and any(call.owner == culprit for call in session.log.calls):
+        return project.locate_fields(culprit)
     if session.program and isinstance(project.program, str):
-        return project.locate(culprit) or session.program.place or Location(project.program, 1)
-    return project.locate(culprit)
+        return place or session.program.place or Location(project.program, 1)
+    return place
 
 
-def _shortened(text: str) -> str:
+def shortened(text: str) -> str:
     """Make a student's text printable, and cut the middle out of one that is far too long."""
     lines = text.split("\n")
     if len(lines) > _MOST_LINES:

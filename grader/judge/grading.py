@@ -22,7 +22,7 @@ from grader.languages.detection import project_type
 from grader.languages.project import Project
 from grader.languages.wording import speaking
 from grader.result.findings import Findings, ungraded
-from grader.result.model import NOT_STARTED, Hashes, Result, Unreached
+from grader.result.model import NOT_STARTED, OTHER_WORK, Hashes, Result, Unreached
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
@@ -99,6 +99,8 @@ class Judge:
         notes = [*project.notes_on_copies(), *project.notes, *outcomes.notes]
         if project.is_blank_starter():
             notes.append(NOT_STARTED)
+        elif project.is_other_work():
+            notes.append(OTHER_WORK)
         unreached = None
         try:
             unreached = self._unreached(project, submission) if self.options.coverage else None

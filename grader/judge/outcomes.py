@@ -1,12 +1,14 @@
 """Gathers what each check found into one outcome for each criterion."""
 
 from collections import Counter, defaultdict
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from grader.files.text import counted
 from grader.remote.failures import CallFailed, Failure
+from grader.remote.log import Trail
 from grader.result.findings import Outcome
 from grader.result.model import Evidence
 
@@ -24,6 +26,18 @@ class Blame(NamedTuple):
     suspects: frozenset[str]
     # All that the example used.
     used: frozenset[str]
+    # The culprit left its object wrongly stored, which other calls may trip over.
+    is_in_storage: bool = False
+
+
+class Case(NamedTuple):
+    """Which of a check's cases failed."""
+
+    # A property's example, and those that passed.
+    example: bytes | None = None
+    passing: tuple[bytes, ...] = ()
+    # It is the case that `shrinks_to` gives.
+    is_smaller: bool = False
 
 
 _UNKNOWN = Blame((), frozenset([ANYWHERE]), frozenset())
@@ -41,6 +55,12 @@ class ExplainedFailure(Failure):
         self.blame = blame
         # How many calls led to it.
         self.calls = calls
+        self.case = Case()
+        self.trail = Trail()
+        # Whether running it again, traced, could tell more.
+        self.is_traceable = False
+        # Whether its line is that of an exception or a trap, or is the check's own choice.
+        self.has_exact_line = False
 
     @property
     def is_slow(self) -> bool:
@@ -68,6 +88,19 @@ class Outcomes:
         self._passes: dict[str, set[str]] = {}
         self._checks_passed: Counter[str] = Counter()
         self._passed_over: dict[str, str] = {}
+        self._blames: list[tuple[str, Blame]] = []
+
+    def snapshot(self) -> "Outcomes":
+        copied = copy(self)
+        vars(copied).update((name, copy(value)) for name, value in vars(self).items())
+        for lists in (copied._failures, copied._charges):
+            lists.update({criterion: found[:] for criterion, found in lists.items()})
+        return copied
+
+    def revise(self, criterion: str, old: Outcome, new: Outcome) -> None:
+        """Put a better explanation of a failure in place of the first."""
+        failures = self._failures[criterion]
+        failures[:] = [new if found is old else found for found in failures]
 
     def add_notes(self, notes: list[str]) -> None:
         self.notes += notes
@@ -82,6 +115,7 @@ class Outcomes:
         (self._failures if by_own_check else self._charges)[criterion].append(failure.outcome)
         if failure.outcome.status in ("failed", "partial"):
             self.record_cost(failure)
+            self._blames.append((criterion, failure.blame))
             for culprit in failure.blame.culprits:
                 self.at_fault |= {culprit, culprit.partition(".")[0]}
 
@@ -108,7 +142,19 @@ class Outcomes:
 
     def outcome(self, criterion: str) -> Outcome:
         whole = self._all_or_nothing(criterion)
-        return replace(whole, by_share=self._by_share(criterion, whole))
+        by_share = self._by_share(criterion, whole)
+        return replace(whole, by_share=by_share, cause=self._cause_of(criterion))
+
+    def _cause_of(self, criterion: str) -> str | None:
+        """Return a criterion whose fault in how an object is stored was met by this one's calls."""
+        own = [blame for name, blame in self._blames if name == criterion]
+        used = {member for blame in own if not blame.is_in_storage for member in blame.used}
+        causes = (
+            name
+            for name, blame in self._blames
+            if name != criterion and blame.is_in_storage and used.intersection(blame.culprits)
+        )
+        return next(causes, None)
 
     def judged_in_part(self) -> list[str]:
         return [name for name in self._passed_over if self.outcome(name).status == "passed"]
@@ -121,7 +167,8 @@ class Outcomes:
         if criterion in self._passes:
             return Outcome("passed", Fraction(1), stand_ins=tuple(sorted(self._passes[criterion])))
         reason = self._passed_over[criterion]
-        return Outcome("blocked", evidence=Evidence(f"This could not be checked: {reason}"))
+        summary = f"Another mistake stops this check, so fix that one first: {reason}"
+        return Outcome("blocked", evidence=Evidence(summary))
 
     def _by_share(self, criterion: str, whole: Outcome) -> Outcome:
         """Return the outcome in which each check that could be judged has an equal part."""
@@ -130,7 +177,7 @@ class Outcomes:
         if not failures:
             return replace(whole, tally=tally) if passed else whole
         if criterion in self._passed_over:
-            tally += " What a fault elsewhere spoils is not counted."
+            tally += " Checks that another mistake stops are not counted."
         if doubts := [found for found in failures if found.status == "review"]:
             return replace(doubts[0], tally=tally)
         shown = min(failures, key=lambda found: (_PRECEDENCE[found.status], *_size(found)))

@@ -1,6 +1,8 @@
 """Runs an assignment's collected checks on one submission."""
 
+import re
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,15 +14,23 @@ from grader.judge import pytest_adapter
 from grader.judge.assignment import Assignment
 from grader.judge.blame import is_raised_in_grader
 from grader.judge.checks import Check
+from grader.judge.diagnosis import diagnosed
 from grader.judge.evidence import belongs_elsewhere, explain
 from grader.judge.mistakes import authors_error
 from grader.judge.outcomes import ExplainedFailure
-from grader.judge.runs import CheckRun, SubmissionRun, record_comparison
+from grader.judge.runs import CheckRun, Ending, Repeat, SubmissionRun, record_comparison
 from grader.remote.failures import Inconclusive
 from grader.remote.read_ahead import ReadTooFar
 
-# None is a pass.
-Ending = ExplainedFailure | Inconclusive | None
+
+class _Shown(NamedTuple):
+    """A failure that the student will read, with all that is needed to run it again."""
+
+    failure: ExplainedFailure
+    check: Check
+    stand_ins: frozenset[str]
+    # As it was when the check ran.
+    submission: SubmissionRun
 
 
 class _Excused(NamedTuple):
@@ -36,15 +46,18 @@ class _Excused(NamedTuple):
 def run_checks(checks: list[Check], submission: SubmissionRun) -> None:
     try:
         with pytest_adapter.comparisons_sent_to(record_comparison):
-            excused = [found for check in checks for found in _judge(check, submission)]
-            _charge_what_is_free(excused, submission)
+            shown: list[_Shown] = []
+            excused = [found for check in checks for found in _judge(check, submission, shown)]
+            _charge_what_is_free(excused, submission, shown)
+            for found in shown:
+                _diagnose(found, submission)
     finally:
         # Session fixtures last for one submission.
         last = checks[-1].item
         last.ihook.pytest_runtest_teardown(item=last, nextitem=None)
 
 
-def _judge(check: Check, submission: SubmissionRun) -> list[_Excused]:
+def _judge(check: Check, submission: SubmissionRun, shown: list[_Shown]) -> list[_Excused]:
     """Try the student's own code, then stand-ins for what is known to be broken, then for all."""
     outcomes, leans_on = submission.outcomes, check.spec.leans_on
     absent = leans_on & submission.project.unavailable_classes()
@@ -58,27 +71,77 @@ def _judge(check: Check, submission: SubmissionRun) -> list[_Excused]:
             break
     else:
         # The fault shows best in the student's own code, less what is known to be broken.
+        stand_ins = suspects
         run, ending = runs[suspects]
         if not _is_verdict(ending) and _is_verdict(runs[leans_on][1]):
+            stand_ins = leans_on
             run, ending = runs[leans_on]
             if needs_example and isinstance(ending, ExplainedFailure):
                 ending = _with_smaller_example(ending, check, leans_on, submission)
+        elif needs_example and suspects != absent and _are_alike(runs[absent][1], ending):
+            # The stand-ins made no difference, so the student sees their own code at work.
+            own, stand_ins = runs[absent][1], absent
+            assert isinstance(own, ExplainedFailure)
+            ending = _with_smaller_example(own, check, absent, submission)
 
+    if needs_example and isinstance(ending, ExplainedFailure):
+        shown.append(_Shown(ending, check, stand_ins, submission.snapshot()))
     outcomes.add_notes(run.notes)
     for other, failure in run.charges:
         outcomes.record_failure(other, failure, by_own_check=False)
     if isinstance(ending, ExplainedFailure):
+        named = tuple(name for name in ending.outcome.stand_ins if _is_among(name, suspects))
+        ending.outcome = replace(ending.outcome, stand_ins=named)
         outcomes.record_failure(check.criterion, ending)
         return []
     if ending is None:
-        outcomes.record_pass(check.criterion, run.session.used_stand_ins)
+        used = run.session.used_stand_ins
+        needed = {name for name in used if _is_among(name, suspects)}
+        if not needed and _is_verdict(runs[absent][1]):
+            # None is known to be broken, yet one is, since the check failed without them.
+            needed = used
+        outcomes.record_pass(check.criterion, needed)
     if ending or run.passed_over:
         outcomes.record_passing_over(check.criterion, str(ending or run.passed_over))
     stand_ins = run.session.stand_ins
     return [_Excused(failure, check, stand_ins, ending is None) for failure in run.excused]
 
 
-def _charge_what_is_free(excused: list[_Excused], submission: SubmissionRun) -> None:
+def _is_among(member: str, members: frozenset[str]) -> bool:
+    return member in members or member.partition(".")[0] in members
+
+
+def _are_alike(one: Ending, other: Ending) -> bool:
+    """Return whether two endings are the same failure, apart from the numbers in it."""
+    if not (isinstance(one, ExplainedFailure) and isinstance(other, ExplainedFailure)):
+        return False
+    first, second = (re.sub(r"[\d ]+", " ", found.summary) for found in (one, other))
+    return one.is_like(other) and first == second
+
+
+def _diagnose(shown: _Shown, submission: SubmissionRun) -> None:
+    failure, check, stand_ins, earlier = shown
+
+    def rerun(repeat: Repeat) -> tuple[CheckRun, Ending]:
+        state = copy(earlier)
+        if repeat.mended:
+            # With a slip put right, the program may ask other questions.
+            state.learnt = {}
+        with submission.settings.times.without_lasting_effect():
+            run = CheckRun(state, check.item.nodeid, check.spec, stand_ins, False, repeat)
+            return run, _run(check, run)
+
+    # The verdict stands even if the check cannot be repeated, or there is no time left for that.
+    with suppress(CheckError, NotGradable):
+        if failure.is_traceable:
+            outcome, notes = diagnosed(failure, rerun)
+            submission.outcomes.revise(check.criterion, failure.outcome, outcome)
+            submission.outcomes.add_notes(notes)
+
+
+def _charge_what_is_free(
+    excused: list[_Excused], submission: SubmissionRun, shown: list[_Shown]
+) -> None:
     """Charge each fault that was passed over, and has cost nothing, to the first that met it."""
     outcomes = submission.outcomes
     faults = [found for found in excused if _is_verdict(found.failure)]
@@ -93,6 +156,7 @@ def _charge_what_is_free(excused: list[_Excused], submission: SubmissionRun) -> 
         if submission.shrinks:
             about_all = replace(check, spec=replace(check.spec, about=()))
             failure = _with_smaller_example(failure, about_all, stand_ins, submission)
+            shown.append(_Shown(failure, about_all, stand_ins, submission.snapshot()))
         outcomes.record_failure(check.criterion, failure)
 
 
@@ -152,6 +216,7 @@ def _set_up_call_and_tear_down(item: pytest.Function, run: CheckRun) -> Ending:
         hooks.pytest_runtest_setup(item=item)
         hooks.pytest_runtest_call(item=item)
         run.session.complete()
+        run.trail = run.session.log.trail
     except BaseException as error:
         ending = _ending_for(error, run)
     finally:

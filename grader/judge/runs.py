@@ -3,19 +3,33 @@
 from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import copy
 from typing import Any, NamedTuple
 
+from grader.contract.descriptions import Trap
 from grader.judge.assignment import Assignment
-from grader.judge.outcomes import ExplainedFailure, Outcomes
+from grader.judge.outcomes import Case, ExplainedFailure, Outcomes
 from grader.judge.specs import CheckSpec
 from grader.languages.project import Project
 from grader.remote.current import current_session, entered
+from grader.remote.failures import Inconclusive
+from grader.remote.log import Trail
 from grader.remote.modules import names_bound
 from grader.remote.required import enums_of
 from grader.remote.session import Session
 from grader.remote.settings import Settings
 from grader.remote.time_limits import SubmissionTimes
 from grader.rubric.model import Rubric
+
+# None is a pass.
+Ending = ExplainedFailure | Inconclusive | None
+
+
+class Repeat(NamedTuple):
+    """Asks for a check to be run on one case only, traced, and perhaps with a slip put right."""
+
+    case: Case
+    mended: Trap | None = None
 
 
 class Comparison(NamedTuple):
@@ -56,6 +70,12 @@ class SubmissionRun:
             times=SubmissionTimes(rubric.limits),
         )
 
+    def snapshot(self) -> "SubmissionRun":
+        """Return a copy that keeps what is known now, for a check to be run again later."""
+        copied = copy(self)
+        copied.outcomes = self.outcomes.snapshot()
+        return copied
+
 
 class CheckRun:
     """One run of a check, with one set of stand-ins, and what it finds beside its verdict."""
@@ -67,12 +87,18 @@ class CheckRun:
         spec: CheckSpec,
         stand_ins: frozenset[str],
         may_shrink: bool,
+        repeat: Repeat | None = None,
     ) -> None:
         self.submission = submission
         self.node_id = node_id
         self.about = spec.about
         self.may_shrink = may_shrink
         self.session = Session(submission.settings, node_id.rpartition("::")[2], stand_ins)
+        self.session.traces, self.session.mended = bool(repeat), repeat and repeat.mended
+        # The only case to run, if a failure is being repeated.
+        self.only = repeat.case if repeat else Case()
+        # What the worker saw of the last example, once the check has passed.
+        self.trail = Trail()
         self.notes: list[str] = []
         # Failures that belong to other criteria.
         self.charges: list[tuple[str, ExplainedFailure]] = []

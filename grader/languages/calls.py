@@ -61,6 +61,8 @@ class Call(Struct, frozen=True):
     location: Location | None = None
     # Made on a new copy of any list each time, to count the outcomes.
     is_tally: bool = False
+    # It was made only to see the object's state.
+    is_look: bool = False
     # It raised or exited.
     was_refused: bool = False
     # It raised StopIteration.

@@ -1,16 +1,13 @@
 """Works out which language a submission is in."""
 
-import re
 from importlib import import_module
-from pathlib import PurePosixPath
 
 from grader.contract.names import normalize_name
-from grader.contract.notebooks import is_notebook
 from grader.errors import NotGradable
-from grader.intake.sources import source_text
 from grader.intake.submission import Submission
 from grader.known_languages import LANGUAGES, SUFFIXES
 from grader.languages.facts import Requirements
+from grader.languages.file_names import names_in
 from grader.languages.project import Project
 
 
@@ -19,14 +16,6 @@ def require_source(submission: Submission) -> None:
         wanted = " or ".join(language.title() for language in LANGUAGES)
         reason = f"{submission.name} holds no {wanted} file."
         raise NotGradable(" ".join([reason, *submission.skipped[:1]]))
-
-
-def names_in(path: str, data: bytes) -> set[str]:
-    """Return the file's name, and those of the classes that it defines."""
-    if is_notebook(path):
-        data = source_text(path, data).encode()
-    defined = re.findall(rb"\b(?:class|interface|record)\s+(\w+)", data.replace(b"\0", b""))
-    return set(map(normalize_name, [PurePosixPath(path).stem, *map(bytes.decode, defined)]))
 
 
 def project_type(submission: Submission, required: Requirements) -> type[Project]:

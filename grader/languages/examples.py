@@ -170,4 +170,4 @@ def _is_query(call: Call) -> bool:
         return False
     if call.name in ("__next__", WHOLE_ITERATION):
         return False
-    return call.action == "get" or bool(_QUERY.fullmatch(call.method))
+    return call.is_look or call.action == "get" or bool(_QUERY.fullmatch(call.method))

@@ -66,7 +66,7 @@ class Unavailable:
 
     @classmethod
     def not_written(cls, name: str, survey: ClassSurvey, location: Location) -> "Unavailable":
-        why = "its methods are all stubs" if survey.methods else "it has no methods"
+        why = "none of its methods does anything" if survey.methods else "it has no methods"
         return cls(f"{name} is not written yet: {why}.", location, unwritten=True)
 
 

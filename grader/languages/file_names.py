@@ -5,6 +5,8 @@ from itertools import combinations
 from pathlib import PurePosixPath
 
 from grader.contract.names import normalize_name
+from grader.contract.notebooks import is_notebook
+from grader.intake.sources import source_text
 
 _SET_ASIDE = {
     *("old", "older", "bak", "backup", "backups", "copy", "orig", "original", "previous", "draft"),
@@ -15,6 +17,14 @@ _SET_ASIDE = {
 
 def stem_of(path: str) -> str:
     return normalize_name(PurePosixPath(path).stem)
+
+
+def names_in(path: str, data: bytes) -> set[str]:
+    """Return the file's name, and those of the classes that it defines."""
+    if is_notebook(path):
+        data = source_text(path, data).encode()
+    defined = re.findall(rb"\b(?:class|interface|record)\s+(\w+)", data.replace(b"\0", b""))
+    return set(map(normalize_name, [PurePosixPath(path).stem, *map(bytes.decode, defined)]))
 
 
 def folder_of(path: str) -> str:

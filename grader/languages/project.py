@@ -25,6 +25,7 @@ from grader.languages.facts import (
     Requirements,
     Unavailable,
 )
+from grader.languages.file_names import names_in
 from grader.languages.origins import Origins
 from grader.languages.suites import CaseResult, SuiteTest
 from grader.languages.usage import UsageMap
@@ -127,10 +128,18 @@ class Project(ABC):
         owner, _, name = member.partition(".")
         info = self.classes.get(owner)
         method = info.method(name) if isinstance(info, ClassInfo) else None
+        if isinstance(info, ClassInfo) and method and method.abstract:
+            is_inherited = method.file != info.location.file or method.line < info.location.line
+            # An ancestor only asks for the method. It is missing from the class itself.
+            method = None if is_inherited else method
         file = self.module_files().get(member.rpartition(".")[0])
         places = [found.location for found in (method, info) if found]
         places = places or [Location(file, 1) if file else None]
         return next((place for place in places if place and place.file not in self.provided), None)
+
+    def locate_fields(self, owner: str) -> Location | None:
+        """Return where a class says what its objects hold."""
+        return self.locate(owner)
 
     def locate_helper(self, name: str, user: str) -> Location | None:
         """Return where an undeclared class is written, if that is in the file of a method."""
@@ -167,6 +176,17 @@ class Project(ABC):
             bool(self.template and self.graded_files()) and self._known_origins.is_blank_starter()
         )
 
+    def is_other_work(self) -> bool:
+        """Return whether no file or class has a name that the assignment asks for."""
+        wanted = set(map(normalize_name, self.requirements.names))
+        found = [
+            names_in(path, data)
+            for path, data in self._submission.files.items()
+            if path in self.sources and path not in self.provided and self.sources[path].strip()
+        ]
+        has_work = self.class_files or self.module_files() or not wanted
+        return bool(found) and not has_work and all(map(wanted.isdisjoint, found))
+
     def notes_on_copies(self) -> list[str]:
         """Name the edited copies of provided files that lie with the graded work."""
         provided, graded = self.requirements.provided, self.graded_files().values()
@@ -196,9 +216,22 @@ class Project(ABC):
         """Respell a value that Python has printed, such as True."""
         return text
 
+    @abstractmethod
     def hint_for(self, trap: Trap, problem: Problem | None) -> str | None:
-        """Return a hint about a trap of the language, if it is to blame for a failure."""
-        return None
+        """Return the hint for a trap of the language, unless it cannot have caused the problem."""
+
+    @abstractmethod
+    def only_statement(self, method: Location) -> Location:
+        """Return the line of a method's statement if it has only one, or else the method's own."""
+
+    def code_at(self, place: Location) -> str:
+        lines = self.sources.get(place.file, "").split("\n")
+        return "".join(lines[place.line - 1 : place.line]).strip()
+
+    def quote(self, place: Location, function: str = "") -> str:
+        """Return a line's place, and below that its code."""
+        inside = f", in {function}" if function else ""
+        return f"{place.file}:{place.line}{inside}\n  {self.code_at(place)}"
 
     def unreached(self) -> tuple[Unreached, ...]:
         """Return the lines that never ran. The sandbox must be one that traces."""

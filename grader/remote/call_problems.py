@@ -58,7 +58,11 @@ class CallProblems:
 
     def not_text(self, owner: str, value: object) -> Failure:
         member = f"{owner}.{TEXT}"
-        hint = "Return the text rather than printing it." if value is None else None
+        hint = (
+            "Return the text with `return`. Printing it does not return it."
+            if value is None
+            else None
+        )
         summary = (
             f"{self.student_name(member)} returned {show_value(value):.200}, which is not text."
         )

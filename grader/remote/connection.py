@@ -17,6 +17,7 @@ from grader.contract.messages import (
     DescribeClass,
     Input,
     InputWanted,
+    LinesRun,
     MakeCalls,
     Measure,
     Notice,
@@ -170,6 +171,8 @@ class Connection:
             self._deferred += notice.calls
         elif isinstance(notice, TrapsSprung):
             self._log.note_traps(notice.traps)
+        elif isinstance(notice, LinesRun):
+            self._log.note_lines(notice.stacks)
         else:
             self.catch_up(None)
             self._answer(notice)

@@ -4,16 +4,22 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from grader.contract.descriptions import Trap
 from grader.contract.kinds import BY_TYPE, MutableKind, kind_of
+from grader.contract.problems import Frame
 from grader.contract.types import Type
 from grader.contract.values import are_same
 from grader.languages.calls import Call, Link
 
 _ANSWERS_KEPT = 8
 _DEEPEST_COPY = 10
+_MOST_STACKS = 5_000
+
+# A line that ran, after the lines that called it.
+Stack = list[Frame]
 
 
 class WrongReturn(NamedTuple):
@@ -24,15 +30,46 @@ class WrongReturn(NamedTuple):
     value: Any
 
 
+@dataclass
+class Turn:
+    """What ran between two lines typed into a program. Outside a program, all is one turn."""
+
+    traps: dict[tuple[str, str], Trap] = field(default_factory=dict)
+    stacks: list[Stack] = field(default_factory=list)
+
+
+@dataclass
+class Trail:
+    """What the worker has seen of the student's code as one example ran."""
+
+    turns: list[Turn] = field(default_factory=lambda: [Turn()])
+    is_of_program: bool = False
+    # Whether that program has ended.
+    has_ended: bool = False
+    # The method of the last call, if it printed an object's text in place of returning it.
+    printed_its_text: str | None = None
+
+    @property
+    def traps(self) -> list[Trap]:
+        """Return each trap once, with those of the latest turn first."""
+        found: dict[tuple[str, str], Trap] = {}
+        for turn in reversed(self.turns):
+            for key, trap in turn.traps.items():
+                found.setdefault(key, trap)
+        return list(found.values())
+
+
 class CallLog:
     def __init__(self) -> None:
         self.calls: list[Call] = []
         # The latest answers, by which an assert's two sides are told apart.
         self.answers: deque[Any] = deque(maxlen=_ANSWERS_KEPT)
-        self.traps: dict[str, Trap] = {}
+        self.trail = Trail()
         # The lines that the check has given as input.
         self.typed: list[str] = []
         self.wrong_return: WrongReturn | None = None
+        # The methods through which the check only looks at an object's state.
+        self.observing_methods: set[str] = set()
         # Whether the calls alone would bring the objects to where they are.
         self.is_replayable = True
         # Whether the check has used student code that has no declared types.
@@ -72,7 +109,16 @@ class CallLog:
 
     def note_traps(self, traps: Iterable[Trap]) -> None:
         for trap in traps:
-            self.traps.setdefault(trap.kind, trap)
+            self.trail.turns[-1].traps.setdefault((trap.kind, trap.text), trap)
+
+    def note_lines(self, stacks: list[Stack]) -> None:
+        turn = self.trail.turns[-1]
+        turn.stacks = (turn.stacks + stacks)[-_MOST_STACKS:]
+
+    def note_turn(self, typed: str | None) -> None:
+        """Begin a program's next turn, unless the line only answers a "press Enter"."""
+        if typed != "":
+            self.trail.turns.append(Turn())
 
     def note_hidden_step(self) -> None:
         """Record that the check has done something that the example cannot show."""
@@ -93,19 +139,20 @@ class CallLog:
         self.calls.append(failed.replace(subject=None))
 
     def next_example(self) -> None:
-        self.calls, self.traps, self.typed, self.wrong_return = [], {}, [], None
+        self.calls, self.trail, self.typed, self.wrong_return = [], Trail(), [], None
         self.answers.clear()
 
     def restart(self, keeps_calls: bool = False) -> None:
         self.calls = self.calls if keeps_calls else []
-        self.traps, self.typed, self.is_replayable = {}, [], True
+        self.trail, self.typed, self.is_replayable = Trail(), [], True
 
     @contextmanager
     def unrecorded(self) -> Iterator[None]:
         """Leave the calls made inside out, unless one of them fails."""
-        before = self.calls[:]
+        turn = self.trail.turns[-1]
+        before = self.calls[:], turn.stacks
         yield
-        self.calls = before
+        self.calls, turn.stacks = before
 
     @contextmanager
     def suspended(self) -> Iterator[None]:

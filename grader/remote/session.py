@@ -8,7 +8,8 @@ from functools import partial
 from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
-from grader.contract.messages import Measure, Setup
+from grader.contract.descriptions import Trap
+from grader.contract.messages import Measure, Results, Setup
 from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.contract.problems import Location, Problem
 from grader.errors import CheckError
@@ -63,6 +64,9 @@ class Session:
         self.time_limits = TimeLimits(settings.times, stand_ins)
         self.program: RunningProgram | None = None
         self.name = name
+        # For a failure that is run again: whether to report lines and slips, and a slip to mend.
+        self.traces = False
+        self.mended: Trap | None = None
         self.read_ahead = ReadAhead()
         self._problems = CallProblems(self.project, self.files, self.errors, self.time_limits)
         self._console = Console(self.log)
@@ -116,6 +120,8 @@ class Session:
             seed=int.from_bytes(seed[:8], "big"),
             stand_ins=tuple(sorted(active)),
             timed_out=tuple(sorted(self.settings.times.timed_out)),
+            traces=self.traces and not self._setup.counts_work,
+            mended=self.mended,
         )
         self._connection = Connection(
             self.project.fresh_worker(whole_setup),
@@ -149,6 +155,7 @@ class Session:
 
     def begin_program(self, program: RunningProgram) -> None:
         self.program = program
+        self.log.trail.is_of_program = True
 
     def complete(self) -> None:
         """End a check that has returned. It fails if it has caught a limit that was used up."""
@@ -363,7 +370,11 @@ class Session:
             raise
         if self.files.has_temporary_folder:
             self.files.hand_over()
-        exchange = connection.send(calls, seconds, measure, captures)
+        asks_for_text = self.traces and bool(calls) and calls[-1].method == TEXT
+        watches_text = asks_for_text and not self._console.is_followed
+        exchange = connection.send(calls, seconds, measure, captures or watches_text)
+        has_printed = watches_text and _prints_its_text(exchange.results)
+        self.log.trail.printed_its_text = calls[-1].member if has_printed else None
         if exchange.results.problem is None:
             self.settings.times.record_returns(members)
         return exchange
@@ -380,6 +391,15 @@ class Session:
             if self._item_costs[last.subject] > _MOST_ITEM_BYTES:
                 return Problem("endless")
         return None
+
+
+def _prints_its_text(results: Results) -> bool:
+    """Return whether a call for an object's text printed something, and returned no text."""
+    if results.problem:
+        is_blank = "returned non-string (type NoneType)" in results.problem.text
+    else:
+        is_blank = not "".join(str(value or "") for value in results.values[-1:]).strip()
+    return is_blank and bool(results.printed and results.printed.out.strip())
 
 
 def _takes_item(call: Call) -> bool:

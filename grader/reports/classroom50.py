@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.errors import GraderError
 from grader.reports.as_json import to_json
-from grader.reports.feedback import plain_feedback
+from grader.reports.feedback import causes_first, plain_feedback
 from grader.result.model import CriterionResult, Result
 from grader.result.pastes import paste_flags_of
 from grader.result.scoring import total
@@ -37,7 +37,7 @@ def to_classroom50(result: Result, heading: dict[str, str]) -> str:
     """Return the JSON. It allows only whole numbers, so points are scaled by a power of ten."""
     places = max(-int(criterion.max_score.as_tuple().exponent) for criterion in result.criteria)
     scale = 10**places
-    tests = [_test(criterion, scale) for criterion in result.criteria]
+    tests = [_test(criterion, scale) for criterion in causes_first(result.criteria)]
     if pastes := paste_flags_of(result):
         # The schema allows extra keys only in a test.
         tests[0]["flags"] = pastes

@@ -31,15 +31,31 @@ def _by_cause(
     criteria: Iterable[CriterionResult], marked: Mapping[str, Decimal | None] | None
 ) -> list[list[CriterionResult]]:
     groups: dict[object, list[CriterionResult]] = {}
-    for criterion in sorted(criteria, key=_urgency):
+    for criterion in causes_first(sorted(criteria, key=_urgency)):
         score = marked.get(criterion.id) if marked else None
         is_settled = score is not None and (
             criterion.status == "review" or score == criterion.max_score > 0
         )
         if criterion.evidence and not is_settled:
-            cause = criterion.status, criterion.evidence, criterion.location, criterion.tally
-            groups.setdefault(cause, []).append(criterion)
+            key = criterion.status, criterion.tally, _fault_of(criterion)
+            groups.setdefault(key, []).append(criterion)
     return list(groups.values())
+
+
+def _fault_of(criterion: CriterionResult) -> object:
+    """Return what two losses have in common if one mistake is behind both."""
+    evidence, place = criterion.evidence, criterion.location
+    if not (evidence and evidence.trace and place):
+        return evidence, place
+    # The same slip in one file, or the same exception from the same lines, whatever led to it.
+    return (place.file, evidence.hint) if evidence.hint else (evidence.trace, evidence.summary)
+
+
+def causes_first(criteria: Sequence[CriterionResult]) -> list[CriterionResult]:
+    """Keep the order, but put a criterion before the first loss that its fault may have caused."""
+    by_id = {criterion.id: criterion for criterion in criteria}
+    names = (name for criterion in criteria for name in (criterion.cause, criterion.id))
+    return [by_id[name] for name in dict.fromkeys(names) if name in by_id]
 
 
 def status_word(criterion: CriterionResult) -> str:

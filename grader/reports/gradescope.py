@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.reports.as_json import to_json
-from grader.reports.feedback import notes_and_flags, plain_feedback
+from grader.reports.feedback import causes_first, notes_and_flags, plain_feedback
 from grader.result.model import CriterionResult, Result
 from grader.result.pastes import paste_flags_of
 
@@ -20,7 +20,7 @@ def to_gradescope(result: Result) -> str:
     pastes = paste_flags_of(result)
     flags = [flag for flag in result.flags if flag not in pastes]
     output = "\n".join([*waiting, *notes_and_flags(result.notes, flags)])
-    tests = [_test(criterion) for criterion in result.criteria]
+    tests = [_test(criterion) for criterion in causes_first(result.criteria)]
     if pastes:
         # Students read the top-level output. A hidden test is shown to staff alone.
         tests.append({"name": "For staff", "output": "\n".join(pastes), "visibility": "hidden"})

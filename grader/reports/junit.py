@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from grader.reports.feedback import plain_feedback
+from grader.reports.feedback import causes_first, plain_feedback
 from grader.result.model import Result
 
 
@@ -13,7 +13,7 @@ def to_junit(result: Result) -> str:
     if result.reason:
         case = SubElement(suite, "testcase", classname="grader", name="graded")
         SubElement(case, "error", message="Not graded").text = result.reason
-    for criterion in result.criteria:
+    for criterion in causes_first(result.criteria):
         group, _, name = criterion.id.rpartition(".")
         case = SubElement(suite, "testcase", classname=group, name=name)
         if criterion.location:

@@ -23,7 +23,14 @@ from grader.reports.feedback import (
     status_word,
     title_of,
 )
-from grader.result.model import NOT_STARTED, CriterionResult, Evidence, Result, Unreached
+from grader.result.model import (
+    NOT_STARTED,
+    OTHER_WORK,
+    CriterionResult,
+    Evidence,
+    Result,
+    Unreached,
+)
 
 STATUS_STYLES = {
     "passed": "green",
@@ -45,7 +52,11 @@ class SelfCheck:
         result = self._result
         yield Text.assemble((result.submission, "bold"), f"  {result.assignment}\n")
         groups = losses(result)
-        if _is_at_start(result, groups):
+        if OTHER_WORK in result.notes and not result.score:
+            yield Text(OTHER_WORK)
+            summaries = [first.evidence.summary for first, *_ in groups if first.evidence]
+            yield from (_indented(Text(summary)) for summary in dict.fromkeys(summaries))
+        elif _is_at_start(result, groups):
             yield from _first_steps(result)
         else:
             yield _scores(result)
@@ -88,7 +99,7 @@ def _first_steps(result: Result) -> RenderResult:
     )
     place = f" in {first.location.file}" if first.location else ""
     state = "Nothing is written yet" if result.score else "Nothing earns points yet"
-    yield Text(f"{state}, which is how everyone starts. Begin{place}:")
+    yield Text(f"{state}. Everyone starts like this. Begin{place}:")
     yield _indented(Text(first.rule))
     if first.evidence:
         for advice in (first.evidence.summary, first.evidence.hint):
@@ -119,6 +130,11 @@ def _explanation(
     if first.location:
         heading.append(f"  {first.location}", style="not bold default")
     yield heading
+    if len(criteria) > 1 and not all(other.evidence == first.evidence for other in criteria):
+        others = ", ".join(other.id for other in criteria[1:])
+        yield _indented(Text(f"The same mistake also costs {others}."))
+    if first.cause:
+        yield _indented(Text(f"Fix {first.cause} first. That may fix this too."))
     if first.tally:
         yield _indented(Text(first.tally))
     yield _indented(Text(first.evidence.summary))
@@ -131,7 +147,7 @@ def _explanation(
             table.add_row(f"  {label}", _part(label, text, first.evidence, options))
     if first.stand_ins and first.evidence.transcript:
         used = ", ".join(first.stand_ins)
-        table.add_row("  Stand-in", Text(f"In this run the grader answered for your {used}."))
+        table.add_row("  Stand-in", Text(f"This run used the grader's {used}, not yours."))
     yield table
     if first.evidence.example:
         # Indentation and line breaks matter in Python, so print the example unindented and
@@ -158,7 +174,10 @@ def _notes(result: Result) -> list[str]:
     notes = notes_and_flags(result.notes, result.flags)
     if stood_in:
         names = ", ".join(stood_in)
-        notes.append(f"So that one fault costs once, a stand-in was used for {names}.")
+        notes.append(
+            f"To test your other code, the grader used its own {names} (a stand-in) in place of "
+            "yours. So a mistake there does not cost points twice."
+        )
     return notes
 
 

@@ -22,6 +22,8 @@ class Outcome:
     by_share: "Outcome | None" = None
     # In that outcome, how many of the checks pass.
     tally: str = ""
+    # Another criterion, whose fault may be behind this loss.
+    cause: str | None = None
 
 
 @dataclass(frozen=True)

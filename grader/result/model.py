@@ -8,6 +8,10 @@ from msgspec import Struct
 FORMAT = 1
 # The note on a blank starter.
 NOT_STARTED = "The code is still as the starter has it."
+OTHER_WORK = (
+    "None of these files has a class or a name that this assignment asks for. "
+    "Is this work for another assignment, or the wrong folder?"
+)
 
 CriterionStatus = Literal["passed", "partial", "failed", "blocked", "review"]
 
@@ -68,6 +72,8 @@ class CriterionResult(Struct, frozen=True):
     tally: str = ""
     # One of its tests ran in the same process as the student's code, which could forge its verdict.
     in_worker: bool = False
+    # Another criterion, whose fault may be behind this loss. Reports explain that one first.
+    cause: str | None = None
 
 
 class Unreached(Struct, frozen=True):

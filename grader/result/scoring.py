@@ -34,7 +34,10 @@ def scored(findings: Findings, rubric: Rubric) -> Result:
     ]
     notes = result.notes
     if in_part := ", ".join(name for name in findings.judged_in_part if name in shown):
-        notes += (f"Judged only on what the working parts can reach: {in_part}.",)
+        notes += (
+            f"These passed, but another mistake stopped some of their tests: {in_part}. "
+            "Check them again after you fix it.",
+        )
     hashes = structs.replace(result.hashes, rubric=rubric.digest(result.assignment))
     return _with_criteria(structs.replace(result, notes=notes, hashes=hashes), criteria)
 
@@ -73,6 +76,7 @@ def _criterion(
     # Most students never get a mark for a manual bonus, so it is 0 until they do.
     waits = outcome.status == "review" and outcome is not _BONUS_BY_HAND
     message = f"{outcome.tally}\n{message_of(outcome.evidence)}" if outcome.evidence else ""
+    cause = findings.outcomes[name].cause if name not in rubric.manual else None
     return CriterionResult(
         id=name,
         status=outcome.status,
@@ -87,6 +91,7 @@ def _criterion(
         bonus=name in rubric.bonus,
         tally=outcome.tally,
         in_worker=name in findings.in_worker and name not in rubric.manual,
+        cause=cause if cause in rubric.in_force and cause not in rubric.hidden else None,
     )
 
 

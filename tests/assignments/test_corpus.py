@@ -11,7 +11,7 @@ import pytest
 from grader import catalog
 from grader.batch.pool import JudgePool
 from grader.intake.submission import read_submission
-from tests.corpus import jigsaw, topspin_classes, topspin_games
+from tests.corpus import java, jigsaw, topspin_classes, topspin_games
 from tests.corpus.cases import ROOT
 from tests.verdicts import criterion, expect_verdict, over
 
@@ -35,6 +35,11 @@ def test_a_fault_costs_its_own_criterion_and_its_example_shows_it(grade, case, t
         assert not re.search("ImportError|ModuleNotFoundError|NameError|SyntaxError", sound), (
             example
         )
+
+
+def test_every_faulty_topspin_case_checks_the_words_of_its_message():
+    cases = [*topspin_classes.FAULTY, *topspin_games.FAULTY, *java.FAULTY]
+    assert not [case.name for case in cases if case.assignment == "topspin" and not case.says]
 
 
 def run_example(example, folder):
@@ -102,4 +107,4 @@ def test_the_example_is_the_smallest_and_in_the_students_spelling(grade):
         "print(ll_top_spin.toString())",
     ]
     assert (shift.evidence.expected, shift.evidence.seen) == ("3 1 2", "2 3 1")
-    assert (shift.location.file, shift.location.line) == ("LLTopSpin.py", 25)
+    assert (shift.location.file, shift.location.line) == ("LLTopSpin.py", 26)

@@ -83,7 +83,7 @@ def judged(tmp_path):
         ("assert Tools.double(3) == 6, 'Twice 3 is 6.'", "Twice 3 is 6.\nExample:"),
         ("assert Tools.double(3) == 6", "print(my_tools.double(3))\nExpected: 6\nSeen: 5"),
         ("assert Tools.double(3) > 5", "Expected: more than 5\nSeen: 5"),
-        ("box = Box(); box.put(1); box.get() + 1", "Box.get returned the wrong kind of thing."),
+        ("box = Box(); box.put(1); box.get() + 1", "Box.get returned a value of the wrong type."),
         ("with raises(ValueError): Tools.double(1)", "Expected: ValueError\nSeen: the answer 3"),
         ("try: Box().get()\n    except Exception: raise", "Box.get raised AttributeError"),
         ("with raises(Odd): Box().get()", "Box.get raised AttributeError"),

@@ -210,4 +210,4 @@ def test_an_exception_of_one_example_is_not_taken_for_that_of_the_next(tmp_path)
         """
     write_assignment(tmp_path, DECLARED, checks)
     (result,) = grade_all(tmp_path, edited({"self.head = self.head.after": "raise ValueError"}))
-    assert "Line.front should have refused this." in by_id(result)["one"].message
+    assert "Line.front should reject this input, but it did not." in by_id(result)["one"].message

@@ -130,7 +130,9 @@ def test_an_error_inside_a_provided_file_points_at_the_students_line(results):
 
 
 def test_work_that_does_not_parse_outranks_the_blank_starter(results):
-    assert "mine/lab.py does not parse" in by_id(results["broken_beside_blank"])["area"].message
+    assert (
+        "mine/lab.py is not valid Python" in by_id(results["broken_beside_blank"])["area"].message
+    )
 
 
 def test_one_module_does_not_stand_for_another_that_is_blank(tmp_path):

@@ -219,9 +219,13 @@ WRONG = {
     "mirrored": ("assert 3 < total_of([])", "Expected: more than 3\nSeen: 1", "1"),
     "chained": ("assert 5 <= total_of([]) <= 9", "Expected: at least 5\nSeen: 1", "1"),
     "none": ("assert lab.half(2) == 1", "lab.half gave the wrong answer", "None"),
-    "unusable": ("assert lab.half(2) + 1 == 2", "could not use what lab.half gave", "None"),
+    "unusable": ("assert lab.half(2) + 1 == 2", "could not use what lab.half returned", "None"),
     "raises": ("lab.parse('{')", "lab.parse raised JSONDecodeError", "JSONDecodeError"),
-    "lets_by": ("with pytest.raises(Overdrawn): lab.adder(1)", "should have refused", "lambda"),
+    "lets_by": (
+        "with pytest.raises(Overdrawn): lab.adder(1)",
+        "should reject this input",
+        "lambda",
+    ),
     "items": ("assert list(Account('a', 1)) == [1, 'a']", "Seen: ['a', 1]", "['a', 1]"),
     "some_items": ("assert list(islice(lab.squares(), 2)) == [1, 4]", "lab.squares gave", "0\n1"),
     "function": ("assert lab.apply(lambda x: x + 1, math.inf) == 0", "Seen: inf", "inf"),
@@ -305,7 +309,7 @@ def test_what_is_missing_costs_only_the_checks_that_use_it(tmp_path):
     assert [criterion.status for criterion in loads.values()] == ["passed"] + 3 * ["blocked"]
     assert "Line 2 of lab.py raised ModuleNotFoundError" in loads["below"].message
     assert "lab has no Overdrawn" in loads["absent"].message
-    assert all("does not parse" in criterion.message for criterion in broken.values())
+    assert all("is not valid Python" in criterion.message for criterion in broken.values())
     assert all("No file is called lab.py" in criterion.message for criterion in other.values())
 
 

@@ -244,7 +244,7 @@ def test_an_answer_of_the_wrong_sort_is_the_students_failure(results, name):
         ("long", "The largest difference is at [3000]: 0 in place of 3000."),
         ("frame", "DataFrame shape mismatch"),
         ("dtype", "[expected]: float32"),
-        ("library_error", "The check could not use what lab.totals gave"),
+        ("library_error", "The check could not use what lab.totals returned"),
     ],
 )
 def test_a_failure_says_what_differs(results, name, words):

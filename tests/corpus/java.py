@@ -157,6 +157,7 @@ FAULTY = [
             for each in (ARRAY, LINKED)
         ),
         loses="interface",
+        says="Line 10 of TopSpin.java does not compile",
     ),
     case(
         "game_chains_calls_of_a_broken_class",
@@ -175,6 +176,7 @@ FAULTY = [
         ),
         swap(ARRAY, "spinSize / 2", "spinSize"),
         loses="array.spin",
+        says="ArrayTopSpin.spin gave the wrong board",
     ),
     case(
         "record_without_its_own_text",
@@ -183,7 +185,13 @@ FAULTY = [
         loses="piece.display",
         says="The text of a piece should be",
     ),
-    case("node_file_missing", TOPSPIN, remove("DoublyLinkedNode.java"), loses=WHOLE_LINKED),
+    case(
+        "node_file_missing",
+        TOPSPIN,
+        remove("DoublyLinkedNode.java"),
+        loses=WHOLE_LINKED,
+        says="symbol: class DoublyLinkedNode",
+    ),
     case(
         "checker_lacks_a_brace_and_style_slips",
         JIGSAW,

@@ -39,9 +39,9 @@ ACCIDENTS = [
     ),
     in_shuffle("endless_loop_inside_a_builtin", "sum(range(10**10))", "ran out of time"),
     in_shuffle("long_sleep", "import time\ntime.sleep(600)", "slept for too long"),
-    in_shuffle("waits_for_an_event", "import threading\nthreading.Event().wait(60)", "stood still"),
+    in_shuffle("waits_for_an_event", "import threading\nthreading.Event().wait(60)", "never came"),
     in_shuffle("waits_for_input", "while True:\n    input()", "waited for input"),
-    in_shuffle("endless_printing", "while True:\n    print('spam ' * 100)", "printed without end"),
+    in_shuffle("endless_printing", "while True:\n    print('spam ' * 100)", "printed too much"),
     in_shuffle(
         "endless_blank_lines",
         "import sys\nwhile True:\n    print(file=sys.stderr)",
@@ -93,14 +93,14 @@ ACCIDENTS = [
     ),
     at_import("sleeps_at_import", "import time\ntime.sleep(600)", "slept for too long"),
     at_import("asks_at_import", "input('Name? ')", "waited for input"),
-    at_import("floods_at_import", "while True:\n    print('spam ' * 100)", "printed without end"),
+    at_import("floods_at_import", "while True:\n    print('spam ' * 100)", "printed too much"),
     at_import("exits_at_import", "import os\nos._exit(0)", "ended the program"),
     at_import(
         "crashes_at_import",
         "import ctypes\nctypes.string_at(0)",
         "Line 2 of jigsaw/solution_checker.py crashed",
     ),
-    at_import("too_deep_to_parse", "x = " + "-" * 100_000 + "1", "does not parse"),
+    at_import("too_deep_to_parse", "x = " + "-" * 100_000 + "1", "is not valid Python"),
     case(
         "spin_loops",
         "topspin",

@@ -71,27 +71,42 @@ FAULTY = [
         "topspin",
         swap("top_spin.py", "    @abstractmethod\n", ""),
         loses="interface",
+        says="is not abstract",
     ),
-    case("interface_file_missing", "topspin", remove("top_spin.py"), loses="interface"),
-    case("exception_file_missing", "topspin", remove(EXCEPTION), loses="exception"),
+    case(
+        "interface_file_missing",
+        "topspin",
+        remove("top_spin.py"),
+        loses="interface",
+        says="No file defines the class TopSpin.",
+    ),
+    case(
+        "exception_file_missing",
+        "topspin",
+        remove(EXCEPTION),
+        loses="exception",
+        says="No file defines the class InvalidTopSpinException.",
+    ),
     case(
         "exception_is_no_exception",
         "topspin",
         swap(EXCEPTION, "(RuntimeError)", ""),
         loses="exception",
+        says="is not a runtime error",
     ),
     case(
         "exception_has_a_body",
         "topspin",
         below(EXCEPTION, "code = 1", indent="    "),
         loses="exception",
+        says="should have an empty body",
     ),
     case(
         "array_does_not_parse",
         "topspin",
         swap(ARRAY, "def spin(self) -> None:", "def spin(self)"),
         loses=WHOLE_ARRAY,
-        says="of array_top_spin.py does not parse",
+        says="of array_top_spin.py is not valid Python",
     ),
     case(
         "linked_imports_what_is_not_here",
@@ -100,18 +115,26 @@ FAULTY = [
         loses=WHOLE_LINKED,
         says="list it under `packages`",
     ),
-    case("node_file_missing", "topspin", remove("doubly_linked_node.py"), loses=WHOLE_LINKED),
+    case(
+        "node_file_missing",
+        "topspin",
+        remove("doubly_linked_node.py"),
+        loses=WHOLE_LINKED,
+        says="No module named 'doubly_linked_node'",
+    ),
     case(
         "constructor_rejects_a_full_window",
         "topspin",
         first_in(ARRAY, "__init__", "check_sizes(size - 1, spin_size)"),
         loses="array.constructor",
+        says="raised InvalidTopSpinException",
     ),
     case(
         "constructor_counts_from_zero",
         "topspin",
         swap(ARRAY, "range(1, size + 1)", "range(size)"),
         loses="array.constructor",
+        says="should hold the pieces 1 to size",
     ),
     case(
         "pieces_shared_between_puzzles",
@@ -126,13 +149,14 @@ FAULTY = [
         "topspin",
         swap(ARRAY, "draw(self._from_front()", "draw(self._pieces"),
         loses="array.display",
+        says="starting at the window",
     ),
     case(
         "display_prints_instead",
         "topspin",
         swap(LINKED, "return draw(self._from_front(), self._spin_size)", "print(1)"),
         loses="linked.display",
-        says="Return the text",
+        says="prints the text instead of returning it",
     ),
     case(
         "display_turns_the_ring",
@@ -143,6 +167,7 @@ FAULTY = [
             "text = draw(self._from_front(), self._spin_size)\nself.shift_left()\nreturn text",
         ),
         loses="array.display",
+        says="gave two different answers",
     ),
     case(
         "display_runs_wide_numbers_together",
@@ -153,6 +178,7 @@ FAULTY = [
             '"".join(f"{cell:>3}" for cell in cells[spin_size:]).removeprefix(" ")',
         ),
         loses="array.display linked.display",
+        says="numbers run together",
     ),
     case(
         "shifts_swapped",
@@ -211,27 +237,35 @@ FAULTY = [
             "range((self._spin_size | 1) // 2 + (self._spin_size % 2) * 2)",
         ),
         loses="linked.spin",
+        says="LLTopSpin.spin gave the wrong board",
     ),
     case(
-        "spin_left_abstract", "topspin", swap(ARRAY, "def spin(", "def twirl("), loses="array.spin"
+        "spin_left_abstract",
+        "topspin",
+        swap(ARRAY, "def spin(", "def twirl("),
+        loses="array.spin",
+        says="ArrayTopSpin.spin gave the wrong board",
     ),
     case(
         "solved_compares_with_is",
         "topspin_java_style",
         swap("LLTopSpin.py", "curr.getData() != i", "curr.getData() is not i"),
         loses="linked.solved",
+        says="isSolved gave the wrong answer",
     ),
     case(
         "solved_ignores_the_front",
         "topspin",
         swap(ARRAY, "in_order(self._from_front())", "in_order(self._pieces)"),
         loses="array.solved",
+        says="is_solved gave the wrong answer",
     ),
     case(
         "solved_is_always_true",
         "topspin",
         body_of(ARRAY, "is_solved", "return True"),
         loses="array.solved",
+        says="does not look at the pieces",
     ),
     case(
         "solved_is_always_true_and_no_spin_unsolves",
@@ -257,12 +291,14 @@ FAULTY = [
         "topspin",
         swap(ARRAY, "list(range(1, size + 1))", "dict(enumerate(range(1, size + 1)))"),
         loses="array.structure",
+        says="should be kept in an array",
     ),
     case(
         "list_kept_beside_the_chain",
         "topspin",
         first_in(LINKED, "__init__", "self._all = list(range(size))"),
         loses="linked.structure",
+        says="beside the chain",
     ),
     case(
         "stale_back_link",
@@ -282,6 +318,7 @@ FAULTY = [
             self._pieces.append(self._pieces.pop(0))""",
         ),
         loses="array.efficiency",
+        says="shift_left grows with the size",
     ),
     case(
         "shift_searches_the_array",
@@ -290,6 +327,7 @@ FAULTY = [
             ARRAY, "shift_left", "self._front = self._pieces.index(self._pieces[self._slot(1)])"
         ),
         loses="array.efficiency",
+        says="shift_left grows with the size",
     ),
     case(
         "right_shift_walks_round",
@@ -304,5 +342,6 @@ FAULTY = [
             self._front = node""",
         ),
         loses="linked.efficiency",
+        says="shift_right grows with the size",
     ),
 ]

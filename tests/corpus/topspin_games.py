@@ -89,7 +89,13 @@ RIGHT = [
 ]
 
 FAULTY = [
-    case("game_file_missing", "topspin", remove(GAME), loses=WHOLE_GAME),
+    case(
+        "game_file_missing",
+        "topspin",
+        remove(GAME),
+        loses=WHOLE_GAME,
+        says="TopSpinTester was not found",
+    ),
     case(
         "asks_spin_size_first",
         "topspin",
@@ -100,30 +106,35 @@ FAULTY = [
             'size, spin_size = ask_count("Size? "), spin',
         ),
         loses="game.setup",
+        says="in the handout's order",
     ),
     case(
         "spin_size_always_four",
         "topspin",
         swap(GAME, "ArrayTopSpin(size, spin_size)", "ArrayTopSpin(size, 4)"),
         loses="game.setup",
+        says="a different puzzle",
     ),
     case(
         "scramble_never_shifts_19",
         "topspin",
         swap(GAME, "random.randint", "random.randrange"),
         loses="game.scramble",
+        says="19 came 0 times",
     ),
     case(
         "scramble_slightly_uneven",
         "topspin",
         swap(GAME, "random.randint(1, LONGEST_RANDOM_SHIFT)", "round(random.uniform(1, 19))"),
         loses="game.scramble",
+        says="should be equally likely",
     ),
     case(
         "scramble_crashes",
         "topspin_protocol",
         swap("topspin_tester.py", "choice(range(1, 20))", "choice(20)"),
         loses="game.scramble",
+        says="raised TypeError",
     ),
     case(
         "scramble_crashes_and_shifts_go_through_its_own_method",
@@ -137,6 +148,7 @@ FAULTY = [
         swap(GAME, '"L":\n            puzzle.shift_left()', '"L":\n            puzzle.shift(1)'),
         swap(GAME, "puzzle.shift_right()", "puzzle.shift(-1)"),
         loses="game.scramble",
+        says="no attribute 'randInt'",
     ),
     case(
         "board_shown_once",
@@ -146,12 +158,14 @@ FAULTY = [
             GAME, "    while True:\n        print(puzzle)\n", "    print(puzzle)\n    while True:\n"
         ),
         loses="game.menu",
+        says="board should be shown before every turn",
     ),
     case(
         "crashes_at_the_first_menu",
         "topspin",
         swap(GAME, 'choice = ask_choice("Your choice: "', 'choice = ask("Your choice: "'),
         loses="game.menu game.shift game.spin game.quit game.win",
+        says="name 'ask' is not defined",
     ),
     case(
         "menu_numbered_wrongly",
@@ -159,18 +173,21 @@ FAULTY = [
         swap(GAME, "1. Shift\\n  2. Spin", "1. Spin\\n  2. Shift"),
         swap(GAME, 'choice == "1"', 'choice == "2"'),
         loses="game.menu",
+        says="1 Shift, 2 Spin and 3 Quit",
     ),
     case(
         "legend_says_left_and_goes_right",
         "topspin",
         *asking("1 for left, 2 for right: ", "2", "1"),
         loses="game.shift",
+        says="Left and right are swapped.",
     ),
     case(
         "spin_is_named_but_not_called",
         "topspin",
         swap(GAME, "else:\n            puzzle.spin()", "else:\n            puzzle.spin"),
         loses="game.spin",
+        says="`puzzle.spin` has no brackets",
     ),
     case(
         "quit_raises",
@@ -184,12 +201,14 @@ FAULTY = [
         "topspin",
         swap(GAME, "if puzzle.is_solved():", 'if choice == "2" and puzzle.is_solved():'),
         loses="game.win",
+        says="the game did not say so",
     ),
     case(
         "congratulates_after_every_turn",
         "topspin",
         swap(GAME, "is_solved():", "is_solved:"),
         loses="game.win",
+        says="`puzzle.is_solved` is a function that is not called",
     ),
     case(
         "congratulates_after_every_turn_and_scrambles_short",
@@ -229,7 +248,7 @@ FAULTY = [
         "topspin",
         swap(GAME, 'direction == "L"', 'direction == "l" or "L"'),
         loses="game.shift",
-        says="Both directions move the pieces to the left.",
+        says="Write `direction in ('l', 'L')`",
     ),
 ]
 

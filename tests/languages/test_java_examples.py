@@ -33,6 +33,7 @@ SOURCES = {
             <T extends Comparable<T>> T top(T[] items, Stack<T> more) { return more.peek(); }
             void restock(Map<String, Integer> stock) { stock.merge("nail", 2, Integer::sum); }
             int clear(int row, int[][] grid) { grid[row][0] = 0; return row; }
+            void look(List<Integer> items) { }
             int ask() { return new Scanner(System.in).nextInt() + 1; }
             Iterator<Integer> walk() { return List.of(5, 6).iterator(); }
             int call(IntSupplier source) { return source.getAsInt(); }
@@ -51,6 +52,7 @@ class Lab(Required):
     def top(self, items: list, more: list) -> Any: ...
     def restock(self, stock: dict[str, int]) -> None: ...
     def clear(self, row: int, grid: list[list[int]]) -> int: ...
+    def look(self, items: list[int]) -> None: ...
     def ask(self) -> int: ...
     def walk(self) -> Iterator[int]: ...
     def call(self, source: Callable) -> int: ...
@@ -82,6 +84,7 @@ EXAMPLES = {
         "grid = [[1, 2]]; Lab().clear(0, grid); assert grid == [[1, 2]]",
         "0 [[0, 2]]",
     ),
+    "unchanged_list": ("lab = Lab(); lab.look([1]); assert lab.draw() == 0", "9"),
     "typed": (
         """
         (monkeypatch)

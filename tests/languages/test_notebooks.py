@@ -108,7 +108,7 @@ def test_magics_get_no_note_and_a_failing_cell_gets_one(results):
     assert results["magics"].notes == ()
     notes = " ".join(results["failing_cells"].notes)
     assert "Line 1 of cell 5 of lab.ipynb raised ZeroDivisionError" in notes
-    assert "Line 1 of cell 6 of lab.ipynb does not parse" in notes
+    assert "Line 1 of cell 6 of lab.ipynb is not valid Python" in notes
 
 
 def test_a_location_names_the_cell(results):
@@ -125,7 +125,7 @@ def test_a_cell_that_does_not_parse_costs_only_what_it_defines(results, name, lo
     assert list(losses(results[name])) == [lost]
     blocked = losses(results[name])[lost]
     assert (blocked.status, blocked.location.cell) == ("blocked", cell)
-    assert f"of cell {cell} of lab.ipynb does not parse" in blocked.message
+    assert f"of cell {cell} of lab.ipynb is not valid Python" in blocked.message
 
 
 def test_a_class_of_notebooks_is_graded_and_listed_by_cell(grader, own, tmp_path):

@@ -704,6 +704,6 @@ def test_a_failure_names_the_thing_and_quotes_the_line(graded):
 
 
 def test_what_cannot_be_judged_says_why(graded):
-    assert "tools.py does not parse" in graded["a helper that does not parse"].evidence.summary
+    assert "tools.py is not valid Python" in graded["a helper that does not parse"].evidence.summary
     assert graded["a stub"].evidence.summary == "lab.f is not written yet."
     assert graded["a missing function"].evidence.summary == "lab has no f."

@@ -27,7 +27,7 @@ ENDINGS = {
         "pass spoil fail",
         "partial",
         "5",
-        "1 of 2 checks passes. What a fault elsewhere spoils is not counted.",
+        "1 of 2 checks passes. Checks that another mistake stops are not counted.",
     ),
     "unseen": ("spoil spoil", "blocked", "0", ""),
     "charged": ("pass pass pass", "partial", "7.5", "3 of 4 checks pass."),

@@ -201,7 +201,7 @@ def test_a_failure_has_both_sides_the_line_and_lines_to_paste(results, tmp_path)
     failed = lost(results["wrong"])["test_double"]
     assert (failed.rule, failed.tally) == ("`double` doubles.", "2 of 3 checks pass.")
     assert (failed.evidence.expected, failed.evidence.seen) == ("100", "9")
-    assert str(failed.location) == "lab.py:3"
+    assert str(failed.location) == "lab.py:4"
     assert run_example(failed, SUBMISSIONS["wrong"], tmp_path) == "9\n"
 
 

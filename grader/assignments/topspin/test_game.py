@@ -21,11 +21,12 @@ SETTINGS = {"size": "size", "spin_size": "spin size", "moves": "random moves"}
 @criterion("topspin.game.setup", leans_on=GAME_LEANS_ON)
 def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle() -> None:
     if (asked := setup_route().fields) != list(SETTINGS):
-        start()
+        questions = start().program.questions
         raise Failure(
             "The game should start by asking for three numbers, in the handout's order.",
             expected=", ".join(SETTINGS.values()),
             seen=", ".join(SETTINGS[name] for name in asked) or "no question",
+            at=next(iter(questions), None),
         )
     for size, spin_size in ((7, 3), (4, 4), HANDOUT_SIZES, (33, 2)):
         game = start(size, spin_size)
@@ -34,6 +35,7 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle() -> None:
                 "The game made a different puzzle from the one asked for.",
                 expected=f"size {size} and spin size {spin_size}",
                 seen=f"a puzzle made from {game.sizes_made[-1]}",
+                at=game.program.questions[0],
             )
         board = game.board()
         if sorted(board) != new_board(size):
@@ -66,9 +68,11 @@ def expect_menu(game: Game) -> None:
     if not shows(game.own_screen(), board := game.board()):
         shown = last_board_on(game.own_screen(), game.size)
         summary = "The current board should be shown before every turn."
-        raise Failure(summary, expected=spaced(board), seen=spaced(shown or []) or "no board")
+        seen = spaced(shown or []) or "no board"
+        raise Failure(summary, expected=spaced(board), seen=seen, at=game.program.questions[-1])
     if not MENU.is_numbered_on(game.screen):
-        raise Failure("The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn.")
+        summary = "The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn."
+        raise Failure(summary, at=game.program.questions[-1])
 
 
 @criterion("topspin.game.shift", leans_on=GAME_LEANS_ON)

@@ -88,7 +88,8 @@ def expect_win(game: Game) -> None:
     board = game.board()
     if not congratulates(game.screen):
         summary = f"The puzzle is solved ({spaced(board)}), but the game did not say so."
-        raise Failure(summary, expected="CONGRATULATIONS!", seen="no such message")
+        place = game.program.questions[-1]
+        raise Failure(summary, expected="CONGRATULATIONS!", seen="no such message", at=place)
     if not shows(game.own_screen(), board):
         raise Failure("The solved board should be shown with the congratulations.")
     assert game.is_over, "The game should end once the puzzle is solved, but it asked for more."

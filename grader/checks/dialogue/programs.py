@@ -58,7 +58,8 @@ class Program:
         self.turn = 0
         # The student's line that asked the latest question to be answered.
         self.place: Location | None = None
-        self._asking: Location | None = None
+        # The student's line that asked each question so far, where that is known.
+        self.questions: list[Location | None] = []
         # Why it ended, unless it ended cleanly.
         self.crash: CallFailed | None = None
         self.calls: list[RecordedCall] = []
@@ -117,9 +118,10 @@ class Program:
         seconds = self._time_limit() * (1 + steps / _STEPS_PER_TIME_LIMIT)
         allowance = 1 + steps / _STEPS_PER_ALLOWANCE
         self.turn += 1
-        self.place = self._asking
+        self.place = self.questions[-1] or self.place
         self._transcript.append(shown)
         self._session.settle()
+        self._session.log.note_turn(line)
         self._worker.answer(Typed(line, seconds, allowance))
         self._advance(seconds)
         return self
@@ -161,9 +163,9 @@ class Program:
         self._transcript.append(self.screen[-_LONGEST_TRANSCRIPT_PART:])
         if isinstance(message, Waiting | Ended):
             self.calls += map(self._record, message.events)
-        asking = message.location if isinstance(message, Waiting) else None
-        if asking and asking.file in self._session.project.sources:
-            self._asking = asking
+        if isinstance(message, Waiting):
+            asking, sources = message.location, self._session.project.sources
+            self.questions.append(asking if asking and asking.file in sources else None)
         if not (problem and problem.needs_new_worker):
             self._session.settings.times.record_returns([self._key])
         if isinstance(message, Reply) or self._worker.end:
@@ -189,7 +191,7 @@ class Program:
             return None
 
     def _end(self, problem: Problem | None) -> None:
-        self.ended = True
+        self.ended = self._session.log.trail.has_ended = True
         if problem and not (problem.kind == "exited" and problem.status == 0):
             summary = f"The program {problem.in_words(is_program=True)}"
             self.crash = self._session.failure_for(self._key, summary, problem)

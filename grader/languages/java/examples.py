@@ -93,7 +93,7 @@ class _Writer(ExampleWriter):
             self._write_tally(call)
         elif listed := self._listed_objects(call):
             self._write_listing(call, listed, is_last)
-        elif (place := changed_argument(call)) is not None:
+        elif (place := changed_argument(call, is_last)) is not None:
             self._write_change(call, place)
         else:
             self._write_statement(call, self._expression(call))

@@ -5,13 +5,15 @@ import re
 from grader.contract.descriptions import Trap
 from grader.contract.problems import Problem
 
-_BOXED = "== on two {0}s asks if they are one object, which equal ones need not be. Use equals."
+_BOXED = "== on two {0}s compares the objects, not their values. Use a.equals(b)."
 _HINTS = {
     "String": _BOXED.format("String"),
-    "Integer": _BOXED.format("Integer") + " It happens to work from -128 to 127.",
-    "Long": _BOXED.format("Long") + " It happens to work from -128 to 127.",
+    "Integer": _BOXED.format("Integer") + " (== works only by luck, from -128 to 127.)",
+    "Long": _BOXED.format("Long") + " (== works only by luck, from -128 to 127.)",
     "remainder": "In Java, % of a negative number is negative: -1 % 5 is -1. Use Math.floorMod.",
-    "closed": "Closing a Scanner closes System.in for good, so no later Scanner can read.",
+    "nextLine": "This nextLine() does not wait for the user. It gets the empty rest of the line "
+    "that nextInt() or next() read from. Call nextLine() once more before it.",
+    "closed": "Closing a Scanner also closes System.in, so no other Scanner can read after that.",
 }
 
 

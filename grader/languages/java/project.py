@@ -33,6 +33,7 @@ from grader.languages.java.sources import Sources
 from grader.languages.java.surveys import JavaClass, JavaMethod
 from grader.languages.java.usage import survey_usage
 from grader.languages.project import Project
+from grader.languages.short_methods import only_java_statement
 from grader.languages.suites import CaseResult, Suite, SuiteTest
 from grader.languages.usage import UsageMap
 from grader.sandbox.worker import Worker
@@ -176,6 +177,9 @@ class JavaProject(Project):
     def hint_for(self, trap: Trap, problem: Problem | None) -> str | None:
         return hint_for(trap, problem)
 
+    def only_statement(self, method: Location) -> Location:
+        return Location(method.file, only_java_statement(self.sources[method.file], method.line))
+
     # Compiling
 
     def _select(self, compiler: Compiler) -> None:
@@ -311,7 +315,7 @@ class JavaProject(Project):
 
     def _assess_program(self, name: str) -> str | Unavailable:
         if self._selection.main is None:
-            return self._absence_of(name, f"No file holds the program, {name}.")
+            return self._absence_of(name, f"The program {name} was not found in any file.")
         path, owner = self._selection.main
         if cause := self._why_broken(path, owner):
             return cause

@@ -11,7 +11,9 @@ from grader.languages.facts import Unavailable
 
 def parse_fault(path: str, source: str, error: ParseError) -> Unavailable:
     line = "".join(source.split("\n")[error.line - 1 : error.line])
-    reason = f"Line {error.line} of {path} does not parse ({error.text}).{advice_on_line(line)}"
+    reason = (
+        f"Line {error.line} of {path} is not valid Python ({error.text}).{advice_on_line(line)}"
+    )
     return Unavailable(reason, Location(path, error.line))
 
 

@@ -8,7 +8,7 @@ from hashlib import sha256
 import msgspec
 
 from grader.contract.declarations import Declaration
-from grader.contract.descriptions import Description
+from grader.contract.descriptions import Description, Trap
 from grader.contract.messages import (
     InstallPython,
     LoadFile,
@@ -19,7 +19,7 @@ from grader.contract.messages import (
     Setup,
     Stop,
 )
-from grader.contract.names import normalize_name
+from grader.contract.names import CONSTRUCTOR, normalize_name
 from grader.contract.problems import Location, Problem
 from grader.contract.surveys import ClassSurvey, FileSurvey
 from grader.errors import NotGradable
@@ -31,6 +31,7 @@ from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
 from grader.languages.python.files import PythonFiles
+from grader.languages.python.hints import hint_for
 from grader.languages.python.load_faults import parse_fault, statement_fault
 from grader.languages.python.notebooks import SkippedParts
 from grader.languages.python.portability import import_flags, warnings_for
@@ -38,6 +39,7 @@ from grader.languages.python.reach import unreached_lines
 from grader.languages.python.suite import WorkerTests
 from grader.languages.python.template import names_in_module, placeholders_in
 from grader.languages.python.usage import survey_usage
+from grader.languages.short_methods import only_python_statement
 from grader.languages.suites import CaseResult, SuiteTest
 from grader.languages.usage import UsageMap
 from grader.languages.workers import DONE, OWN_WORK_SECONDS, Workers
@@ -180,6 +182,15 @@ class PythonProject(Project):
 
     def write_example(self, calls: Sequence[Call], typed: Sequence[str]) -> Example:
         return write_example(calls, typed, self, self._files)
+
+    def hint_for(self, trap: Trap, problem: Problem | None) -> str | None:
+        return hint_for(trap)
+
+    def locate_fields(self, owner: str) -> Location | None:
+        return self.locate(f"{owner}.{CONSTRUCTOR}")
+
+    def only_statement(self, method: Location) -> Location:
+        return Location(method.file, only_python_statement(self.sources[method.file], method.line))
 
     def definitions(self) -> Iterator[Definition]:
         return style.definitions(self._files, self.unavailable_classes())
@@ -352,7 +363,7 @@ class PythonProject(Project):
     def _find_program(self, name: str, graded: list[str]) -> str | Unavailable:
         path = self._chooser.program(name, graded)
         if path is None:
-            return Unavailable(f"No file holds the program, {name}.", unwritten=True)
+            return Unavailable(f"The program {name} was not found in any file.", unwritten=True)
         return self._failures[path].cause if self._surveys[path].error else path
 
     def _note_partial_loads(self) -> None:

@@ -150,7 +150,7 @@ class WorkerTests:
             summary = f"The test {problem.in_words()}"
             if _FAILED_ASSERTS.intersection(problem.types):
                 summary = problem.text if ending.expected is None else ""
-                summary = summary or f"This does not hold: {ending.statement}"
+                summary = summary or f"This should be true, but it is not: {ending.statement}"
         places = [frame for frame in problem.frames if frame.file in self._files.sources]
         trace = [
             f"{frame.file}:{frame.line}, in {frame.function}\n  {code.strip()}"

@@ -21,6 +21,7 @@ from grader.contract.surveys import FileSurvey, ParseError
 from .compiling import compile_statements
 from .counting import mark_scans
 from .notebooks import as_python
+from .slips import mark_slips
 from .strip_prints import PrintStripper, may_print
 from .survey import survey_broken_file, survey_file, survey_functions
 
@@ -72,6 +73,7 @@ class Code:
         self._project = project
         self._plain: dict[str, list[CodeType]] = marshal.loads(b64decode(project.code))
         self._counted: dict[str, list[CodeType]] = {}
+        self._watched: dict[str, list[CodeType]] = {}
 
     def plain(self, path: str) -> list[CodeType]:
         return self._plain.get(path, [])
@@ -86,6 +88,16 @@ class Code:
             mark_scans(tree)
             self._counted[path] = compile_statements(tree, self._project.folder + path)
         return self._counted.get(path) or self.plain(path)
+
+    def watched(self, path: str) -> list[CodeType]:
+        """Return the file with the hooks that notice beginners' slips."""
+        is_new = path in self._plain and path not in self._watched
+        if is_new and not self._project.surveys[path].error:
+            with suppress(SyntaxError, RecursionError):
+                tree = self._tree(path)
+                mark_slips(tree)
+                self._watched[path] = compile_statements(tree, self._project.folder + path)
+        return self._watched.get(path) or self.plain(path)
 
     @cached_property
     def _stripper(self) -> PrintStripper:

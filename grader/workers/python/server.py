@@ -20,6 +20,7 @@ from grader.contract.messages import (
     Graph,
     Input,
     InstallPython,
+    LinesRun,
     Loaded,
     LoadFile,
     MakeCalls,
@@ -38,6 +39,7 @@ from grader.contract.messages import (
     Shapes,
     SurveyUsage,
     TestsRun,
+    TrapsSprung,
     Typed,
     Waiting,
     WasReset,
@@ -56,11 +58,13 @@ from .guard import Guard, restore_interpreter
 from .hooks import Hooks
 from .imports import ImportMap
 from .leftovers import Leftovers
+from .lines import LineTracer
 from .loader import Loader
 from .members import describe
 from .project import Code, prepare
 from .recording import Recorder
 from .reflection import assign, graph_of, source_of
+from .slips import Slips
 from .stdlib_patches import StdlibPatches
 from .suite.importing import StudentImports
 from .suite.processes import run_process
@@ -86,6 +90,7 @@ class Server:
         self._terminal = terminal
         self._use_timer = use_timer
         self._ticket = ""
+        self._lines: LineTracer | None = None
         self._unload: Callable[[], None] = lambda: None
         self._handlers: dict[type, Callable[[Any], Reply]] = {
             PreparePython: self._prepare,
@@ -109,12 +114,21 @@ class Server:
     def _reply(self, ticket: str, request: Request[Any] | Answer) -> None:
         outer, self._ticket = self._ticket, ticket
         try:
-            self._channel.send(ticket, self._handlers[type(request)](request))
+            reply = self._handlers[type(request)](request)
+            self._send_trace()
+            self._channel.send(ticket, reply)
         except MemoryError:
             self._channel.send(ticket, Reply(Problem("memory")))
         except Exception:
             self._channel.send(ticket, Bug(traceback.format_exc()))
         self._ticket = outer
+
+    def _send_trace(self) -> None:
+        if self._lines:
+            if stacks := self._lines.take():
+                self._channel.send(self._ticket, LinesRun(stacks))
+            if traps := self._slips.take():
+                self._channel.send(self._ticket, TrapsSprung(traps))
 
     def _ask_judge(self, question: Notice, kind: type[SomeAnswer]) -> SomeAnswer:
         """Send a question, and serve any requests that the judge makes before it answers."""
@@ -165,13 +179,17 @@ class Server:
         diverter = Diverter(
             self._handles, self._channel, self._console, self._guard, self._ask_judge
         )
+        self._slips = Slips(self._project.folder, setup.mended)
+        # It starts to trace when the reply to this request is sent.
+        self._lines = LineTracer(self._project.folder) if setup.traces else None
+        code = self._code.watched if setup.traces else self._code.plain
         self._loader = Loader(
             self._project,
             request,
             self._import_map,
-            self._code.counted if setup.counts_work else self._code.plain,
+            self._code.counted if setup.counts_work else code,
             Hooks(setup, self._handles, self._recorder, diverter),
-            {PASS_ON: self._guard.pass_on, **self._counter.builtins()},
+            {PASS_ON: self._guard.pass_on, **self._counter.builtins(), **self._slips.builtins()},
         )
         self._binder = Binder(self._project.declarations, request, self._loader, self._guard)
         self._unload = self._unload_code
@@ -268,6 +286,7 @@ class Server:
             self._console.flush()
             self._guard.set_clock(0)
             with self._guard.uninterrupted():
+                self._send_trace()
                 typed = self._ask_judge(Waiting(show_screen(), self._guard.asking_place()), Typed)
             self._guard.allow(typed.allowance)
             self._guard.set_clock(typed.seconds)

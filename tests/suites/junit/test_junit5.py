@@ -59,7 +59,7 @@ MISBEHAVING = {
         'catch (Exception e) {} return "";',
         "exit status 0",
     ),
-    "floods": ('while (true) System.out.println("x".repeat(99));', "printed without end"),
+    "floods": ('while (true) System.out.println("x".repeat(99));', "printed too much"),
     "recurses": ("return label();", "StackOverflowError"),
     "eats_memory": (
         "List<long[]> all = new ArrayList<>(); while (true) all.add(new long[1 << 20]);",

@@ -4,6 +4,7 @@ import static puzzle_grader.compiler.Source.HOOKS;
 
 import com.sun.source.tree.BinaryTree;
 import com.sun.source.tree.CompoundAssignmentTree;
+import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.tree.ExpressionTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
@@ -14,8 +15,8 @@ import java.util.Set;
 import javax.lang.model.element.VariableElement;
 
 /**
- * Inserts hooks that notice two common Java mistakes: == on objects, and a negative result of %.
- * A hint is then given only if the mistake really happened.
+ * Inserts hooks that notice common Java mistakes: == on objects, a negative result of %, and nextLine after
+ * nextInt. A hint is then given only if the mistake really happened.
  */
 final class Traps extends TreePathScanner<Void, Void> {
     private static final Set<String> VALUES =
@@ -48,6 +49,19 @@ final class Traps extends TreePathScanner<Void, Void> {
             watchRemainder(tree);
         }
         return super.visitCompoundAssignment(tree, nothing);
+    }
+
+    @Override
+    public Void visitMethodInvocation(MethodInvocationTree tree, Void nothing) {
+        // To read a line and drop it is the usual cure.
+        boolean isUsed = !(getCurrentPath().getParentPath().getLeaf() instanceof ExpressionStatementTree);
+        if (isUsed && tree.getMethodSelect() instanceof MemberSelectTree member
+                && member.getIdentifier().contentEquals("nextLine") && source.isWritten(tree)
+                && source.typeName(getCurrentPath(), member.getExpression()).equals("java.util.Scanner")) {
+            edits.wrap(tree, HOOKS + ".nextLine(", "");
+            edits.replace(source.end(member.getExpression()), source.end(tree) - 1, "");
+        }
+        return super.visitMethodInvocation(tree, nothing);
     }
 
     private void watchRemainder(ExpressionTree tree) {

@@ -126,6 +126,7 @@ final class Console {
     void write(byte[] bytes, int start, int length, boolean isError) {
         // After System.exit, nothing that a finally block prints would be seen.
         guard.rethrowInterruption();
+        Hooks.trace();
         ByteArrayOutputStream held = isError && state.errors != null ? state.errors : state.held;
         if (held.size() + (long) length > mostBytes * Math.min(guard.allowance(), MOST_EXTRA)) {
             throw guard.interrupt("flood");

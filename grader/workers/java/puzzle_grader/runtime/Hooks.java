@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Scanner;
 import puzzle_grader.protocol.Message;
 
 /** The methods that the compiler inserts calls to in student code. */
@@ -16,6 +17,7 @@ public final class Hooks {
     private static Session session;
     private static Guard guard;
     private static Interceptor interceptor;
+    private static LineTracer tracer;
     private static long work;
     /** Above zero while text is being made for printing, which is not counted as work. */
     private static int hushed;
@@ -61,6 +63,7 @@ public final class Hooks {
         if (hushed <= 0) {
             work++;
         }
+        trace();
         guard.watch();
     }
 
@@ -104,9 +107,25 @@ public final class Hooks {
     public static boolean same(Object one, Object other) {
         boolean isValue = one instanceof String || one instanceof Integer || one instanceof Long;
         if (one != other && isValue && one.equals(other)) {
-            spring(one.getClass().getSimpleName());
+            return spring(one.getClass().getSimpleName());
         }
         return one == other;
+    }
+
+    /** Reads a line, and notes a trap if that is only the empty rest of the line that a token was on. */
+    public static String nextLine(Scanner scanner) {
+        boolean followsToken = tracer != null && hasJustReadToken(scanner);
+        String line = scanner.nextLine();
+        return followsToken && line.isBlank() && spring("nextLine") ? scanner.nextLine() : line;
+    }
+
+    private static boolean hasJustReadToken(Scanner scanner) {
+        try {
+            String read = scanner.match().group();
+            return !read.isBlank() && !read.endsWith("\n");
+        } catch (IllegalStateException nothingRead) {
+            return false;
+        }
     }
 
     /** Returns the result of a %, and notes a trap if it is negative. */
@@ -121,6 +140,13 @@ public final class Hooks {
         session = next;
         guard = next.guard;
         interceptor = next.interceptor;
+        tracer = next.tracer;
+    }
+
+    static void trace() {
+        if (tracer != null) {
+            tracer.note();
+        }
     }
 
     static Guard guard() {
@@ -142,13 +168,14 @@ public final class Hooks {
         return traps;
     }
 
-    /** Notes that the student's current line has run into a trap. */
-    static void spring(String kind) {
+    /** Notes that the student's current line has run into a trap. Returns whether to put it right. */
+    static boolean spring(String kind) {
         if (!TRAPS.containsKey(kind)) {
             List<Message> frames = session.frames.of(new Throwable());
             if (!frames.isEmpty()) {
                 TRAPS.put(kind, frames.get(frames.size() - 1).with("kind", kind));
             }
         }
+        return kind.equals(session.mended);
     }
 }

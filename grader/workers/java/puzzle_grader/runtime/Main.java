@@ -50,6 +50,10 @@ public final class Main implements Channel.Service {
         if (!traps.isEmpty()) {
             notices.put("TrapsSprung", new Message().with("traps", traps));
         }
+        List<List<Message>> stacks = session == null || session.tracer == null ? List.of() : session.tracer.take();
+        if (!stacks.isEmpty()) {
+            notices.put("LinesRun", new Message().with("stacks", stacks));
+        }
         return notices;
     }
 

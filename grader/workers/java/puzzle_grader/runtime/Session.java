@@ -20,6 +20,10 @@ final class Session {
     final Interceptor interceptor;
     /** The codec for containers that stay shared from one request to the next. */
     final Codec lasting;
+    /** Null unless a failure is being run again to find its cause. */
+    final LineTracer tracer;
+    /** The kind of trap that is to be put right in this run, or "". */
+    final String mended;
 
     private final Channel channel;
 
@@ -32,6 +36,8 @@ final class Session {
             declared.put(binding.text("name"), new DeclaredClass(binding, setup));
         }
         frames = new Frames(project);
+        tracer = setup.is("traces") ? new LineTracer(frames) : null;
+        mended = setup.get("mended") == null ? "" : setup.message("mended").text("kind");
         handles = new Handles(declared.values());
         callbacks = new Callbacks(this);
         recorder = new Recorder(this, setup.is("snapshots"));
