@@ -244,7 +244,7 @@ FAULTY = [
         "topspin",
         swap(ARRAY, "def spin(", "def twirl("),
         loses="array.spin",
-        says="ArrayTopSpin.spin gave the wrong board",
+        says="ArrayTopSpin has no spin of its own.",
     ),
     case(
         "solved_compares_with_is",

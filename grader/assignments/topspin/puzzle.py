@@ -101,6 +101,9 @@ class BoardObserver(Observer):
         hint = "The board did not change." if seen == before else None
         if not (isinstance(step, Step) and self.trusts_method):
             return hint
+        method = describe(self._subject.declared).method(step.move)
+        if method and method.abstract:
+            return f"{self._subject.declared.__name__} has no {method.name} of its own."
         if step.move == SPIN:
             return self._wrapping_hint() or hint
         boards = [self._subject.shown_after(Play(5, 1, [way])) or [] for way in (left(), right())]
