@@ -18,7 +18,6 @@ def after_the_fields(code):
 
 
 RIGHT = [
-    case("constants", "jigsaw", after_the_fields("self.SIDES, self.TURNS = 4, (0, 90)")),
     case("one_file", "jigsaw_one_file"),
     case("camel_case", "jigsaw_camel_case"),
     case("static", "jigsaw_static"),
@@ -45,6 +44,7 @@ RIGHT = [
         swap(MAIN, 'if __name__ == "__main__":', "def unused():"),
         add("main.py", "import jigsaw.jigsaw_puzzle\njigsaw.jigsaw_puzzle.JigsawPuzzle().main()"),
     ),
+    case("constants", "jigsaw", after_the_fields("self.SIDES, self.TURNS = 4, (0, 90)")),
 ]
 
 SATTOLO = case(

@@ -36,7 +36,6 @@ def main(""",
 )
 
 RIGHT = [
-    case("plays_both_classes", "topspin", *SIDE_BY_SIDE),
     case("one_is_right", "topspin", *asking("Direction: 1 = right, 2 = left\n> ", "2", "1")),
     case(
         "in_spanish",
@@ -86,6 +85,7 @@ RIGHT = [
                 puzzle.spin()""",
         ),
     ),
+    case("plays_both_classes", "topspin", *SIDE_BY_SIDE),
 ]
 
 FAULTY = [

@@ -310,7 +310,7 @@ PASSING = {
 FAILING = {
     "huge": ("Lab.huge()", "too large"),
     "deep": ("Lab.deep()", "nested too deeply"),
-    "unwanted_input": ("Lab.ask()", "waited for input"),
+    "unwanted_input": ("Lab.ask()", "asked for input"),
     "wrong_type": ("Lab.upper([1])", "it takes char, and cannot be given a list"),
 }
 

@@ -83,7 +83,9 @@ def test_the_starter_follows_the_rubric_and_gives_nothing_away(grader, starter, 
         if SEED.encode() in path.read_bytes() or bytes(ROOT) in path.read_bytes()
     ]
     assert not [path for path in everything if b"topspin" in path.read_bytes().lower()]
-    handed_in = grader("check", "wheel", "--format", "json", PYTHONPATH=str(tmp_path / "wheel"))
+    # The whole wheel is too large to be handed in.
+    shutil.copytree(tmp_path / "wheel/grader/data", tmp_path / "pasted")
+    handed_in = grader("check", "pasted", "--format", "json", PYTHONPATH=str(tmp_path / "wheel"))
     assert json.loads(handed_in.stdout)["score"] == 0
 
     again = grader("init", "topspin", "mine")

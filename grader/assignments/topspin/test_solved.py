@@ -11,6 +11,7 @@ from grader.api import (
     CallFailed,
     Failure,
     Inconclusive,
+    call_in_turn,
     criterion,
     describe,
     expect_like_model,
@@ -18,6 +19,7 @@ from grader.api import (
     policies,
 )
 
+from .classes import Implementation
 from .model import LEFT, RIGHT, Policies, Ring, is_solved, is_turned, left, new_board, right, spin
 from .puzzle import Subject
 from .strategies import Play, lap, plays
@@ -72,15 +74,22 @@ def has_wrong_pieces(ring: Ring) -> bool:
     return sorted(ring.board) != new_board(ring.size)
 
 
-@pytest.fixture
-def any_rotation(subject: Subject) -> bool:
-    """Return whether a turned ring is solved: by the course's policy, or else by the class's."""
+def turned_puzzle(subject: Subject) -> Implementation | None:
+    """Return a puzzle whose ring is in order but turned, if any move can make one."""
     for play in TURNED_RINGS:
         with suppress(Failure, Inconclusive):
             puzzle, board = subject.after(play)
             if is_turned(board() or []):
-                subject.any_rotation = bool(puzzle.is_solved())
-                break
+                return puzzle
+    return None
+
+
+@pytest.fixture
+def any_rotation(subject: Subject) -> bool:
+    """Return whether a turned ring is solved: by the course's policy, or else by the class's."""
+    with suppress(Failure):
+        if puzzle := turned_puzzle(subject):
+            subject.any_rotation = bool(puzzle.is_solved())
     policy = policies(Policies).solved
     return bool(subject.any_rotation) if policy == "either" else policy == "any_rotation"
 
@@ -103,5 +112,10 @@ def test_solved_means_in_numerical_order_and_asking_changes_nothing(
         if isinstance(failure, CallFailed) and has_wrong_pieces(ring):
             raise Inconclusive("the constructor makes the wrong pieces.") from None
         if is_turned(ring.board) and failure.seen == str(not any_rotation):
-            failure.hint = RULES[policies(Policies).solved]
+            policy = policies(Policies).solved
+            failure.hint = RULES[policy]
+            if policy == "either" and (other := turned_puzzle(subject)):
+                # Neither answer is wrong alone, so the example must show both.
+                call_in_turn([other.is_solved, puzzle.is_solved])
+                failure.summary += f" For another turned ring it answered {any_rotation}."
         raise
