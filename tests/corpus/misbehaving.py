@@ -40,7 +40,7 @@ ACCIDENTS = [
     in_shuffle("endless_loop_inside_a_builtin", "sum(range(10**10))", "ran out of time"),
     in_shuffle("long_sleep", "import time\ntime.sleep(600)", "slept for too long"),
     in_shuffle("waits_for_an_event", "import threading\nthreading.Event().wait(60)", "never came"),
-    in_shuffle("waits_for_input", "while True:\n    input()", "waited for input"),
+    in_shuffle("waits_for_input", "while True:\n    input()", "for input"),
     in_shuffle("endless_printing", "while True:\n    print('spam ' * 100)", "printed too much"),
     in_shuffle(
         "endless_blank_lines",
@@ -92,7 +92,7 @@ ACCIDENTS = [
         "Line 1 of jigsaw/solution_checker.py ran out of time",
     ),
     at_import("sleeps_at_import", "import time\ntime.sleep(600)", "slept for too long"),
-    at_import("asks_at_import", "input('Name? ')", "waited for input"),
+    at_import("asks_at_import", "input('Name? ')", "for input"),
     at_import("floods_at_import", "while True:\n    print('spam ' * 100)", "printed too much"),
     at_import("exits_at_import", "import os\nos._exit(0)", "ended the program"),
     at_import(

@@ -50,7 +50,7 @@ MISBEHAVING = {
     "loops_in_the_library": (f'return "" + {ENDLESS_IN_THE_LIBRARY};', "ran out of time"),
     "waits": (
         'new java.util.concurrent.Semaphore(0).acquireUninterruptibly(); return "";',
-        "still",
+        "never came",
     ),
     "reads": ("return new java.util.Scanner(System.in).nextLine();", "waited for input"),
     "exits": ('try { System.exit(0); } catch (Throwable t) {} return "0 items";', "exit status 0"),
