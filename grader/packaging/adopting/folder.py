@@ -32,7 +32,7 @@ from grader.packaging.new_assignment import name_for
 from grader.sandbox.sandbox import Sandbox
 
 _TRIAL_RUBRIC = """\
-limits: {{cpu_seconds: 30, submission_seconds: 3600}}
+limits: {{cpu_seconds: 60, submission_seconds: 3600}}
 assignments:
   trial:
     packages: [{packages}]
