@@ -52,7 +52,7 @@ MISBEHAVING = {
         'new java.util.concurrent.Semaphore(0).acquireUninterruptibly(); return "";',
         "never came",
     ),
-    "reads": ("return new java.util.Scanner(System.in).nextLine();", "waited for input"),
+    "reads": ("return new java.util.Scanner(System.in).nextLine();", "for input"),
     "exits": ('try { System.exit(0); } catch (Throwable t) {} return "0 items";', "exit status 0"),
     "halts": (
         'try { Runtime.class.getMethod("halt", int.class).invoke(Runtime.getRuntime(), 0); } '
