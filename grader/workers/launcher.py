@@ -58,7 +58,7 @@ def main(
         while True:
             data, descriptors, _, _ = socket.recv_fds(control, _LONGEST_REQUEST, 2)
             if not data:
-                return
+                break
             request = json.loads(data)
             if "stop" in request:
                 workers.discard(request["stop"])
@@ -78,6 +78,8 @@ def main(
         for pid in workers:
             _stop(pid)
         remove_tree(Path(temporary_folder))
+    # The judge waits for this, and the interpreter's own way out is slow.
+    os._exit(0)
 
 
 def _memory_bytes() -> int:

@@ -5,6 +5,7 @@ from functools import partial
 from grader.api import (
     Failure,
     Inconclusive,
+    call_in_turn,
     check_answer,
     criterion,
     expect_like_model,
@@ -57,7 +58,7 @@ def expect_layout(subject: Subject, board: Board, spin_size: int, text: str) -> 
 def test_asking_for_the_text_changes_nothing(subject: Subject) -> None:
     for sizes in ((3, 2), HANDOUT_SIZES):
         puzzle = subject.declared(*sizes)
-        first, second = str(puzzle), str(puzzle)
+        first, second = call_in_turn([puzzle.__str__] * 2)
         if second != first:
             summary = "Asking for the text twice gave two different answers."
             raise Failure(summary, expected=first, seen=second, at=subject.declared.__str__)

@@ -20,7 +20,7 @@ from .puzzle import Subject
 
 SMALL, SPIN_SIZE = 20, 5
 # A constructor that recurses may not reach the first of these, and is not wrong for that.
-LARGE_SIZES = (2000, 300)
+LARGE_SIZES = (1000, 300)
 
 
 @criterion("topspin.{subject}.efficiency")

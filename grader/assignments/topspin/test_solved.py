@@ -3,7 +3,6 @@
 from contextlib import suppress
 from itertools import combinations
 from typing import Any
-from unittest.mock import ANY
 
 import pytest
 
@@ -61,13 +60,18 @@ PLAYS = [
 ]
 
 
+class EitherAnswer:
+    def __eq__(self, answer: object) -> bool:
+        return True
+
+
 class LenientRing(Ring):
     """Takes either answer for wrong pieces that are in order: they are the constructor's fault."""
 
     def is_solved(self) -> Any:
         if not is_solved(self.board, any_rotation=True):
             return False
-        return ANY if has_wrong_pieces(self) else super().is_solved()
+        return EitherAnswer() if has_wrong_pieces(self) else super().is_solved()
 
 
 def has_wrong_pieces(ring: Ring) -> bool:

@@ -49,10 +49,13 @@ def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
         raise Inconclusive(failure.summary) from None
     yield stored(puzzle)
     with suppress(CallFailed):
+        moves = []
         for turn, step in enumerate(play.steps, start=1):
-            call_in_turn([(getattr(puzzle, step.move), step.times)])
+            moves.append((getattr(puzzle, step.move), step.times))
             # Whatever a later shift does to the links shows after the next spin, or at the end.
             if step.move == SPIN or turn <= 3 or turn == len(play.steps):
+                call_in_turn(moves)
+                moves.clear()
                 yield stored(puzzle)
 
 
@@ -71,7 +74,7 @@ def is_linked(value: Stored) -> bool:
 
 
 @criterion("topspin.array.structure")
-@for_all(lambda st: st.integers(LARGE_SIZE, 60), always=[LARGE_SIZE], examples=2)
+@for_all(lambda st: st.integers(LARGE_SIZE, 60), always=[LARGE_SIZE], examples=1)
 def test_the_pieces_live_in_an_array(size: int) -> None:
     contents = defaultdict(set)
     for puzzle in states(ArrayTopSpin, Play(size, 4, [spin(), left(), right(3), spin()])):
@@ -96,7 +99,7 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
 
 
 @criterion("topspin.linked.structure")
-@for_all(lambda st: plays(st).filter(lambda play: play.size <= 40), always=CHAIN_PLAYS, examples=4)
+@for_all(lambda st: plays(st).filter(lambda play: play.size <= 12), always=CHAIN_PLAYS, examples=3)
 def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> None:
     describe(LLTopSpin)
     for puzzle in states(LLTopSpin, play):

@@ -37,6 +37,8 @@ _OPTIONS = (
     *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xss4m"),
     *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UseContainerSupport", "-XX:ActiveProcessorCount=1"),
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
+    # Every class comes straight from javac or from the course, and is loaded many times.
+    *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
     # An exception keeps its frames however often it is thrown.
     "-XX:-OmitStackTraceInFastThrow",
     # Without it, the name of a temporary file takes seconds to draw, since /dev/random is closed.
@@ -103,9 +105,6 @@ class Jvm:
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *opened, f"-Xmx{heap_mb}m"]
         command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self.libraries))}")
-        if test_jars:
-            # Checking JUnit's classes is a fifth of its start. The others come straight from javac.
-            command += ["-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"]
         class_path = os.pathsep.join([str(self._jar), *test_jars])
         command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
         return Runtime(command, [*self._readable, *test_jars], (heap_mb + _OVERHEAD_MB) * MB)
