@@ -28,3 +28,8 @@
 - reason: The prompt becomes ['L', 'R'], which still says what to type, and both keys still work.
   mutants:
     - "top_spin_tester.py shift: ask_choice(\"Left or right (L/R)? \", [\"L\", \"R\"]) -> ask_choice(['L', 'R'], 'Left or right (L/R)? ')"
+- reason: >-
+    The spin uses the helper that does not wrap, and truly crashes. Alone, that fault shows first in
+    the text after a shift. With no text, it shows only in the spin.
+  mutants:
+    - "array_top_spin.py ArrayTopSpin._slot: (self._front + position) % len(self._pieces) -> self._front + position + array_top_spin.py ArrayTopSpin._from_front: yield self._pieces[self._slot(position)] -> pass"
