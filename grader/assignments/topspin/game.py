@@ -5,11 +5,11 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from grader.api import Dialogue, Failure, Program, RecordedCall, Route, Screen
+from grader.api import Dialogue, Failure, Program, RecordedCall, Route, Screen, stand_in_for
 
 from .boards import Board, last_board_on, read_board
 from .classes import Implementation
-from .model import MOVES, OPERATIONS, SPIN, Step
+from .model import MOVES, OPERATIONS, SPIN, Ring, Step
 from .prompts import MENU, SETUP
 
 
@@ -23,6 +23,8 @@ class Game(Dialogue):
         super().__init__(program, MENU)
         self.size, self.spin_size = size, spin_size
         self._opening: set[str] = set()
+        # The board that was read after so many lines were typed.
+        self._boards: dict[int, Board] = {}
 
     def set_up(self, route: Route, moves: int) -> None:
         self.fill(route, size=self.size, spin_size=self.spin_size, moves=moves)
@@ -84,7 +86,18 @@ class Game(Dialogue):
         others = (call for call in calls if call.method in ("__init__", "__str__", "is_solved"))
         return next((call.subject for call in chain(moved, others)), None)
 
+    def stand_ins(self) -> dict[Implementation, Ring]:
+        """Return the stand-in of each puzzle that has one, for the caller to change."""
+        self._boards.clear()
+        puzzles = {call.subject for call in self.calls if isinstance(call.subject, Implementation)}
+        return {puzzle: ring for puzzle in puzzles if (ring := stand_in_for(puzzle))}
+
     def board(self) -> Board:
+        if self.program.turn not in self._boards:
+            self._boards[self.program.turn] = self._read_board()
+        return self._boards[self.program.turn]
+
+    def _read_board(self) -> Board:
         # Prefer the puzzle object to the screen, so that a wrong display costs no move's criterion.
         board = None
         if puzzle := self.puzzle():

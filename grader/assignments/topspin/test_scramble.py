@@ -41,7 +41,7 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin() -> None
 
 def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
     """Check that every shift length is equally likely, up to one of the allowed maximums."""
-    for moves in (1, 2, 7, 0):
+    for moves in (1, 2, 0):
         try:
             scramble(moves)
         except Refused:

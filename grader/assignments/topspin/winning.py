@@ -2,10 +2,9 @@
 
 from collections import deque
 
-from grader.api import Inconclusive, at_fault, has_lost, stand_in_for
+from grader.api import Inconclusive, at_fault, has_lost
 
 from .boards import Board
-from .classes import Implementation
 from .game import Game
 from .model import LEFT, OPPOSITE, RIGHT, SPIN, Step, after, is_solved, left, right, spin
 
@@ -28,15 +27,14 @@ def winning_turns(game: Game, any_rotation: bool, last_move: str) -> list[Step]:
     if any_rotation and last_move != SPIN:
         return []  # If a turned ring counts as solved, no shift can be the move that solves it.
     # A game may play both classes side by side.
-    puzzles = {call.subject for call in game.calls if isinstance(call.subject, Implementation)}
-    models = [model for model in map(stand_in_for, puzzles) if model is not None]
-    for model in models:
+    models = game.stand_ins()
+    for model in models.values():
         model.any_rotation = any_rotation
     has_other_faults = any(map(has_lost, [*_CRITERIA.values(), *_SETUP_CRITERIA]))
-    if models and (has_other_faults or any(at_fault(type(puzzle)) for puzzle in puzzles)):
+    if models and (has_other_faults or any(at_fault(type(puzzle)) for puzzle in models)):
         # The game cannot be played through, so the stand-ins are put just short of the end.
         turns = 1 if last_move == SPIN else 2
-        for model in models:
+        for model in models.values():
             model.board = after(
                 sorted(model.board), Step(turns, OPPOSITE[last_move]), game.window()
             )

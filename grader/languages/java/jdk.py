@@ -39,6 +39,8 @@ _OPTIONS = (
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
     # Every class comes straight from javac or from the course, and is loaded many times.
     *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
+    # Most code runs too briefly to repay compiling it.
+    "-XX:CompileThresholdScaling=4",
     # An exception keeps its frames however often it is thrown.
     "-XX:-OmitStackTraceInFastThrow",
     # Without it, the name of a temporary file takes seconds to draw, since /dev/random is closed.
