@@ -34,13 +34,11 @@ _LINKS = re.compile(rb"(?m)^Class-Path: /.*\n(?: .*\n)*")
 _OVERHEAD_MB = 160
 _OPTIONS = (
     # Quick to start, small, and without the probes of the machine that confinement would refuse.
-    *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xms8m", "-Xss4m"),
+    *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xss4m"),
     *("-XX:+IgnoreUnrecognizedVMOptions", "-XX:-UseContainerSupport", "-XX:ActiveProcessorCount=1"),
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
     # Every class comes straight from javac or from the course, and is loaded many times.
     *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
-    # Most code runs too briefly to repay compiling it.
-    "-XX:CompileThresholdScaling=4",
     # An exception keeps its frames however often it is thrown.
     "-XX:-OmitStackTraceInFastThrow",
     # Without it, the name of a temporary file takes seconds to draw, since /dev/random is closed.
@@ -48,6 +46,12 @@ _OPTIONS = (
     *("-Dfile.encoding=UTF-8", "-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC"),
     *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
 )
+_TUNING = {
+    # Most of its code runs too briefly to repay compiling it.
+    "runtime": ("-Xms8m", "-XX:CompileThresholdScaling=4"),
+    # It lasts for a whole batch, and makes much short-lived garbage.
+    "compiler": ("-Xms96m", "-Xmn48m"),
+}
 
 
 @dataclass(frozen=True)
@@ -105,7 +109,7 @@ class Jvm:
         opened = [
             f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
-        command = [self._jdk.tool("java"), *_OPTIONS, *opened, f"-Xmx{heap_mb}m"]
+        command = [self._jdk.tool("java"), *_OPTIONS, *_TUNING[package], *opened, f"-Xmx{heap_mb}m"]
         command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self.libraries))}")
         class_path = os.pathsep.join([str(self._jar), *test_jars])
         command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
@@ -155,7 +159,8 @@ def _worker_jar(jdk: Jdk) -> bytes:
         return path.read_bytes()
     with tempfile.TemporaryDirectory() as classes:
         options = ["-proc:none", "-XDstringConcat=inline", "-encoding", "UTF-8", "-d", classes]
-        command = [jdk.tool("javac"), "-J-XX:TieredStopAtLevel=1", *options, *sources]
+        quickly = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
+        command = [jdk.tool("javac"), *quickly, *options, *sources]
         done = subprocess.run(command, cwd=_SOURCES, capture_output=True, text=True)
         if done.returncode:
             raise GraderFault(f"the Java worker did not compile:\n{done.stderr}")
