@@ -52,6 +52,7 @@ def test_a_class_is_graded_and_one_bad_submission_costs_nobody_else(grader, tmp_
     assert (tmp_path / "out").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_results_are_the_same_alone_or_in_a_batch_and_with_a_cold_cache(grader, tmp_path):
     chosen = [
         faulty
@@ -70,6 +71,7 @@ def test_results_are_the_same_alone_or_in_a_batch_and_with_a_cold_cache(grader, 
     assert sorted(path.name for path in tmp_path.iterdir()) == ["cache", "class", "out"]
 
 
+@pytest.mark.slow
 def test_a_second_run_grades_only_what_changed(grader, tmp_path):
     for name in ("same", "changed"):
         case(name, "jigsaw").write_to(tmp_path / "class")
@@ -108,6 +110,7 @@ def is_gone(process):
 
 
 @pytest.mark.parametrize("interruption", ["ctrl-c", "kill", "kill the judge"])
+@pytest.mark.slow
 def test_an_interrupted_run_leaves_nothing_behind_and_carries_on(grader, tmp_path, interruption):
     case("a_first", "jigsaw").write_to(tmp_path / "class")
     LOOPS.write_to(tmp_path / "class")

@@ -17,6 +17,7 @@ from tests.verdicts import criterion, expect_verdict, over
 
 
 @over([*java.RIGHT, *java.FAULTY])
+@pytest.mark.slow
 def test_it_is_fair_sharp_and_charges_once(jdk, grade, case):
     result = grade(case)
     expect_verdict(case, result)

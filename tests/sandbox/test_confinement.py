@@ -203,6 +203,7 @@ EVERY = [
 
 
 @over([each for each in EVERY if each.name in SPAWNED])
+@pytest.mark.slow
 def test_spawned_workers_on_pipes_give_the_same_scores(request, grader, tmp_path, case):
     if case in java.RIGHT:
         request.getfixturevalue("jdk")
