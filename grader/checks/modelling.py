@@ -78,7 +78,7 @@ class _Comparison:
         self._subject, self._model, self._observer = subject, model, observer
         self._skip_refused, self._tolerance = skip_refused, tolerance
         self._methods: dict[str, _Method] = {}
-        self._owes_a_look = False
+        self._must_look_at_the_end = False
 
     def make(self, step: Step) -> None:
         """Make one step on both, and compare them."""
@@ -96,19 +96,19 @@ class _Comparison:
             raise
         if observer and method.is_observed:
             # What a query changes by mistake still shows at the end, so a batch looks only there.
-            self._owes_a_look = is_query and self._session.batch is not None
-            if not self._owes_a_look:
+            self._must_look_at_the_end = is_query and self._session.batch is not None
+            if not self._must_look_at_the_end:
                 observer.expect_step(before, self._state(), is_query)
 
     def finish(self) -> None:
-        if self._observer and self._owes_a_look:
+        if self._observer and self._must_look_at_the_end:
             self._observer.expect(self._state(), "")
 
     def _find(self, name: str) -> _Method:
         students, modelled = getattr(self._subject, name), getattr(self._model, name, None)
         if modelled is None:
             raise CheckError(f"the model, {type(self._model).__name__}, has no method {name}")
-        is_observed = self._observer is not None and self._observer.looks_after(name)
+        is_observed = self._observer is not None and self._observer.is_needed_after(name)
         self._methods[name] = _Method(students, modelled, as_call(students), is_observed)
         return self._methods[name]
 

@@ -99,8 +99,8 @@ class Observer:
             is_sized = isinstance(seen, Sized) and isinstance(expected, Sized)
             self._began_incomplete = is_sized and len(seen) != len(expected)
 
-    def looks_after(self, name: str) -> bool:
-        """Return whether to look after a method. A batch need not, if the check is not about it."""
+    def is_needed_after(self, name: str) -> bool:
+        """Return whether to read the state after a method. A batch reads it only for `about`."""
         about = current_run().about
         return not (about and self._session.batch) or name in about
 
