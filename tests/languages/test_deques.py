@@ -1,4 +1,4 @@
-"""Verdicts and messages for iterators, `equals`, a comparator, a subclass and unused imports."""
+"""Verdicts and messages for iterators, `equals`, a comparator, a subclass and absent imports."""
 
 import subprocess
 
@@ -54,7 +54,6 @@ def results(jdk, tmp_path_factory):
     [
         ("right", ""),
         ("python", ""),
-        ("unused_imports", ""),
         ("no_wrapping", "iterator"),
         ("one_too_many", "iterator listing"),
         ("python_skips", "iterator listing"),
@@ -72,22 +71,11 @@ def test_a_subclass_gets_the_stand_in_of_its_superclass(results, name):
     assert (found.status, found.stand_ins) == ("passed", ("Ring",))
 
 
-def test_an_unused_import_that_does_not_compile_gets_a_note(results):
-    result = results["unused_imports"]
-    assert [note.partition(",")[0] for note in result.notes] == [
-        "Line 1 of Ring.java imports course.tools.Dice",
-        "Line 2 of Ring.java imports course.drawing.*",
-        "Line 3 of Ring.java imports org.junit.Assert.*",
-        "Line 4 of Ring.java imports sun.security.util.Debug",
-        "Line 5 of Ring.java imports java.lang.Math.nothing",
-    ]
-    assert not result.flags
-
-
 @pytest.mark.parametrize(
-    ("name", "line", "package"), [("used_import", 1, "tools"), ("used_star", 2, "drawing")]
+    ("name", "line", "package"),
+    [("unused_imports", 1, "tools"), ("used_import", 1, "tools"), ("used_star", 2, "drawing")],
 )
-def test_a_used_import_still_blocks_its_class(results, name, line, package):
+def test_an_import_that_does_not_compile_blocks_its_class(results, name, line, package):
     found = by_id(results[name])["order"]
     assert (found.status, found.location.line) == ("blocked", line)
     assert f"package course.{package} does not exist" in found.message

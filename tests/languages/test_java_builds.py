@@ -73,8 +73,8 @@ BODY = """
 """
 USUAL = "class Pile<T> implements Counted<T>"
 BROKEN_PILES = {
-    "absent_library": ("import course.lib.Tool;", USUAL, "void use() { Tool.run(); }"),
-    "misspelt_import": ("import java.utils.*;", USUAL, "void use() { Pattern.quote(null); }"),
+    "absent_library": ("import course.lib.Unused;", USUAL, ""),
+    "misspelt_import": ("import java.utils.*;", USUAL, ""),
     "field_of_an_absent_type": ("import course.Node;", USUAL, "Node<T> top;"),
     "method_of_an_absent_type": ("", USUAL, "Node<T> top() { return null; }"),
     "bound": ("", "class Pile<T extends Comparable<? super T>> implements Counted<T>", "Node top;"),

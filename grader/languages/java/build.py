@@ -15,7 +15,7 @@ from grader.contract.problems import Location
 from grader.errors import GraderFault
 from grader.languages.facts import Unavailable
 from grader.languages.java.compiler import Compiler
-from grader.languages.java.imports import UnusedImports, is_about
+from grader.languages.java.imports import is_about
 from grader.languages.java.naming import read_type
 from grader.languages.java.shells import UNWRITTEN, Shell, borrowable, copied, missing_members
 from grader.languages.java.sources import Edit, Sources
@@ -32,7 +32,6 @@ class Build:
         # Why each top-level class that is at fault cannot be judged, by its name.
         self.broken: dict[str, Unavailable] = {}
         self.missing_libraries: list[CompileError] = []
-        self.unused_imports = UnusedImports(sources)
         self._compiler = compiler
         self._sources = sources
         self._declared = {normalize_name(found.class_name): found for found in declarations}
@@ -138,8 +137,6 @@ class Build:
             return
         if any(error.file not in self._sources.texts for error in errors):
             raise GraderFault(f"javac failed: {errors[0].text}")
-        if self.unused_imports.drop(errors):
-            return
         by_class: dict[tuple[str, str], list[CompileError]] = {}
         for error in errors:
             by_class.setdefault((error.file, self._class_at(error)), []).append(error)
@@ -179,18 +176,13 @@ class Build:
         return next(owner.mentions for owner in classes if owner.name == name)
 
     def _repair_class(self, path: str, name: str, errors: list[CompileError]) -> None:
-        survey, imports = self._sources.surveys[path], self.unused_imports.needed_for(path, errors)
-        first = [*imports, *errors][0]
+        survey, first = self._sources.surveys[path], errors[0]
         top_level = [owner for owner in survey.classes if not owner.is_nested]
         owners = [owner for owner in top_level if name in ("", owner.name)]
         reason = f"Line {first.line} of {path} does not compile: {_one_line(first.text)}"
-        if imports:
-            reason += f" Without that import, line {errors[0].line} does not compile either: "
-            reason += _one_line(errors[0].text)
         cause = Unavailable(reason, Location(path, first.line))
         for lost in [owner.name for owner in owners] or [path]:
             self.broken.setdefault(lost, cause)
-        self.missing_libraries += [error for error in imports if _lacks_package(error)]
         self.missing_libraries += [error for error in errors if lacks_library(error, survey)]
         self._repairs[path] += 1
         if self._repairs[path] <= _MOST_REPAIRS and self._remove_faults(path, owners, errors):
@@ -248,13 +240,9 @@ class Build:
         return members
 
 
-def _lacks_package(error: CompileError) -> re.Match[str] | None:
-    return re.match(r"package (\S+) does not exist", error.text)
-
-
 def lacks_library(error: CompileError, survey: JavaFile) -> bool:
     """Return whether an imported package is absent. javac says the same of system.out."""
-    found = _lacks_package(error)
+    found = re.match(r"package (\S+) does not exist", error.text)
     return bool(found and any(name.startswith(f"{found[1]}.") for name in survey.imports))
 
 

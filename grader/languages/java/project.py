@@ -131,8 +131,6 @@ class JavaProject(Project):
         self.classes = {declared.name: self._assess(declared) for declared in self.declarations}
         if self.requirements.program:
             self.program = self._assess_program(self.requirements.program)
-        faulty = {cause.location.file for cause in self._build.broken.values() if cause.location}
-        self.notes += self._build.unused_imports.notes(except_for=faulty | self.provided)
         self._flag_missing_library(self._build.missing_libraries)
 
     def _flag_missing_library(self, errors: Sequence[CompileError]) -> None:
