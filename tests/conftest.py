@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from msgspec import structs
+from selenium import webdriver
 
 from grader import catalog
 from grader.batch.pool import JudgePool
@@ -26,6 +28,7 @@ settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.verdicts")
 
 COMMAND = str(Path(sys.executable).with_name("grader"))
+FLAGS = "headless disable-gpu no-first-run disable-background-networking disable-component-update"
 
 
 @pytest.fixture(scope="session")
@@ -103,3 +106,21 @@ def junit(jdk):
     if missing := sorted({one.debian_package for one in LIBRARIES if not one.is_installed}):
         assert not os.environ.get("CI"), f"CI must have {missing}"
         pytest.skip(f"this machine lacks {' and '.join(missing)}")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program, driver = shutil.which("chromium"), shutil.which("chromedriver")
+    if not (program and driver):
+        assert not os.environ.get("CI"), "CI must have chromium and chromedriver"
+        pytest.skip("chromium and chromedriver are not on the path")
+    options = webdriver.ChromeOptions()
+    options.binary_location = program
+    flags = FLAGS.split()
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("no-sandbox")
+    for flag in flags:
+        options.add_argument(f"--{flag}")
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(driver)) as chromium:
+        yield chromium

@@ -2,22 +2,10 @@
 
 from collections.abc import Iterator
 
-from grader.batch.flags import flags_on_claim
+from grader.batch.flags import comments_on, doubts_about
 from grader.course.course import Course
 from grader.course.grades import Attention
-from grader.course.own_files import ADJUSTMENTS
 from grader.files.text import counted, printable
-from grader.rubric.model import AssignmentRubric
-
-
-def unmarked_bonuses(course: Course, rubric: AssignmentRubric) -> Iterator[Attention]:
-    """Yield a reminder of each manual bonus that nobody has a mark for, since no grade waits."""
-    marks = [mark for own in course.adjustments.values() for mark in own]
-    marked = {mark.criterion for mark in marks if mark.score is not None}
-    for name in rubric.bonus:
-        if name in rubric.manual and name not in marked:
-            text = f"Nobody has a mark for the bonus {name}. It is 0 until you give one in"
-            yield Attention("flagged", "", f"{text} {ADJUSTMENTS}.")
 
 
 def class_warnings(course: Course) -> Iterator[Attention]:
@@ -29,8 +17,7 @@ def class_warnings(course: Course) -> Iterator[Attention]:
         )
         yield Attention("unmatched", printable(stray.name), text)
     for claim in course.uncounted_claims:
-        for topic, text in dict.fromkeys(flags_on_claim(claim)):
-            yield Attention(topic, claim.hand_in.name, printable(text))
+        yield from dict.fromkeys([*doubts_about(claim), *comments_on(claim)])
     for path in course.unread_workbooks:
         text = f"It is not read, since {path.stem}.csv is there. Keep one of them."
         yield Attention("flagged", printable(path.name), printable(text))

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.batch.mark_history import short_hash
 from grader.course.attempts import Work
 from grader.course.claims import Claim
 from grader.course.grades import Attention
 from grader.course.teams import Team
+from grader.files.storage import short_hash
 from grader.intake.sources import is_source, source_text
 from grader.judge.assignment import Assignment, provided_for
 from grader.judge.course_files import template_sources
@@ -83,8 +83,9 @@ def _without_partners(group: list[_Code]) -> list[_Code]:
 
 
 def _flag(group: list[_Code], finding: str) -> Attention:
-    *others, last = (code.name for code in group)
+    names = tuple(code.name for code in group)
+    *others, last = names
     text = f"{', '.join(others)} and {last} {finding}."
     if group[0].tokens < _FEW_TOKENS:
         text += " The code is short, so that may be chance."
-    return Attention("flagged", group[0].name, f"{text} Compare them in sources/.")
+    return Attention("flagged", names[0], text, "Compare them in sources/.", copies=names)

@@ -1,11 +1,11 @@
 """Remembers what each mark and override was made for: which work, and out of how many points."""
 
 from decimal import Decimal
-from hashlib import sha256
 
 from grader.batch.run_file import Record
-from grader.course.adjustments import FINAL, Adjustment, maximum_for
+from grader.course.adjustments import Adjustment, maximum_for
 from grader.course.attempts import Work
+from grader.files.storage import short_hash
 from grader.rubric.model import TOTAL, AssignmentRubric
 
 
@@ -33,26 +33,17 @@ class MarkHistory:
         )
         return self.marked_work[key]
 
-    def record_maximums(self, marks: list[Adjustment]) -> list[tuple[Adjustment, Decimal]]:
-        """Record marks, and return those whose maximum has changed, each with the old one."""
-        has_final = any(mark.criterion == FINAL and mark.score is not None for mark in marks)
-        changed = []
-        for mark in marks:
-            now = maximum_for(mark.criterion, self._rubric.points, self._rubric.bonus)
-            # A zero and a per cent mean the same at any weight.
-            if not (now and mark.score) or mark.per_cent is not None or mark.criterion == TOTAL:
-                continue
-            key = short_hash(*mark.identity)
-            shown = maximum_for(mark.criterion, self._last_run.points, self._last_run.bonus)
-            highest = maximum_for(mark.criterion, self._last_run.points, bonus=())
-            if not (shown and highest) or mark.score > highest:
-                shown = now
-            before = self._last_run.marked_out_of.get(key, shown)
-            self.marked_out_of[key] = before
-            if before != now and (mark.criterion == FINAL or not has_final):
-                changed.append((mark, before))
-        return changed
-
-
-def short_hash(*values: object) -> str:
-    return sha256(ascii(values).encode()).hexdigest()[:16]
+    def record_maximum(self, mark: Adjustment) -> Decimal | None:
+        """Record a mark, and return what it was out of when it was entered, if that has changed."""
+        now = maximum_for(mark.criterion, self._rubric.points, self._rubric.bonus)
+        # A zero and a per cent mean the same at any weight.
+        if not (now and mark.score) or mark.per_cent is not None or mark.criterion == TOTAL:
+            return None
+        key = short_hash(*mark.identity)
+        shown = maximum_for(mark.criterion, self._last_run.points, self._last_run.bonus)
+        highest = maximum_for(mark.criterion, self._last_run.points, bonus=())
+        if not (shown and highest) or mark.score > highest:
+            shown = now
+        before = self._last_run.marked_out_of.get(key, shown)
+        self.marked_out_of[key] = before
+        return None if before == now else before

@@ -2,32 +2,46 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from hashlib import sha256
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
 
 from grader import catalog
 from grader.batch.run_file import FORMAT, KnownFile, Record
+from grader.course.facts import ClassFacts
+from grader.course.marks.files import markers_files
 from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
-from grader.files.storage import shown, write_whole
+from grader.files.storage import shown, write_if_changed, write_whole
 from grader.intake.collector import is_ignored
 from grader.reports.as_json import from_json, to_json
 from grader.result.findings import Findings
 from grader.result.model import Result
 
+T = TypeVar("T")
 _FINDINGS_ENCODER = msgspec.json.Encoder(enc_hook=str)
 _FINDINGS_DECODER = msgspec.json.Decoder(Findings, dec_hook=lambda _, text: Fraction(text))
 
 
 def known_file(path: Path) -> KnownFile:
     return KnownFile(sha256(os.fsencode(path.resolve())).hexdigest(), fingerprint(path))
+
+
+class Code(msgspec.Struct, frozen=True):
+    """One submission's source files, as pages show them."""
+
+    # A hash of the work as it was handed in.
+    work: str
+    # With any overrides in place.
+    sources: dict[str, str]
+    other_files: list[str]
 
 
 class OutputFolder:
@@ -38,6 +52,8 @@ class OutputFolder:
         self.results = path / "results"
         self.pages = path / "students"
         self.sources = path / "sources"
+        self.records = path / "records"
+        self.facts_file = self.records / "class.json"
         # Saved findings, which let the next run skip work. Deleting them is harmless.
         self.cache = path / "cache"
         self.last_upload = self.cache / "upload"
@@ -45,6 +61,8 @@ class OutputFolder:
         if path.exists() and not path.is_dir():
             raise GraderError(f"{path}: this is a file, and the results need a folder.")
         self._lock = FileLock(path / ".lock", timeout=0)
+        # The marking page holds this while it updates the reports. That is quick, so a run waits.
+        self.updating = FileLock(path / ".updating.lock")
         self.last_run = self._read_record()
 
     def __enter__(self) -> "OutputFolder":
@@ -56,6 +74,14 @@ class OutputFolder:
 
     def __exit__(self, *_details: object) -> None:
         self._lock.release(force=True)
+
+    def relative(self, path: Path) -> str:
+        """Return a path as the record stores it: relative to this folder."""
+        try:
+            return os.path.relpath(path.resolve(), self.path.resolve())
+        except ValueError:
+            # On Windows, no relative path leads to another drive.
+            return str(path.resolve())
 
     def resolve_stored_path(self, stored: str) -> Path:
         """Return the path of a file that the record stores relative to this folder."""
@@ -102,6 +128,7 @@ class OutputFolder:
         """
         if self.path.is_dir() and not self.last_run:
             own = instructors_files(self.path) + unread_workbooks(self.path)
+            own += markers_files(self.path)
             expected = {path.resolve() for path in (*named, *own)}
             for path in sorted(self.path.iterdir()):
                 if not is_ignored(path.name) and path.resolve() not in expected:
@@ -120,7 +147,8 @@ class OutputFolder:
         if self.last_run is None and self._read_record():
             raise self._busy()
         self.store_record(record)
-        for folder in (self.path, self.results, self.pages, self.sources, self.cache):
+        parts = self.results, self.pages, self.sources, self.cache, self.records / "code"
+        for folder in (self.path, self.records, *parts):
             folder.mkdir(exist_ok=True)
             for unfinished in folder.glob(".*.unfinished"):
                 unfinished.unlink()
@@ -146,15 +174,57 @@ class OutputFolder:
             ) from None
 
     def store_result(self, name: str, result: Result) -> None:
-        path = self.results / f"{name}.json"
-        data = to_json(result).encode()
-        if not (path.exists() and path.read_bytes() == data):
-            write_whole(path, data)
+        write_if_changed(self.results / f"{name}.json", to_json(result).encode())
+
+    def code(self, name: str) -> Code:
+        return _read(self._code_file(name), Code)
+
+    def has_code(self, name: str, code: Code) -> bool:
+        path = self._code_file(name)
+        return path.exists() and path.read_bytes() == msgspec.json.encode(code)
+
+    def store_code(self, name: str, code: Code) -> None:
+        write_whole(self._code_file(name), msgspec.json.encode(code))
+
+    def facts(self) -> ClassFacts:
+        if not self.facts_file.exists():
+            raise GraderError(
+                f"{self.path}: the last `grader batch` has not finished, or was an earlier "
+                "version's. Run it again, and the marks will count."
+            )
+        return _read(self.facts_file, ClassFacts)
+
+    def store_facts(self, found: ClassFacts) -> None:
+        write_if_changed(self.facts_file, msgspec.json.encode(found))
+
+    def finished_run(self) -> Record:
+        """Return the last run's record. Refuse if there is none, or the run did not finish."""
+        if self.last_run is None:
+            raise GraderError(f"{self.path}: this is not an output folder of `grader batch`.")
+        if not self.last_run.is_finished:
+            raise GraderError(f"{self.path}: the last `grader batch` did not finish. Run it again.")
+        return self.last_run
+
+    def changed_inputs(self) -> Iterator[Path]:
+        """Yield the instructor's files and the rubrics that have changed since the last run."""
+        record = self.finished_run()
+        now = {path.name: fingerprint(path) for path in instructors_files(self.path)}
+        for name in sorted(now.keys() | record.fingerprints.keys() - {self.grades.name}):
+            if now.get(name) != record.fingerprints.get(name):
+                yield self.path / name
+        for name, known in record.rubrics.items():
+            path = self.resolve_stored_path(name)
+            if self.still_has(name) and fingerprint(path) != known:
+                yield path
+
+    def has_edited_grades(self) -> bool:
+        """Return whether grades.csv is there, and is not as the grader left it."""
+        known = self.last_run and self.last_run.fingerprints.get(self.grades.name)
+        return bool(known and self.grades.exists() and fingerprint(self.grades) != known)
 
     def save_edited_grades(self) -> Path | None:
         """Back up grades.csv if it was edited by hand. Return the backup's path, or None."""
-        known = self.last_run and self.last_run.fingerprints.get(self.grades.name)
-        if not (known and self.grades.exists()) or fingerprint(self.grades) == known:
+        if not self.has_edited_grades():
             return None
         copy = self.path / f"grades.edited-{fingerprint(self.grades)[:6]}.csv"
         write_whole(copy, self.grades.read_bytes())
@@ -169,11 +239,16 @@ class OutputFolder:
                 (self.pages / f"{grade.file_name}.html").unlink(missing_ok=True)
             if grade.submission and grade.submission not in submissions:
                 (self.results / f"{grade.submission}.json").unlink(missing_ok=True)
+                self._code_file(grade.submission).unlink(missing_ok=True)
                 shutil.rmtree(self.sources / grade.submission, ignore_errors=True)
+
+    def _code_file(self, name: str) -> Path:
+        return self.records / "code" / f"{name}.json"
 
     def _acquire(self) -> None:
         try:
-            self._lock.acquire()
+            with self.updating:
+                self._lock.acquire()
         except Timeout:
             raise self._busy() from None
 
@@ -184,14 +259,29 @@ class OutputFolder:
         if not self._record.is_file():
             return None
         data = self._record.read_bytes()
-        if b"puzzle-grader" not in data[:100]:
+        is_ours = b"puzzle-grader" in data[:100] or (self.results.is_dir() and self.pages.is_dir())
+        if not is_ours:
             return None
         try:
-            if msgspec.json.decode(data).get("format") != FORMAT:
+            if msgspec.json.decode(data, type=_AnyFormat).format != FORMAT:
                 raise GraderError(f"{self._record}: a newer grader wrote this. Use that one.")
             return msgspec.json.decode(data, type=Record)
-        except (msgspec.DecodeError, AttributeError) as error:
+        except msgspec.DecodeError as error:
+            cause = f"is damaged ({error})" if data.strip(b"\0 \r\n") else "is empty"
             raise GraderError(
-                f"{self._record}: this file is damaged ({error}). Grade into a new folder, and "
-                "copy your adjustments, extensions, matches and overrides there first."
+                f"{self._record}: this file {cause}. Grade into a new folder, and copy your "
+                "adjustments, extensions, matches, overrides and markers' files there first."
             ) from None
+
+
+class _AnyFormat(msgspec.Struct):
+    format: int
+
+
+def _read(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except msgspec.DecodeError:
+        raise GraderError(
+            f"{path}: this file is damaged, or is another version's. Run `grader batch` again."
+        ) from None

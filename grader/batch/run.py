@@ -1,31 +1,29 @@
 """Grades a class into an output folder, reusing cached findings that are still valid."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from operator import attrgetter
 
 from grader.batch.class_warnings import class_warnings
 from grader.batch.copies import Copies
-from grader.batch.grade_changes import find_grade_changes
-from grader.batch.marking import Marker
+from grader.batch.fact_finder import FactFinder
 from grader.batch.output import OutputFolder
-from grader.batch.pages import write_pages
+from grader.batch.pages import write_pages, write_sources
 from grader.batch.pool import JudgePool
+from grader.batch.publishing import publish
 from grader.batch.run_file import Record
 from grader.course.attempts import Work, counted_attempt, read_work
+from grader.course.class_grades import ClassGrades
 from grader.course.course import Course
-from grader.course.grades import Grade
-from grader.course.own_files import fingerprint
-from grader.course.roster import Student
+from grader.course.facts import ClassFacts
+from grader.course.marks.combining import MarkReader
+from grader.course.team_grades import grade_team
 from grader.course.teams import Team
 from grader.errors import NotGradable
-from grader.files.storage import write_whole
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment
 from grader.judge.grading import Options, hashes_for
 from grader.judge.rules import stated_rules
-from grader.reports.gradebook import to_csv
-from grader.reports.html import class_page
-from grader.reports.mistakes import Mistakes
 from grader.reports.overview import Overview
 from grader.result.findings import Findings, ungraded
 from grader.result.scoring import scored
@@ -40,27 +38,41 @@ class Batch:
     output: OutputFolder
     record: Record
     confinement: tuple[str, ...]
-    _grades: dict[Student, Grade] = field(default_factory=dict)
-    _mistakes: Mistakes = field(default_factory=Mistakes)
-    _rules: dict[str, str] = field(default_factory=dict)
+    # The download, relative to the output folder.
+    source: str
 
     def run(self, jobs: int, on_result: Callable[[], None]) -> Overview:
-        marker = Marker(self.course, self.assignment, self.rubric, self.record)
+        course = self.course
+        finder = FactFinder(course, self.assignment, self.rubric, self.record)
+        terms = finder.terms
+        marks = MarkReader(course.journal, terms, course.counted)
         copies = Copies(self.assignment)
+        teams = [finder.without_work(student) for student in course.missing]
         for work, findings in self._findings(jobs):
             result = scored(findings, self.rubric)
-            grades = marker.grade_work(work, result)
+            teams.append(finder.with_work(work, result))
+            terms.rules |= {criterion.id: criterion.rule for criterion in result.criteria}
             self.output.store_result(work.graded.name, result)
-            write_pages(self.output, self.assignment, grades, result, work)
-            self._grades.update(zip(work.team.students, grades, strict=True))
-            self._mistakes.add(result, grades)
-            self._rules |= {criterion.id: criterion.rule for criterion in result.criteria}
+            if write_sources(self.output, work, result):
+                # Pages are slow to colour, so those of new work are made while the judges run.
+                write_pages(self.output, terms, grade_team(teams[-1], marks).grades, result)
             copies.add(work, result)
             on_result()
-        for student in self.course.missing:
-            self._grades[student] = marker.grade_missing(student)
-            write_pages(self.output, self.assignment, [self._grades[student]], None, None)
-        return self._finish(marker, copies)
+        terms.rules = terms.rules or self._stated_rules()
+        facts = ClassFacts(
+            source=self.source,
+            terms=terms,
+            teams=sorted(teams, key=lambda team: team.students[0].number),
+            hand_ins=finder.hand_ins(),
+            matches=course.markers_matches,
+            notices=[*class_warnings(course), *sorted(copies.flags(), key=attrgetter("about"))],
+        )
+        self.output.store_facts(facts)
+        self.record.marked_work = finder.history.marked_work
+        self.record.marked_out_of = finder.history.marked_out_of
+        # Markers may have worked meanwhile.
+        course.journal.refresh()
+        return publish(self.output, self.record, ClassGrades(facts, course.journal))
 
     def _findings(self, jobs: int) -> Iterator[tuple[Work, Findings]]:
         """Yield each team's work with its findings, from the cache or from a judge.
@@ -122,41 +134,3 @@ class Batch:
         """Return the rules when no result has them. That may mean collecting the checks."""
         own = self.rubric.assignments[self.assignment.name]
         return {name: rule.text for name, rule in stated_rules(self.assignment, own).items()}
-
-    def _finish(self, marker: Marker, copies: Copies) -> Overview:
-        """Write the class report, the grades and the record, and return the overview."""
-        output = self.output
-        record = self.record
-        grades = [self._grades[student] for student in self.course.students]
-        own = self.rubric.assignments[self.assignment.name]
-        attention = [*class_warnings(self.course), *marker.attention, *copies.flags()]
-        overview = Overview(
-            assignment=self.assignment.name,
-            system=self.course.download.system,
-            points=own.in_force,
-            bonus=own.bonus,
-            rules=self._rules or self._stated_rules(),
-            subtotals=dict(self.assignment.subtotals),
-            due=own.late.due,
-            grades=grades,
-            attention=sorted(attention, key=lambda notice: notice.about),
-            mistakes=self._mistakes.largest_first(),
-            grade_changes=list(find_grade_changes(record.grades, grades)) if record.grades else [],
-            switched_off=own.switched_off_notice,
-            has_doubts=any(team.claim.doubts for team in self.course.teams),
-        )
-        write_whole(output.report, class_page(overview).encode())
-        edited = output.save_edited_grades()
-        write_whole(output.grades, to_csv(overview))
-        output.remove_stale_files(
-            {grade.submission for grade in grades}, {grade.file_name for grade in grades}
-        )
-        record.fingerprints[output.grades.name] = fingerprint(output.grades)
-        record.marked_work = marker.history.marked_work
-        record.marked_out_of = marker.history.marked_out_of
-        record.grades = grades
-        record.points = own.in_force
-        record.bonus = own.bonus
-        record.is_finished = True
-        output.store_record(record)
-        return replace(overview, edited_copy=edited)

@@ -56,4 +56,6 @@ class Record(Struct, kw_only=True):
     bonus: tuple[str, ...] = ()
     # For each mark and override, a hash of the work that it was made for.
     marked_work: dict[str, str] = {}
+    # A hash of the markers' files, as the grades have them.
+    marks: str = ""
     grades: list[Grade] = []

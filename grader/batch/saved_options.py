@@ -1,6 +1,5 @@
 """Combines the options of this run with those saved from the last run."""
 
-import os
 from pathlib import Path
 
 from msgspec import structs
@@ -29,7 +28,7 @@ class SavedOptions:
         changes = {
             name: value for name, value in structs.asdict(given).items() if value is not None
         }
-        changes |= {name: self._from_output(path) for name, path in self._paths.items()}
+        changes |= {name: self._output.relative(path) for name, path in self._paths.items()}
         self._earlier = output.last_run.settings if output.last_run and not reset else Settings()
         self.settings = structs.replace(self._earlier, **changes)
         for name in _FILES:
@@ -52,7 +51,7 @@ class SavedOptions:
         found = catalog.find(named) if named else None
         if found is None and self.settings.assignment:
             found = catalog.read_folder(self._output.assignment_folder(self.settings.assignment))
-        folder = found and found.folder and self._from_output(found.folder)
+        folder = found and found.folder and self._output.relative(found.folder)
         self.settings = structs.replace(self.settings, assignment=folder)
         if named:
             self._given = structs.replace(self._given, assignment=named)
@@ -108,13 +107,6 @@ class SavedOptions:
     def keep_copies(self) -> None:
         for name, path in self._paths.items():
             write_whole(self._output.cache / _FILES[name], path.read_bytes())
-
-    def _from_output(self, path: Path) -> str:
-        try:
-            return os.path.relpath(path.resolve(), self._output.path.resolve())
-        except ValueError:
-            # On Windows, no relative path leads to another drive.
-            return str(path.resolve())
 
     def _recall(self, name: str, stored: str) -> Path:
         """Return the path of a file from the last run, or of its cached copy if it is gone."""

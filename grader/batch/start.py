@@ -70,7 +70,7 @@ def start_batch(
     )
     output.begin(record)
     saved.keep_copies()
-    return Batch(course, assignment, rubric, output, record, tuple(layers))
+    return Batch(course, assignment, rubric, output, record, tuple(layers), output.relative(source))
 
 
 def _assignment(

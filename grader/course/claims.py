@@ -1,5 +1,6 @@
 """Matches hand-ins to students, using `matches.csv`, the download, the roster and file names."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -38,12 +39,16 @@ class Claim:
     uploaders: list[Student] = field(default_factory=list)
     # The students it would have counted for, had `matches.csv` not assigned it to others.
     overruled: list[Student] = field(default_factory=list)
-    # True if `matches.csv` says whose it is.
-    is_settled: bool = False
+    # Who has said whose it is: `matches.csv`, or the marking page.
+    settled_by: str = ""
     is_by_group: bool = False
     may_have_unlisted_members: bool = False
     doubts: list[Doubt] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.settled_by)
 
     @property
     def students(self) -> list[Student]:
@@ -80,13 +85,15 @@ class Claims:
                     for person in hand_in.people:
                         self._get_or_add(person)
 
-    def make(self, folder: Path) -> list[Claim]:
-        """Return a claim for each hand-in, applying the `matches.csv` in a folder."""
+    def make(self, folder: Path, by_markers: Mapping[str, tuple[str, ...]]) -> list[Claim]:
+        """Return a claim for each hand-in, applying a folder's `matches.csv`, then the markers'."""
         matched = read_matches(folder, self._hand_ins, self._student_in)
         claims = []
         for hand_in in self._hand_ins:
             if hand_in.name in matched:
-                claims.append(self._settled(hand_in, matched[hand_in.name]))
+                claims.append(self._settled(hand_in, matched[hand_in.name], MATCHES))
+            elif (students := self._with_keys(by_markers.get(hand_in.name))) is not None:
+                claims.append(self._settled(hand_in, students, "the marking page"))
             else:
                 claims.append(self._claim(hand_in))
         self._unmatch_namesakes(claims)
@@ -98,9 +105,14 @@ class Claims:
                 claim.authors = self._with_teammates(claim.authors)
         return claims
 
-    def _settled(self, hand_in: HandIn, students: list[Student]) -> Claim:
-        """Return the claim for a hand-in that `matches.csv` assigns to these students."""
-        claim = Claim(hand_in, students, is_settled=True)
+    def _with_keys(self, keys: tuple[str, ...] | None) -> list[Student] | None:
+        """Return the students with these keys, or None if one is no longer in the class."""
+        students = [self._find(labelled(key)).student for key in keys or ()]
+        return None if keys is None or None in students else list(filter(None, students))
+
+    def _settled(self, hand_in: HandIn, students: list[Student], by: str) -> Claim:
+        """Return the claim for a hand-in that a person has assigned to these students."""
+        claim = Claim(hand_in, students, settled_by=by)
         if students and not self._is_open:
             by_download = self._claim(hand_in)
             claim.uploaders = by_download.uploaders

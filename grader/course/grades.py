@@ -5,22 +5,51 @@ from typing import Literal
 
 from msgspec import Struct
 
-from grader.course.adjustments import FINAL, Adjustment
+from grader.course.adjustments import FINAL
 from grader.course.people import Person
-from grader.result.model import Result
+from grader.files.storage import short_hash
+from grader.result.model import Location
 from grader.result.scoring import total
-from grader.rubric.model import TOTAL, AssignmentRubric
+from grader.rubric.model import TOTAL
 
 Status = Literal["graded", "review", "ungraded", "missing"]
 Topic = Literal["held", "review", "ungraded", "unmatched", "flagged", "late", "comment"]
 
 
-class Attention(Struct, frozen=True):
+class Attention(Struct, frozen=True, omit_defaults=True):
     """A notice for the instructor, about a student, a submission or the whole class."""
 
     topic: Topic
     about: str
     text: str
+    # What to do about it outside the marking page, unless the text says so.
+    advice: str = ""
+    # The submissions to compare, if it is about copies.
+    copies: tuple[str, ...] = ()
+    # A hash of the work, if a dismissal should last only until that changes.
+    version: str = ""
+
+    @property
+    def id(self) -> str:
+        return short_hash(self.topic, self.about, self.text, self.version)
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.advice}".rstrip()
+
+
+class MarkerComment(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A comment from the marking page. One made from a remark has that remark's text."""
+
+    id: str
+    by: str
+    text: str
+    remark: str = ""
+    criterion: str = ""
+    place: Location | None = None
+    # The line as the marker saw it.
+    code: str = ""
+    is_outdated: bool = False
 
 
 class Marks(Struct, frozen=True):
@@ -28,16 +57,7 @@ class Marks(Struct, frozen=True):
 
     scores: dict[str, Decimal] = {}
     comments: dict[str, list[str]] = {}
-
-    @classmethod
-    def of(cls, adjustments: list[Adjustment]) -> "Marks":
-        comments: dict[str, list[str]] = {}
-        pairs = [(mark.criterion, mark.comment) for mark in adjustments]
-        for criterion, comment in dict.fromkeys(pairs):
-            if comment:
-                comments.setdefault(criterion, []).append(comment)
-        scores = {mark.criterion: mark.score for mark in adjustments if mark.score is not None}
-        return cls(scores, comments)
+    on_lines: list[MarkerComment] = []
 
     @property
     def final(self) -> Decimal | None:
@@ -120,31 +140,12 @@ class Grade(Struct, frozen=True, kw_only=True):
     def shown(self) -> str:
         return self.status if self.final is None else str(self.final)
 
+    @property
+    def sections(self) -> list[str]:
+        """The student's sections. Canvas joins them with "and"."""
+        return [section for section in self.section.split(" and ") if section]
+
     def subtotal(self, beginnings: tuple[str, ...]) -> Decimal | None:
         """Return the sum of the criteria with these prefixes, or None if one has no score."""
         scores = [score for name, score in self.scores.items() if name.startswith(beginnings)]
         return None if None in scores else total(scores)
-
-
-def marked_scores(
-    result: Result | None, marks: Marks, rubric: AssignmentRubric
-) -> tuple[Status, dict[str, Decimal | None], Decimal | None]:
-    """Return the status, each criterion's score and the sum, with manual marks applied.
-
-    Manual marks can complete a grade even if the result is ungraded or missing. A bonus needs no
-    mark for that.
-    """
-    found = {criterion.id: criterion.score for criterion in result.criteria} if result else {}
-    scores = {name: marks.scores.get(name, found.get(name)) for name in rubric.in_force}
-    if not found and all(name in marks.scores or name in rubric.bonus for name in scores):
-        scores = {name: marks.scores.get(name, Decimal(0)) for name in scores}
-    if marks.final is not None:
-        return "graded", scores, marks.final
-    score = max(Decimal(0), total([*scores.values(), marks.added]))
-    if None not in scores.values():
-        return "graded", scores, score
-    if found:
-        return "review", scores, score
-    if result:
-        return "ungraded", scores, None
-    return "missing", scores, None

@@ -2,155 +2,114 @@
 
 A zero, a penalty or a discarded attempt needs positive evidence. Where that is lacking, the student
 is listed under "Needs you", and `export` leaves them out. Each reason says what to do, and a
-`final` row settles any of them.
+final grade settles any of them. `download_holds` finds the reasons that lie in the download.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from grader.course.adjustments import Adjustment, maximum_for
-from grader.course.attempts import Choice, Work
-from grader.course.course import Course
+from grader.course.adjustments import FINAL
+from grader.course.facts import StudentFacts, TeamFacts
 from grader.course.grades import Grade
-from grader.course.hand_ins import Attempt, HandIn
-from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES
+from grader.course.marks.combining import MarkReader, TeamMarks
+from grader.course.own_files import ADJUSTMENTS, MATCHES
+from grader.course.penalties import Lateness
 from grader.course.roster import Student
-from grader.rubric.model import AssignmentRubric
+from grader.files.times import written
 
-_GIVE_FINAL = f"give them a final row in {ADJUSTMENTS}"
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What is known of one student's grade."""
-
-    student: Student
-    grade: Grade
-    work: Work | None
-    # Fewer than half of the required classes are in the work.
-    is_incomplete: bool
-    # Some criterion was lost because a part is missing, unwritten or does not load.
-    has_gaps: bool
-    # Each mark whose maximum has changed since it was entered, with the old maximum.
-    reweighted: list[tuple[Adjustment, Decimal]]
+GIVE_FINAL = f"give them a final row in {ADJUSTMENTS}"
+_SETTLE = "Settle it with `grader mark`."
 
 
-@dataclass(frozen=True)
-class Holds:
-    course: Course
-    rubric: AssignmentRubric
-    # None if the instructor has not said which attempt counts.
-    choice: Choice | None
-
-    def reasons(self, evidence: Evidence) -> list[str]:
-        """Return the reasons to hold a grade back. The caller adds the student's name."""
-        reasons = list(self._about_marks(evidence))
-        if evidence.grade.marks.final is not None:
-            return reasons
-        reasons += self._about_zero(evidence)
-        if evidence.work:
-            reasons += self._about_attempts(evidence, evidence.work)
-            if not evidence.work.team.claim.is_settled:
-                reasons += self._about_other_hand_ins(evidence, evidence.work)
-            if evidence.grade.days_late:
-                reasons += self._about_penalty(evidence.work)
+def reasons_to_hold(
+    student: StudentFacts,
+    team: TeamFacts,
+    given: TeamMarks,
+    reader: MarkReader,
+    score: Decimal | None,
+    late: Lateness,
+) -> list[str]:
+    reasons = list(_about_marks(team, given, reader))
+    if given.marks.final is not None:
         return reasons
+    reasons += _about_remarks(given, reader)
+    if team.awaits_matching:
+        return [*reasons, "A marker has changed whose work is whose. Run `grader batch` again."]
+    if team.work is None:
+        return reasons + (_about_no_work(student, team, given) if score is None else [])
+    if awaits_batch(team, given):
+        reasons.append("An extension may change which attempt counts. Run `grader batch` again.")
+    if score == 0 and team.work.is_incomplete:
+        reasons.append(
+            "The score is 0, and most of the classes were not found, so this may be the wrong "
+            f"file. Look at what they handed in, and {GIVE_FINAL}."
+        )
+    for hold in student.holds:
+        has_ended = (
+            (hold.ends_if_matched and team.is_matched)
+            or (hold.ends_if_on_time and not late.days)
+            or (hold.ends_if_extended and given.extensions)
+        )
+        if not has_ended:
+            reasons.append(hold.text)
+    if late.less_late_zone:
+        reasons.append(
+            f"The receipt gives its time in {late.less_late_zone}, which may make the work less "
+            "late. Set download_zone in the late policy."
+        )
+    return reasons
 
-    def _about_zero(self, evidence: Evidence) -> Iterator[str]:
-        grade = evidence.grade
-        if grade.status == "missing":
-            if trace := self.course.traces.get(evidence.student):
-                yield f"{trace} If it is not theirs, {_GIVE_FINAL}."
-            elif extension := self.course.deadlines.running_extension(evidence.student):
-                yield f"They have an extension until {extension}. Grade again once it has ended."
-            elif any(grade.marks.scores.values()):
-                yield f"They have marks, but no work was found. Find it, or {_GIVE_FINAL}."
-        elif grade.score == 0 and evidence.is_incomplete:
+
+def awaits_batch(team: TeamFacts, given: TeamMarks) -> bool:
+    """Return whether a marker has settled something that takes the download to apply."""
+    depends_on_deadline = team.work is None or team.work.depends_on_deadline
+    return team.awaits_matching or (depends_on_deadline and given.extension != team.extension)
+
+
+def _about_no_work(student: StudentFacts, team: TeamFacts, given: TeamMarks) -> list[str]:
+    if given.extension and awaits_batch(team, given):
+        return [extension_hold(written(given.extension))]
+    if student.holds:
+        return [hold.text for hold in student.holds]
+    if any(given.marks.scores.values()):
+        return [f"They have marks, but no work was found. Find it, or {GIVE_FINAL}."]
+    return []
+
+
+def extension_hold(end: str) -> str:
+    return f"They have an extension until {end}. Grade again once it has ended."
+
+
+def _about_marks(team: TeamFacts, given: TeamMarks, reader: MarkReader) -> Iterator[str]:
+    """Yield the doubts about the marks that make the grade: a final one alone, or else all."""
+    has_final = given.marks.final is not None
+    for row in given.rows:
+        if row.score and row.was_out_of and (row.criterion == FINAL or not has_final):
+            share = f"{float(100 * row.score / row.was_out_of):.4g}%"
             yield (
-                "The score is 0, and most of the classes were not found, so this may be the wrong "
-                f"file. Look at what they handed in, and {_GIVE_FINAL}."
+                f"The mark in {row.place} is {row.score} out of {row.was_out_of}, but "
+                f"{row.criterion} is now out of {reader.terms.maximum(row.criterion)}. Write "
+                f"{share} to keep its share, or change the row's score or comment to confirm it."
             )
-
-    def _about_attempts(self, evidence: Evidence, work: Work) -> Iterator[str]:
-        hand_in = work.team.claim.hand_in
-        unread = [attempt.unread_date for attempt in hand_in.attempts if attempt.unread_date]
-        if unread and len(set(map(hand_in.code_hash, hand_in.attempts))) > 1:
-            yield (
-                f"The date {unread[0]!r} cannot be read, so it is not known which of "
-                f"{len(hand_in.attempts)} attempts is the latest. Download again with the LMS in "
-                "English, or unzip the download and remove the attempts that do not count."
-            )
-        elif self.choice is None and any(
-            _has_more_code(hand_in, earlier, evidence, work) for earlier in hand_in.attempts[:-1]
-        ):
-            yield (
-                "The latest attempt lacks parts of the work, and an earlier one has more code. "
-                "Run again with --attempt merged, or with --attempt latest to count it as it is."
-            )
-
-    def _about_other_hand_ins(self, evidence: Evidence, work: Work) -> Iterator[str]:
-        counted = work.team.claim.hand_in
-        choose = f"Choose in {MATCHES}."
-        if name := work.team.undecided.get(evidence.student):
-            yield f"Nothing shows whether {counted.name} or {name} is their later work. {choose}"
-            return
-        for claim in work.team.related:
-            other = claim.hand_in
-            attempt = other.attempts[-1]
-            if evidence.student not in claim.students or claim.is_settled:
-                continue
-            if _has_more_code(other, attempt, evidence, work):
-                yield f"Parts of {counted.name} are lacking, and {other.name} has more. {choose}"
-            elif evidence.grade.days_late and _has_same_outline(other, attempt, work):
-                theirs = self.course.deadlines.lateness(replace(work.team, claim=claim), attempt)
-                if theirs.days < evidence.grade.days_late:
-                    yield (
-                        f"The late {counted.name} differs from the earlier {other.name} only in "
-                        f"names, comments or layout. {choose}"
-                    )
-
-    def _about_penalty(self, work: Work) -> Iterator[str]:
-        deadlines = self.course.deadlines
-        for text in deadlines.unread_extensions(work.team):
-            yield (
-                f"The work is late, but has an extension until {text!r}, which cannot be read. "
-                f"Put the date in {EXTENSIONS}."
-            )
-        if deadlines.has_useless_extension(work.team):
-            yield (
-                f"The work is late, and its date in {EXTENSIONS} is before the deadline. "
-                "Correct that row, or remove it."
-            )
-        if zone := deadlines.lateness(work.team, work.attempt).less_late_zone:
-            yield (
-                f"The receipt gives its time in {zone}, which may make the work less late. "
-                "Set download_zone in the late policy."
-            )
-
-    def _about_marks(self, evidence: Evidence) -> Iterator[str]:
-        for mark, before in evidence.reweighted:
-            assert mark.score is not None
-            share = f"{float(100 * mark.score / before):.4g}%"
-            now = maximum_for(mark.criterion, self.rubric.points, self.rubric.bonus)
-            yield (
-                f"The mark in {mark.place} is {mark.score} out of {before}, but {mark.criterion} "
-                f"is now out of {now}. Write {share} to keep "
-                "its share, or change the row's score or comment to confirm it."
-            )
+    if not has_final:
+        for name in given.disputed:
+            opinions = "; ".join(f"{one.score} from {one.by}" for one in given.opinions[name])
+            yield f"The marks for {name} differ: {opinions}. {_SETTLE}"
+    for saved in given.scores:
+        entry = saved.entry
+        is_final = entry.criterion == FINAL and entry.points is not None
+        if is_final and team.work and not entry.submission:
+            yield f"The final grade was given before their work was found. {_SETTLE}"
 
 
-def _has_more_code(hand_in: HandIn, attempt: Attempt, evidence: Evidence, work: Work) -> bool:
-    """Return whether an attempt that does not count may have what the counted work lacks."""
-    if not evidence.has_gaps or work.diffs:
-        return False
-    counted = work.team.claim.hand_in.outline(work.attempt)
-    return sum(map(len, hand_in.outline(attempt))) > sum(map(len, counted))
-
-
-def _has_same_outline(hand_in: HandIn, attempt: Attempt, work: Work) -> bool:
-    """Return whether an attempt equals the counted work, apart from names, comments and layout."""
-    return hand_in.outline(attempt) == work.team.claim.hand_in.outline(work.attempt)
+def _about_remarks(given: TeamMarks, reader: MarkReader) -> Iterator[str]:
+    users = {key: one.by for own in given.opinions.values() for one in own for key in one.remarks}
+    for key, marker in users.items():
+        remark = reader.remarks.get(key)
+        if remark is None:
+            yield f"{marker} applied a remark that is in no file here. Add its author's file."
+        elif reader.remarks.is_disputed(key):
+            yield f"Two markers have edited the remark {remark.text!r}. {_SETTLE}"
 
 
 def reasons_in_gradebook(grade: Grade, student: Student, is_waiting: bool) -> list[str]:
@@ -164,7 +123,7 @@ def reasons_in_gradebook(grade: Grade, student: Student, is_waiting: bool) -> li
         if is_waiting or student.lms.has_work:
             return [
                 "By the download they handed in nothing, but the gradebook shows work. "
-                f"Download the submissions again, or {_GIVE_FINAL}."
+                f"Download the submissions again, or {GIVE_FINAL}."
             ]
     if grade.late_penalty and set(student.lms.extensions) - set(grade.lms_extensions):
         return [

@@ -1,54 +1,53 @@
-"""Deadlines, extensions and late penalties."""
+"""Finds when each attempt came, and each student's extensions."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta, timezone
-from decimal import ROUND_DOWN, Decimal
 from pathlib import Path
 
 from grader.course.claims import Claim
 from grader.course.hand_ins import Attempt
 from grader.course.own_files import EXTENSIONS, tables_called
+from grader.course.penalties import Lateness, Timing, instant, lateness
 from grader.course.roster import Student
 from grader.course.student_index import StudentIndex
 from grader.course.teams import Team
 from grader.errors import ErrorList
 from grader.files.tables import is_blank, read_columns
-from grader.files.text import counted
 from grader.files.times import BadTime, read_deadline, time_in, written, zones_called
 from grader.rubric.model import LatePolicy
 
-
-@dataclass(frozen=True)
-class Lateness:
-    days: int = 0
-    per_cent: Decimal = Decimal(0)
-    # For the student: when the work came, and against which deadline.
-    account: str = ""
-    # The receipt's time zone abbreviation, if the work is less late in a zone of that name.
-    less_late_zone: str = ""
+# A time whose zone is not known has surely passed once it has passed here.
+_LAST_ZONE = timezone(timedelta(hours=-12))
 
 
 class Deadlines:
-    def __init__(self, policy: LatePolicy, folder: Path, index: StudentIndex) -> None:
+    def __init__(
+        self,
+        policy: LatePolicy,
+        folder: Path,
+        index: StudentIndex,
+        by_markers: Mapping[Student, datetime],
+    ) -> None:
         self.policy = policy
         self._extensions = _read_extensions(folder, policy, index)
+        self.by_markers = by_markers
 
-    def extensions_of(self, team: Team) -> list[datetime]:
-        """Return the team's extensions: those in the instructor's file, and the LMS's own."""
-        granted = [time_in(text) for student in team.students for text in student.lms.extensions]
-        return self._from_file(team) + [self._in_zone(time) for time in granted if time]
+    def extensions_of(self, student: Student) -> list[datetime]:
+        """Return a student's extensions: that in the instructor's file, and the LMS's own."""
+        granted = [self._extensions.get(student), *map(time_in, student.lms.extensions)]
+        return [self._in_zone(time) for time in granted if time]
 
     def running_extension(self, student: Student) -> str:
         """Return the end of a student's extension, unless it is known to have passed."""
         granted = {text: time_in(text) for text in student.lms.extensions}
-        if end := self._extensions.get(student):
-            granted[written(end)] = end
+        for own in filter(None, (self._extensions.get(student), self.by_markers.get(student))):
+            granted[written(own)] = own
         now = datetime.now(timezone.utc)
-        running = [
-            text for text, end in granted.items() if not end or _instant(self._in_zone(end)) > now
-        ]
+        running = []
+        for text, end in granted.items():
+            known = end and self._in_zone(end)
+            if not known or known.replace(tzinfo=known.tzinfo or _LAST_ZONE) > now:
+                running.append(text)
         return running[-1] if running else ""
 
     def unread_extensions(self, team: Team) -> list[str]:
@@ -61,7 +60,7 @@ class Deadlines:
     def has_useless_extension(self, team: Team) -> bool:
         """Return whether the instructor's file gives the team a date before the deadline."""
         due = self.policy.due
-        return any(due and _instant(end) < _instant(due) for end in self._from_file(team))
+        return any(due and instant(end) < instant(due) for end in self._from_file(team))
 
     def time_of(self, claim: Claim, attempt: Attempt) -> datetime | None:
         time = claim.time_of(attempt)
@@ -76,40 +75,25 @@ class Deadlines:
         )
 
     def lateness(self, team: Team, attempt: Attempt) -> Lateness:
-        """Return how late an attempt is, allowing for extensions and the grace period."""
+        """Return how late an attempt is, allowing for all of a team's extensions."""
+        ends = [end for student in team.students for end in self.extensions_of(student)]
+        ends += filter(None, map(self.by_markers.get, team.students))
+        return lateness(self.policy, self.timing(team, attempt), ends)
+
+    def timing(self, team: Team, attempt: Attempt) -> Timing:
         policy = self.policy
         time = self.time_of(team.claim, attempt)
         if not (policy.due and time):
-            return Lateness(account=f"Handed in {written(time)}." if time else "")
-        # Partners share one grade, so the longest of their extensions applies to all.
-        due = max([policy.due, *self.extensions_of(team)], key=_instant)
-        due = due.astimezone(policy.due.tzinfo)
-        grace = timedelta(minutes=policy.grace_minutes)
-        if days_late(time, due, grace):
-            # Use the first upload of the same code, whichever partner made it.
-            times = (self.time_of(*upload) for upload in _uploads_of_same_code(team, attempt))
-            time = min([time, *filter(None, times)], key=_instant)
-        days = days_late(time, due, grace)
-        less_late_zone = ""
-        if days and not policy.download_zone and attempt.zone_name not in ("", time.tzname()):
-            readings = (time.replace(tzinfo=zone) for zone in zones_called(attempt.zone_name, time))
-            if any(days_late(reading, due, grace) < days for reading in readings):
-                less_late_zone = attempt.zone_name
-        verdict = f"{counted(days, 'day')} late for" if days else "in time for"
-        account = f"Handed in {written(time.astimezone(due.tzinfo))}, {verdict} {written(due)}."
-        return Lateness(days, min(policy.cap, policy.per_day * days), account, less_late_zone)
-
-    def penalty(
-        self, lateness: Lateness, score: Decimal, max_score: Decimal, bonus: Decimal = Decimal(0)
-    ) -> Decimal:
-        """Return the points to deduct, which never exceed the score.
-
-        `bonus` is how much of the score is bonus. A penalty of 100% takes that too.
-        """
-        most = max_score + bonus if lateness.per_cent == 100 else max_score
-        base = score if self.policy.of == "score" else most
-        amount = (base * lateness.per_cent / 100).quantize(Decimal("0.0001"), ROUND_DOWN)
-        return min(amount, score)
+            return Timing(account=f"Handed in {written(time)}." if time else "")
+        if instant(time) <= instant(policy.due):
+            return Timing(time=time)
+        times = (self.time_of(*upload) for upload in _uploads_of_same_code(team, attempt))
+        first = min([time, *filter(None, times)], key=instant)
+        readings = []
+        if not policy.download_zone and attempt.zone_name not in ("", first.tzname()):
+            zones = zones_called(attempt.zone_name, first)
+            readings = [instant(first.replace(tzinfo=zone)) for zone in zones]
+        return Timing("", time, first, attempt.zone_name, min(readings, default=None))
 
     def _from_file(self, team: Team) -> list[datetime]:
         extensions = self._extensions
@@ -137,25 +121,6 @@ def _uploads_of_same_code(team: Team, attempt: Attempt) -> Iterator[tuple[Claim,
         for theirs in claim.hand_in.attempts:
             if claim.hand_in.code_hash(theirs) == code:
                 yield claim, theirs
-
-
-def days_late(time: datetime, due: datetime, grace: timedelta) -> int:
-    """Return the number of days late, rounded up.
-
-    Days follow the local clock, so one has 23 or 25 hours when daylight saving starts or ends.
-    """
-    if _instant(time) <= _instant(due) + grace:
-        return 0
-    by_local_clock = time.astimezone(due.tzinfo).replace(tzinfo=None) - due.replace(tzinfo=None)
-    return max(1, math.ceil(by_local_clock / timedelta(days=1)))
-
-
-def _instant(time: datetime) -> datetime:
-    """Convert a time to UTC for comparison.
-
-    Python compares two times in one zone by the local clock, which is wrong when clocks change.
-    """
-    return time.astimezone(timezone.utc)
 
 
 def _read_extensions(

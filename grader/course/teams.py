@@ -64,7 +64,7 @@ def _choose(student: Student, possible: list[Team]) -> None:
         left_out = other.hand_in.name
         both = f"Both {counted} and {left_out} were handed in"
         if ours.is_settled:
-            text = f"{counted} counts, and not {left_out}, as {MATCHES} says."
+            text = f"{counted} counts, and not {left_out}, as {chosen.claim.settled_by} says."
         elif ours.is_own != theirs.is_own:
             text = f"{left_out} names {student.title} as a partner, but their own work counts."
             text += f" If they are partners, name both in {MATCHES}."

@@ -37,7 +37,7 @@ def find_traces(
     search = _Search(roster)
     for claim in claims:
         name = claim.hand_in.name
-        but = f"but {MATCHES} does not give it to them"
+        but = f"but {claim.settled_by} does not give it to them"
         if claim.is_settled:
             search.note(claim.uploaders, f"They handed in {name}, {but}.")
             search.note(claim.overruled, f"They are a partner in {name}, {but}.")

@@ -60,6 +60,11 @@ def write_whole(path: Path, data: bytes) -> None:
         unfinished.unlink(missing_ok=True)
 
 
+def write_if_changed(path: Path, data: bytes) -> None:
+    if not (path.exists() and path.read_bytes() == data):
+        write_whole(path, data)
+
+
 def write_tree(folder: Path, files: dict[str, bytes]) -> None:
     """Write files under a folder, skipping any whose name the file system rejects."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -102,6 +107,10 @@ def digest(files: dict[str, bytes]) -> str:
     for name, data in sorted(files.items()):
         total.update(f"{name!a} {len(data)}\n".encode() + data)
     return total.hexdigest()
+
+
+def short_hash(*values: object) -> str:
+    return sha256(ascii(values).encode()).hexdigest()[:16]
 
 
 @cache

@@ -1,7 +1,10 @@
 """Helpers for decoding text, escaping it for display, and parsing numbers."""
 
 import math
+import os
 import re
+import shlex
+import subprocess
 from collections.abc import Collection
 from decimal import Decimal
 from itertools import takewhile
@@ -63,6 +66,17 @@ def printable(text: str) -> str:
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun, such as "1 day" or "2 days"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def command(*arguments: object) -> str:
+    """Return a `grader` command as it would be typed on this system."""
+    words = ["grader", *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def signed(number: Decimal) -> str:
+    """Return a number with its sign, such as "+2" or "-0.5"."""
+    return f"{number:+f}"
 
 
 def read_number(text: str) -> Decimal | None:

@@ -79,6 +79,12 @@ def title_of(group: list[CriterionResult]) -> str:
     return group[0].id
 
 
+def points_lost(group: list[CriterionResult], marked: Mapping[str, Decimal | None]) -> Decimal:
+    """Return what a group of losses costs after manual marks. One that waits costs nothing yet."""
+    scores = [(criterion, marked.get(criterion.id, criterion.score)) for criterion in group]
+    return total(criterion.max_score - score for criterion, score in scores if score is not None)
+
+
 def notes_and_flags(notes: Iterable[str], flags: Sequence[str]) -> list[str]:
     """List both for one reader. A flag that repeats a note, and goes on, takes its place."""
     return [*(note for note in notes if not any(flag.startswith(note) for flag in flags)), *flags]

@@ -9,8 +9,9 @@ _LAST = ("adjustment", "days_late", "name", "section", "partners", "held")
 
 
 def to_csv(overview: Overview) -> bytes:
-    rows: list[list[object]] = [[*_FIRST, *overview.points, *overview.subtotals, *_LAST]]
-    if overview.bonus:
+    terms = overview.terms
+    rows: list[list[object]] = [[*_FIRST, *terms.points, *terms.subtotals, *_LAST]]
+    if terms.bonus:
         rows[0].append("bonus_points")
     for grade in overview.grades:
         person = grade.person
@@ -18,9 +19,9 @@ def to_csv(overview: Overview) -> bytes:
         texts += ["; ".join(grade.partners), " ".join(grade.holds)]
         student, submission, *about = (as_text(printable(text)) for text in texts)
         sums = grade.score, grade.max_score, grade.late_penalty, grade.final
-        subtotals = map(grade.subtotal, overview.subtotals.values())
+        subtotals = map(grade.subtotal, terms.subtotals.values())
         rows.append([student, submission, grade.status, *sums, *grade.scores.values(), *subtotals])
         rows[-1] += [grade.marks.added, grade.days_late, *about]
-        if overview.bonus:
+        if terms.bonus:
             rows[-1].append(grade.bonus_points)
     return Style().encode(rows)

@@ -10,7 +10,7 @@ from grader.result.model import CriterionResult, Result
 
 
 def to_letter(assignment: str, grade: Grade, result: Result | None) -> str:
-    lines = [*_heading(assignment, grade, result), *_points(grade, result)]
+    lines = [*_heading(assignment, grade, result), *_points(grade, result), *_on_lines(grade)]
     if result:
         lines += _feedback(grade, result)
     return printable("\n".join(lines)) + "\n"
@@ -55,6 +55,15 @@ def _points(grade: Grade, result: Result | None) -> Iterator[str]:
         points = f"{'?' if score is None else score}{most.get(name, '')}"
         yield f"{name:{width}}  {points}{bonus}{by_hand}"
         yield from (indent(comment, "    ") for comment in grade.marks.comments.get(name, ()))
+
+
+def _on_lines(grade: Grade) -> Iterator[str]:
+    if grade.marks.on_lines:
+        yield "\nComments on your code"
+    for comment in grade.marks.on_lines:
+        earlier = ", in an earlier version" if comment.is_outdated else ""
+        yield f"  {comment.place}{earlier}: {comment.code}"
+        yield indent(comment.text, "    ")
 
 
 def _explanations(grade: Grade, groups: list[list[CriterionResult]]) -> list[str]:

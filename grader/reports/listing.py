@@ -1,14 +1,15 @@
 """Builds source listings in which each line is annotated with what the checks found."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from posixpath import commonpath, dirname
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from posixpath import basename, commonpath, dirname
 from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from grader.contract.notebooks import cells_in, is_notebook
-from grader.files.text import printable
+from grader.course.grades import MarkerComment
 from grader.intake.sources import is_source, source_text
 from grader.result.model import CriterionResult, Location, Result, Unreached
 
@@ -17,9 +18,11 @@ _LONGEST_COLOURED = 100_000
 
 
 class Line(NamedTuple):
-    number: str
+    place: Location
+    text: str
     html: Markup
     faults: list[CriterionResult]
+    comments: list[MarkerComment]
     # "never" for a line that never ran, "partly" for a branch that was never taken.
     reach: str
 
@@ -30,7 +33,7 @@ class Listing(NamedTuple):
 
     @property
     def is_marked(self) -> bool:
-        return any(line.faults or line.reach for line in self.lines)
+        return any(line.faults or line.comments or line.reach for line in self.lines)
 
 
 def work_files(files: dict[str, bytes], result: Result) -> dict[str, str]:
@@ -50,27 +53,61 @@ def work_files(files: dict[str, bytes], result: Result) -> dict[str, str]:
 
 
 def listings(
-    sources: dict[str, str], faults: list[CriterionResult], unreached: tuple[Unreached, ...]
+    sources: dict[str, str],
+    faults: Sequence[CriterionResult] = (),
+    comments: Sequence[MarkerComment] = (),
+    unreached: Sequence[Unreached] = (),
+    colours_all: bool = False,
 ) -> Iterator[Listing]:
-    at = defaultdict(list)
+    """Yield a listing of each file that is not blank.
+
+    Colouring is slow, so by default only the files with something to show are coloured.
+    """
+    faults_at = defaultdict(list)
     for fault in faults:
         if fault.location:
-            at[fault.location].append(fault)
+            faults_at[fault.location].append(fault)
+    comments_at = defaultdict(list)
+    for comment in comments:
+        if place := place_of(comment, sources):
+            comments_at[place].append(comment)
     reach = {(gap.file, line): "partly" for gap in unreached for line in gap.branches}
     reach |= {(gap.file, line): "never" for gap in unreached for line in gap.lines}
-    marked_files = {place.file for place in at} | {file for file, _ in reach}
+    marked_files = {place.file for place in (*faults_at, *comments_at)}
+    marked_files |= {file for file, _ in reach}
     for path, text in sources.items():
-        if text := printable(text).rstrip():
-            # Colouring is slow, so only the files that the page shows expanded are coloured.
-            is_open = path in marked_files and len(text) < _LONGEST_COLOURED
-            shown = _coloured(path, text) if is_open else map(escape, text.split("\n"))
+        if text := text.rstrip():
+            plain = lines_of(path, text)
+            is_coloured = (colours_all or path in marked_files) and len(text) < _LONGEST_COLOURED
+            shown = _coloured(path, text) if is_coloured else map(escape, plain.values())
             lines = []
-            for number, (html, place) in enumerate(
-                zip(shown, _places(path, text), strict=False), 1
-            ):
-                label = str(place.line or "")
-                lines.append(Line(label, html, at.get(place, []), reach.get((path, number), "")))
+            for number, (html, at) in enumerate(zip(shown, plain, strict=False), 1):
+                gap = reach.get((path, number), "")
+                lines.append(Line(at, plain[at], html, faults_at[at], comments_at[at], gap))
             yield Listing(path, lines)
+
+
+def lines_of(path: str, text: str) -> dict[Location, str]:
+    """Return a file's lines by their locations."""
+    text = text.rstrip()
+    return dict(zip(_places(path, text), text.split("\n"), strict=False))
+
+
+def place_of(comment: MarkerComment, sources: dict[str, str]) -> Location | None:
+    """Return where a comment's line is now, or None if the work no longer has that line."""
+    old = comment.place
+    if old is None:
+        return None
+    paths = [path for path in sources if basename(path) == basename(old.file)]
+    same = [
+        place
+        for path in ([old.file] if old.file in sources else paths)
+        for place, line in lines_of(path, sources[path]).items()
+        if line.strip() == comment.code
+    ]
+    return min(
+        same, key=lambda place: (place.cell != old.cell, abs(place.line - old.line)), default=None
+    )
 
 
 def anchor_of(place: Location) -> str:
@@ -87,11 +124,15 @@ def _places(path: str, text: str) -> list[Location]:
     ]
 
 
+# The marking page shows the same files again after each change.
+@lru_cache(maxsize=32)
 def _coloured(path: str, text: str) -> list[Markup]:
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
     from pygments.lexers import get_lexer_by_name
 
-    lexer = get_lexer_by_name("py" if is_notebook(path) else path.rpartition(".")[2], stripnl=False)
+    lexer = get_lexer_by_name(
+        "py" if is_notebook(path) else path.rpartition(".")[2].lower(), stripnl=False
+    )
     html = highlight(text, lexer, HtmlFormatter(nowrap=True))
     return [Markup(line) for line in html.split("\n")[: text.count("\n") + 1]]

@@ -1,13 +1,14 @@
 """The data about a graded class that all class reports use."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
+from grader.course.facts import Terms
 from grader.course.grades import Attention, Grade, Topic
+from grader.files.text import printable
 from grader.reports.mistakes import Mistake
 
 TOPICS: dict[Topic, str] = {
@@ -21,6 +22,16 @@ TOPICS: dict[Topic, str] = {
 }
 
 
+def grades_by_subject(grades: list[Grade]) -> dict[str, list[Grade]]:
+    """Return the grades that a notice concerns, under each thing that one can be about."""
+    found = {printable(grade.person.title): [grade] for grade in grades}
+    by_work: dict[str, list[Grade]] = {}
+    for grade in grades:
+        if grade.submission:
+            by_work.setdefault(grade.submission, []).append(grade)
+    return found | by_work
+
+
 class GradeChange(NamedTuple):
     student: str
     before: str
@@ -30,23 +41,13 @@ class GradeChange(NamedTuple):
 
 @dataclass(frozen=True)
 class Overview:
-    assignment: str
-    # The LMS that the download came from, if any.
-    system: str
-    points: dict[str, Decimal]
-    rules: dict[str, str]
-    subtotals: dict[str, tuple[str, ...]]
-    due: datetime | None
+    terms: Terms
     grades: list[Grade]
     attention: list[Attention]
     mistakes: list[Mistake]
     grade_changes: list[GradeChange]
-    # Says which criteria the rubric switches off, if any.
-    switched_off: str
     has_doubts: bool
     edited_copy: Path | None = None
-    # The criteria whose points are no part of the maximum.
-    bonus: tuple[str, ...] = ()
 
     @property
     def needs_instructor(self) -> bool:
@@ -65,14 +66,13 @@ class Overview:
         return sum(grade.status == "review" for grade in self.grades)
 
     @property
-    def without_work(self) -> dict[str, list[str]]:
-        """The names of those who have no work and no trace of any, under each heading."""
-        lists: dict[str, list[str]] = {}
+    def without_work(self) -> dict[str, list[Grade]]:
+        """Those who have no work and no trace of any, under each heading."""
+        lists: dict[str, list[Grade]] = {}
         for grade in self.grades:
             if grade.status == "missing" and not grade.holds:
                 title = "Not expected to hand in" if grade.is_exempt else "Handed in nothing"
-                note = f" ({grade.exemption})" if grade.exemption else ""
-                lists.setdefault(title, []).append((grade.person.name or grade.person.key) + note)
+                lists.setdefault(title, []).append(grade)
         return lists
 
     @property
@@ -88,9 +88,8 @@ class Overview:
 
     def lost_by(self, grade: Grade) -> list[str]:
         """Return the criteria on which a student lost points. A missed bonus is no loss."""
-        scores = [(name, score) for name, score in grade.scores.items() if name not in self.bonus]
-        return [name for name, score in scores if score is not None and score < self.points[name]]
-
-    def short(self, criterion: str) -> str:
-        """Return a criterion's id without the assignment's name."""
-        return criterion.removeprefix(f"{self.assignment}.")
+        return [
+            name
+            for name, score in grade.scores.items()
+            if name not in grade.bonus and score is not None and score < self.terms.points[name]
+        ]

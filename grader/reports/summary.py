@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from grader.course.grades import Grade
 from grader.files.text import counted, printable
 from grader.reports.overview import TOPICS, Overview
 
@@ -28,19 +29,19 @@ def _parts(overview: Overview) -> Iterator[RenderableType]:
         yield _table(overview)
         yield Text()
     yield Text(_headline(overview), style="bold")
-    if overview.switched_off:
-        yield Text(overview.switched_off, style="yellow")
+    if overview.terms.switched_off:
+        yield Text(overview.terms.switched_off, style="yellow")
     losses = Counter(name for grade in grades for name in overview.lost_by(grade))
     common = [f"{name} ({times})" for name, times in losses.most_common(_MOST_LOST) if times > 1]
     if common:
         yield Text(f"Lost most often: {', '.join(common)}.")
-    for title, names in overview.without_work.items():
-        yield Text(printable(f"{title}: {'; '.join(names)}."))
+    for title, missing in overview.without_work.items():
+        yield Text(printable(f"{title}: {'; '.join(map(_with_exemption, missing))}."))
     for topic, title in TOPICS.items():
         # Group equal texts, so that a whole class waiting for the same mark takes one line.
         alike: dict[str, list[str]] = {}
         for notice in overview.about(topic):
-            text = shorten(notice.text, _LONGEST_COMMENT) if topic == "comment" else notice.text
+            text = shorten(notice.text, _LONGEST_COMMENT) if topic == "comment" else notice.in_full
             alike.setdefault(text, []).append(notice.about)
         rows = []
         for text, names in alike.items():
@@ -56,9 +57,14 @@ def _parts(overview: Overview) -> Iterator[RenderableType]:
     yield from _section("Changed since the last run", "bold", changes)
 
 
+def _with_exemption(grade: Grade) -> str:
+    name = grade.person.name or grade.person.key
+    return f"{name} ({grade.exemption})" if grade.exemption else name
+
+
 def _headline(overview: Overview) -> str:
     students = counted(len(overview.grades), "student")
-    origin = f" from {overview.system}" if overview.system else ""
+    origin = f" from {overview.terms.system}" if overview.terms.system else ""
     line = f"{len(overview.scores_so_far)} of {students} graded{origin}"
     spread = "{median}, mean {mean}, from {lowest} to {highest}."
     if overview.waiting:
@@ -88,11 +94,11 @@ def _table(overview: Overview) -> Table:
     if has_names:
         table.add_column("Name", overflow="fold")
     table.add_column("Final", justify="right", no_wrap=True)
-    if overview.bonus:
+    if overview.terms.bonus:
         table.add_column("Bonus", justify="right", no_wrap=True)
     table.add_column("Lost", overflow="fold")
     for grade in overview.grades:
-        names = [overview.short(name) for name in overview.lost_by(grade)]
+        names = [overview.terms.short(name) for name in overview.lost_by(grade)]
         more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
         late = [f"{grade.late_penalty} for lateness"] if grade.late_penalty else []
         shown = f"{grade.score} so far" if grade.status == "review" else grade.shown
@@ -109,7 +115,7 @@ def _table(overview: Overview) -> Table:
             cells.append(Text(printable(grade.person.name)))
         lost = ", ".join(late + names[:_MOST_NAMED]) + more
         cells.append(Text(shown, style=style))
-        if overview.bonus:
+        if overview.terms.bonus:
             cells.append(Text(str(grade.bonus_points or "")))
         table.add_row(*cells, Text(lost))
     return table

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from grader.course.lateness import days_late
+from grader.course.penalties import days_late
 from grader.files.times import BadTime, read_deadline, read_time
 from grader.intake.zipping import zipped
 from tests.lms.downloads import DUE, LATE, Upload, blackboard, made_up

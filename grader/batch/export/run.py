@@ -9,9 +9,11 @@ from grader import catalog
 from grader.batch.export.feedback import FeedbackWriter
 from grader.batch.export.similarity import write_similarity_trees
 from grader.batch.output import OutputFolder
+from grader.batch.publishing import publish_new_marks
 from grader.batch.run_file import Record
 from grader.course.lms import systems
-from grader.course.own_files import fingerprint, instructors_files
+from grader.course.marks.files import markers_files
+from grader.course.own_files import instructors_files
 from grader.course.roster_file import read_people_table
 from grader.course.upload import Upload, Wishes
 from grader.errors import GraderError, suggest
@@ -33,6 +35,7 @@ def export_class(folder: Path, system: str | None, gradebook: Gradebook | None) 
     with OutputFolder(folder) as output:
         if gradebook:
             kept = [gradebook.path, output.grades, *instructors_files(folder)]
+            kept += markers_files(folder)
             if gradebook.out.resolve() in [path.resolve() for path in kept]:
                 raise GraderError(
                     f"{gradebook.out}: the upload would replace this file. Choose another name."
@@ -121,33 +124,12 @@ def _remove_earlier_upload(output: OutputFolder, out: Path) -> None:
 
 
 def _current_record(output: OutputFolder) -> Record:
-    """Return the last run's record. Refuse if it is missing, unfinished or out of date."""
-    record = output.last_run
-    if record is None:
-        raise GraderError(f"{output.path}: this is not an output folder of `grader batch`.")
-    if not record.is_finished:
-        raise GraderError(f"{output.path}: the last `grader batch` did not finish. Run it again.")
-    if path := next(_changed_files(output, record), None):
-        advice = " Marks count only in adjustments.csv." if path == output.grades else ""
+    """Return the record, with the latest marks. Refuse if it is unfinished or out of date."""
+    if path := next(output.changed_inputs(), None):
         raise GraderError(
-            f"{path} has changed since the grades were made. "
-            f"Run `grader batch` again first.{advice}"
+            f"{path} has changed since the grades were made. Run `grader batch` again first."
         )
-    return record
-
-
-def _changed_files(output: OutputFolder, record: Record) -> Iterator[Path]:
-    """Yield the instructor's files, grades and rubrics that have changed since the last run."""
-    paths = instructors_files(output.path)
-    if output.grades.exists():
-        paths.append(output.grades)
-    now = {path.name: fingerprint(path) for path in paths}
-    for name, _ in sorted(now.items() ^ record.fingerprints.items()):
-        yield output.path / name
-    for name, known in record.rubrics.items():
-        path = output.resolve_stored_path(name)
-        if output.still_has(name) and fingerprint(path) != known:
-            yield path
+    return publish_new_marks(output)
 
 
 def _listed(title: str, entries: list[tuple[str, str]]) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""What people enter on the marking page: its files, and what they add up to."""
