@@ -14,6 +14,7 @@ from grader.cli.doctor import doctor
 from grader.cli.explain import explain
 from grader.cli.export import export
 from grader.cli.init import init
+from grader.cli.mark import mark
 from grader.cli.new import new
 from grader.cli.pack import pack
 from grader.errors import GraderError
@@ -30,7 +31,7 @@ def grader() -> None:
     """Grade programming assignments: fair to every right solution, and each fault charged once."""
 
 
-for command in (check, explain, pack, batch, export, init, bundle, new, audit, doctor):
+for command in (check, explain, pack, batch, mark, export, init, bundle, new, audit, doctor):
     grader.add_command(command)
 
 

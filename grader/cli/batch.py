@@ -64,7 +64,7 @@ def batch(
     from grader.batch.saved_options import SavedOptions
     from grader.batch.start import start_batch
     from grader.cli.progress import progress_bar
-    from grader.files.text import printable
+    from grader.files.text import command, printable
     from grader.intake.entries import opened
     from grader.reports.console import show
     from grader.reports.summary import render_summary
@@ -90,5 +90,7 @@ def batch(
             "Marks count only in adjustments.csv."
         )
     lines += [f"Grades: {output.grades}", f"Report: {output.report}"]
+    if overview.needs_instructor:
+        lines.append(f"To mark and settle in the browser: {command('mark', out)}")
     click.echo(printable("\n".join(["", *lines])))
     return 1 if overview.needs_instructor else 0

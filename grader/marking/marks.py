@@ -1,0 +1,81 @@
+"""The actions that give marks and comments. Each returns what it did, in words without names."""
+
+from grader.course.adjustments import FINAL
+from grader.course.marks.entries import OnWork
+from grader.errors import GraderError
+from grader.files.text import counted
+from grader.marking.edit import Edit
+from grader.marking.forms import BadField, Form
+from grader.marking.remarks import remark_in
+from grader.rubric.model import TOTAL
+
+_TITLES = {FINAL: "the flat grade", TOTAL: "the adjustment"}
+
+
+def set_score(edit: Edit, form: Form) -> str:
+    criterion = form.criterion(edit.terms)
+    points = form.mark(criterion, edit.terms)
+    edit.set_score(edit.state.team(form["team"]), criterion, points, form["work"])
+    title = _TITLES.get(criterion, edit.terms.short(criterion))
+    return f"Cleared {title}." if points is None else f"Set {title} to {points}."
+
+
+def write_comment(edit: Edit, form: Form) -> str:
+    """Add a comment, or change the one that the form names."""
+    team = edit.state.team(form["team"])
+    if not form["text"]:
+        raise BadField("text", "Write the comment first.")
+    old = next((one for one in team.given.comments if one.id == form["comment"]), None)
+    place = edit.place_in(team, form)
+    if old:
+        edit.replace([old.id])
+    edit.add_comment(team, place, form["text"])
+    return f"Commented on line {place.line}." if place else "Commented on the whole."
+
+
+def remove_comment(edit: Edit, form: Form) -> str:
+    team = edit.state.team(form["team"])
+    edit.remove_comments(team, [one for one in team.given.comments if one.id == form["comment"]])
+    return "Removed a comment."
+
+
+def mark_group(edit: Edit, form: Form) -> str:
+    """Give a mark, a comment or a remark to the chosen members of a group."""
+    group = edit.state.groups.get(form["group"])
+    if group is None:
+        raise GraderError("Nobody has this mistake any more.")
+    teams = [edit.state.team(team_id) for team_id in dict.fromkeys(form.all("team"))]
+    teams = [team for team in teams if team.facts.submission in group.costs]
+    if not teams:
+        raise BadField("team", "Choose at least one student.")
+    if form["remark"]:
+        remark = remark_in(edit, form)
+        for team in teams:
+            edit.apply_remark(team, remark, group.places[team.facts.submission])
+        return f"Applied a remark to {counted(len(teams), 'submission')}."
+    criterion = form.criterion(edit.terms)
+    points = form.mark(criterion, edit.terms)
+    if points is None and not form["text"]:
+        raise BadField("points", "Give a mark, a comment, or both.")
+    marked = set()
+    for team in teams:
+        name = team.facts.submission
+        # The same slip can cost different criteria. Whoever passed this one keeps its points.
+        if points is not None and criterion in group.costs[name]:
+            edit.set_score(team, criterion, points)
+            marked.add(name)
+        if form["text"]:
+            edit.add_comment(team, group.places[name], form["text"])
+            marked.add(name)
+    return f"Marked {counted(len(marked), 'submission')}."
+
+
+def undo(edit: Edit, _form: Form) -> str:
+    step = edit.state.journal.last_step(edit.state.marker)
+    if step is None:
+        return "There is nothing of yours to undo."
+    edit.undoes = step.id
+    names = {entry.submission for entry in step.entries if isinstance(entry, OnWork)}
+    if len(names) == 1:
+        edit.shows = edit.state.graded.of_submission(names.pop())
+    return f"Undone: {step.summary}"
