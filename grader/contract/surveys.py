@@ -41,13 +41,22 @@ class ParseError:
     text: str
 
 
+@dataclass(frozen=True, order=True)
+class NewFeature:
+    """A use of syntax, or of a name in the standard library, that came with Python 3.`minor`."""
+
+    line: int
+    minor: int
+    name: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class FileSurvey:
     classes: tuple[ClassSurvey, ...]
     functions: tuple[MethodSurvey, ...] = ()
     error: ParseError | None = None
-    # Syntax that the rubric's Python does not have.
-    too_new: ParseError | None = None
+    # The first use of each feature that the rubric's Python does not have.
+    too_new: tuple[NewFeature, ...] = ()
     # The error in each cell of a notebook that does not parse.
     left_out: tuple[ParseError, ...] = ()
     compares_identity: bool = False

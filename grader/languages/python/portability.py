@@ -11,11 +11,10 @@ def warnings_for(
     files: PythonFiles, python: tuple[int, int], packages: Collection[str]
 ) -> Iterator[str]:
     for path in files.in_use():
-        survey = files.surveys[path]
-        if survey.too_new:
+        for feature in files.surveys[path].too_new:
             yield (
-                f"Line {survey.too_new.line} of {path} needs a newer Python than "
-                f"{python[0]}.{python[1]}, which grades this course: {survey.too_new.text}."
+                f"Line {feature.line} of {path} needs a newer Python than {python[0]}.{python[1]}, "
+                f"which grades this course: {feature.name} came with 3.{feature.minor}."
             )
         yield from _unknown_imports(files, path, packages).values()
 

@@ -5,6 +5,8 @@ import __future__
 import ast
 from types import CodeType
 
+from .annotations import guard_annotations
+
 ADOPT_CLASS = "__grader_adopt__"
 PASS_ON = "__grader_pass_on__"
 
@@ -14,6 +16,7 @@ def compile_statements(tree: ast.Module, filename: str) -> list[CodeType]:
     flags = 0
     statements = []
     for node in tree.body:
+        guard_annotations(node, are_postponed=bool(flags))
         module = ast.Module([node], [])
         statements.append(compile(module, filename, "exec", flags, dont_inherit=True))
         flags |= statements[-1].co_flags & __future__.annotations.compiler_flag

@@ -13,6 +13,7 @@ from grader.contract.messages import InstallPython, Reset, Stop
 from grader.contract.names import is_special, normalize_name
 from grader.contract.notebooks import is_notebook
 
+from .annotations import ANNOTATION, keep_annotations, value_or_text
 from .compiling import ADOPT_CLASS
 from .functions import Functions
 from .hooks import Hooks
@@ -64,6 +65,7 @@ class Loader:
         names = vars(self.builtins)
         names.update(vars(builtins), **extra_builtins, __import__=self._import)
         names[ADOPT_CLASS] = self._adopter
+        names[ANNOTATION] = value_or_text
         for declaration in self._absent.values():
             if declaration.kind == "exception":
                 names[declaration.class_name] = self._shell(declaration)
@@ -159,6 +161,7 @@ class Loader:
         try:
             self.failed_at = None
             exec(code, names)
+            keep_annotations(names)
             self.failed_at = None
         except BaseException:
             self.failed_at = self.failed_at or place

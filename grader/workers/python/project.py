@@ -16,10 +16,13 @@ from grader.contract.declarations import Declaration
 from grader.contract.messages import Compiled, InstallPython, PreparePython
 from grader.contract.names import normalize_name
 from grader.contract.notebooks import is_notebook
-from grader.contract.surveys import FileSurvey, ParseError
+from grader.contract.surveys import FileSurvey, NewFeature, ParseError
 
 from .compiling import compile_statements
 from .counting import mark_scans
+from .imports import without_suffix
+from .newer_library import newer_library
+from .newer_syntax import NEWEST_KNOWN, newer_syntax
 from .notebooks import as_python
 from .slips import mark_slips
 from .strip_prints import PrintStripper, may_print
@@ -31,6 +34,7 @@ _MOST_SALVAGED = 500
 def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
     """Survey and compile every file. None of the student's code runs."""
     modules = [declared for declared in request.declarations if declared.kind == "module"]
+    own_modules = {part for path in request.sources for part in without_suffix(path).split("/")}
     surveys, code, rewritten = {}, {}, {}
     for path, source in request.sources.items():
         on_file(path)
@@ -39,7 +43,7 @@ def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
             source, left_out = as_python(source)
             rewritten[path] = source
         try:
-            tree, too_new = _parse_as_of(source, path, request.python)
+            tree = _parse(source, path)
             survey = survey_file(tree, request.placeholders)
             as_classes = [
                 survey_functions(tree, survey, module.class_name)
@@ -49,7 +53,7 @@ def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
             surveys[path] = replace(
                 survey,
                 classes=(*survey.classes, *as_classes),
-                too_new=too_new,
+                too_new=_too_new(tree, source, request.python[1], own_modules),
                 left_out=tuple(left_out),
             )
             code[path] = compile_statements(tree, request.folder + path)
@@ -114,14 +118,22 @@ def _parse(source: str, path: str, version: tuple[int, int] | None = None) -> as
         return ast.parse(source, path, feature_version=version)
 
 
-def _parse_as_of(
-    source: str, path: str, python: tuple[int, int]
-) -> tuple[ast.Module, ParseError | None]:
-    """Return the tree, and any syntax in it that is newer than the course's Python."""
-    try:
-        return _parse(source, path, (3, min(python[1], sys.version_info[1]))), None
-    except SyntaxError as error:
-        return _parse(source, path), ParseError(error.lineno or 1, error.msg)
+def _too_new(
+    tree: ast.Module, source: str, minor: int, own_modules: set[str]
+) -> tuple[NewFeature, ...]:
+    """Return the first use of each feature that is newer than the course's Python."""
+    found = list(newer_syntax(tree, source))
+    if sys.version_info[1] > max(minor, NEWEST_KNOWN):
+        # Only the parser knows what is new in this Python.
+        try:
+            _parse(source, "", (3, max(minor, NEWEST_KNOWN)))
+        except SyntaxError as error:
+            found.append(NewFeature(error.lineno or 1, sys.version_info[1], "this syntax"))
+    first: dict[str, NewFeature] = {}
+    for feature in sorted([*found, *newer_library(tree, own_modules)]):
+        if feature.minor > minor:
+            first.setdefault(feature.name, feature)
+    return tuple(first.values())
 
 
 def _salvage(source: str, path: str) -> ast.Module:

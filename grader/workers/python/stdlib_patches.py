@@ -7,6 +7,7 @@ import subprocess
 import time
 from typing import Any
 
+from .annotations import add_newer_typing_names
 from .guard import Guard
 from .scientific import LibrarySettings
 
@@ -22,6 +23,7 @@ class StdlibPatches:
         self._entropy = random.Random(0)
         self._libraries = LibrarySettings()
         site.setquit()
+        add_newer_typing_names()
         self._originals = [(module, vars(module).copy()) for module in (os, random, time)]
 
     def renew(self, seed: int) -> None:

@@ -81,7 +81,7 @@ def _survey_class(node: ast.ClassDef, placeholders: Collection[str]) -> ClassSur
     return ClassSurvey(
         name=node.name,
         line=node.lineno,
-        bases=tuple(map(_last_name, node.bases)),
+        bases=tuple(map(last_name, node.bases)),
         documented=_is_documented(node),
         empty=not _working_statements(node),
         has_code=has_only_fields or has_methods,
@@ -112,8 +112,8 @@ def _survey_method(
         documented=_is_documented(function) or borrows_docstring,
         returns_value=any(isinstance(node, ast.Return) and node.value for node in nodes),
         changes=tuple(sorted(set(changed_fields(function, nodes)))),
-        calls=tuple(sorted({_last_name(call.func) for call in calls})),
-        outside_calls=tuple(sorted({_last_name(call.func) for call in outside_calls})),
+        calls=tuple(sorted({last_name(call.func) for call in calls})),
+        outside_calls=tuple(sorted({last_name(call.func) for call in outside_calls})),
     )
 
 
@@ -138,11 +138,11 @@ def _compares_identity(node: ast.Compare) -> bool:
     )
 
 
-def _last_name(node: ast.expr) -> str:
+def last_name(node: ast.expr) -> str:
     if isinstance(node, ast.Subscript):
-        return _last_name(node.value)
+        return last_name(node.value)
     if isinstance(node, ast.Call):
-        return _last_name(node.func)
+        return last_name(node.func)
     return getattr(node, "attr", None) or getattr(node, "id", "")
 
 
@@ -160,7 +160,7 @@ def _working_statements(node: Function | ast.ClassDef) -> list[ast.stmt]:
 
 
 def _raises_not_implemented(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Raise) and _last_name(node.exc or ast.Name("")).startswith(
+    return isinstance(node, ast.Raise) and last_name(node.exc or ast.Name("")).startswith(
         "NotImplemented"
     )
 
@@ -183,7 +183,7 @@ def _returns_gap(statements: list[ast.stmt]) -> bool:
                 parts = [part for target in targets for part in _parts_of(target)]
                 if not all(isinstance(part, ast.Name) for part in parts):
                     return False
-                names = set(map(_last_name, parts))
+                names = set(map(last_name, parts))
                 gaps = gaps | names if all(map(_is_gap, _parts_of(value))) else gaps - names
             case ast.Assert():
                 pass
@@ -223,7 +223,7 @@ def _is_alias(node: ast.stmt) -> bool:
 def _does_something(node: ast.stmt) -> bool:
     if isinstance(node, Function | ast.ClassDef):
         return False
-    calls = [_last_name(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
+    calls = [last_name(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
     return "input" in calls if isinstance(node, ast.Assign | ast.AnnAssign) else bool(calls)
 
 
@@ -234,8 +234,8 @@ def changed_fields(function: Function, nodes: list[ast.AST] | None = None) -> It
     for node in nodes or ast.walk(function):
         if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
             yield from _field_under(node, this)
-        elif isinstance(node, ast.Call) and _last_name(node.func) in ("setattr", "__setattr__"):
-            if node.args and _last_name(node.args[0]) == this:
+        elif isinstance(node, ast.Call) and last_name(node.func) in ("setattr", "__setattr__"):
+            if node.args and last_name(node.args[0]) == this:
                 name = node.args[1] if len(node.args) > 1 else None
                 yield str(name.value) if isinstance(name, ast.Constant) else _ANY_FIELD
         elif isinstance(node, ast.Attribute) and node.attr == CONSTRUCTOR:
