@@ -10,6 +10,7 @@ format: 1
 seed: 1
 
 # The Python that you grade with. The self-check warns students who use anything newer.
+# If your own rubric leaves this out, a starter or a bundle names the Python that made it.
 python: "3.10"
 
 limits:

@@ -67,7 +67,8 @@ class Batch:
 
         Only the work that is being judged is kept in memory.
         """
-        options = Options(coverage=bool(self.record.settings.coverage), flags_pastes=True)
+        coverage = bool(self.record.settings.coverage)
+        options = Options(coverage=coverage, flags_pastes=True, is_official=True)
         being_judged: dict[str, Work] = {}
         with JudgePool(self.assignment, self.rubric, jobs, options) as pool:
             for team in self.course.teams:

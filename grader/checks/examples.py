@@ -79,13 +79,17 @@ class Examples:
         return [place for place, strategy in enumerate(made) if draws_steps(strategy)]
 
     def _load_or_draw(self, seed: int, path: Path) -> list[bytes]:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            return list(pickle.loads(path.read_bytes()))
+        with suppress(OSError):
+            # A crash or a full disk can leave part of a file, even after a rename.
+            checksum, _, data = path.read_bytes().partition(b"\n")
+            if checksum == sha256(data).hexdigest().encode():
+                return list(pickle.loads(data))
         drawn = self.draw(seed)
         # The cache only saves time, so a home that cannot be written is no obstacle.
         with suppress(OSError):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_whole(path, pickle.dumps(drawn))
+            data = pickle.dumps(drawn)
+            write_whole(path, sha256(data).hexdigest().encode() + b"\n" + data)
         return drawn
 
     def _search(self, seed: int, fails: Callable[[bytes], bool]) -> None:

@@ -77,6 +77,8 @@ def batch(
         saved = SavedOptions(output, given, reset)
         with opened(source) as top:
             work = start_batch(top, source, assignment, output, saved)
+            if work.assignment.suite != "junit":
+                options.say_if_python_is_old(work.rubric)
             with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
                 overview = work.run(jobs or default_jobs(), advance)
 

@@ -27,11 +27,13 @@ def bundle(assignment: str, out: Path, rubric: Path | None, language: str | None
     with_java = language == "java" if language else catalog.template_of(chosen, "java").is_dir()
     if chosen.suite == "junit" and not with_java:
         raise click.UsageError(f"The tests of {chosen.name} are JUnit's, and so need a JDK.")
-    in_force = catalog.rubric_in_force(chosen, rubric)
+    in_force = catalog.rubric_in_force(chosen, rubric).with_default_python()
     catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
     write_whole(out, gradescope_bundle(chosen, in_force, with_java))
     click.echo(f"Wrote {out}. Upload it as the autograder of a programming assignment.")
+    if chosen.suite != "junit":
+        click.echo(f"It installs Python {in_force.python_name}, or its build says that it cannot.")
     if not (with_java or language):
         click.echo("It installs no JDK. For Java submissions, add --language java.")
     return 0

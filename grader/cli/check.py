@@ -58,6 +58,8 @@ def check(
     graded = grade_path(path, assignment, rubric, seed, is_self_check, coverage)
     if rubric and graded.assignment:
         options.say_what_is_off(graded.rubric, graded.assignment.name)
+    if graded.result.language == "python":
+        options.say_if_python_is_old(graded.rubric)
     # A starter's grader cannot give the official grade, if anything was kept from it.
     hides = is_self_check or bool(graded.assignment and graded.assignment.starter_copy)
     result = shown_part(graded.result, only, hides)

@@ -57,7 +57,9 @@ def grade_path(
         )
         return Graded(result, rubric, settings, None, chosen)
     chosen = chosen or catalog.recognise([submission], path)
-    options = Options(coverage=coverage, flags_pastes=not is_self_check)
+    options = Options(
+        coverage=coverage, flags_pastes=not is_self_check, is_official=not is_self_check
+    )
     result = with_judge(chosen, rubric, lambda judge: judge.grade(submission), options)
     return Graded(result, rubric, settings, submission, chosen)
 

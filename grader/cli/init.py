@@ -24,10 +24,12 @@ def init(assignment: str, folder: Path, rubric: Path | None, language: str | Non
     from grader.packaging.starter import write_starter
 
     chosen = catalog.find(assignment)
-    in_force = catalog.rubric_in_force(chosen, rubric)
+    in_force = catalog.rubric_in_force(chosen, rubric).with_default_python()
     catalog.refuse_incomplete_copy(chosen, in_force)
     options.say_what_is_off(in_force, chosen.name)
     usual = SUITE_LANGUAGES[chosen.suite] if chosen.suite else catalog.usual_language(chosen)
     write_starter(folder, chosen, in_force, language or usual)
     click.echo(f"Wrote the {chosen.name} starter to {folder}. Students begin with its README.md.")
+    if (language or usual) == "python":
+        click.echo(f"It tells them that their work is graded with Python {in_force.python_name}.")
     return 0

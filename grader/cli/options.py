@@ -1,5 +1,7 @@
 """Options that several commands share."""
 
+import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -38,6 +40,17 @@ def say_what_is_off(rubric: "Rubric", assignment: str) -> None:
     """Print a notice on standard error if the rubric switches any criteria off."""
     if notice := rubric.assignments[assignment].switched_off_notice:
         click.echo(f"grader: {notice}", err=True)
+
+
+def say_if_python_is_old(rubric: "Rubric") -> None:
+    """Print a warning on standard error if this Python is older than the rubric's."""
+    if sys.version_info[:2] < rubric.python:
+        mine, theirs = sysconfig.get_python_version(), rubric.python_name
+        click.echo(
+            f"grader: This is Python {mine}, but the rubric names {theirs}. Right Python code that "
+            f"needs {theirs} loses points here, so install the grader under that version.",
+            err=True,
+        )
 
 
 def output_format(*more: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

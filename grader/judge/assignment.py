@@ -1,5 +1,6 @@
 """An assignment, as its author declares it."""
 
+import sysconfig
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -117,6 +118,7 @@ def judging_code_digest(assignment: Assignment, packages: tuple[str, ...] = ()) 
     """Hash all the code and data that a verdict depends on."""
     template = digest(template_sources(assignment.templates))
     parts = [code_digest(), code_digest(assignment.checks), template, *package_versions(packages)]
+    parts.append(sysconfig.get_python_version())
     if assignment.folder and provided_for(assignment).files:
         parts.append(code_digest(assignment.folder / PROVIDED))
     return sha256(" ".join(parts).encode()).hexdigest()

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from msgspec import structs
 
 from grader import __version__
-from grader.errors import NotGradable
+from grader.errors import GraderError, GraderFault, NotGradable
 from grader.files.text import printable
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment, judging_code_digest, requirements_of
@@ -26,6 +26,7 @@ from grader.result.model import NOT_STARTED, OTHER_WORK, Hashes, Result, Unreach
 from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 from grader.sandbox.sandbox import Sandbox
+from grader.sandbox.shortages import suggests_shortage
 
 if TYPE_CHECKING:
     from grader.judge.collecting import AnyCheck
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 _TRACING_SLOWDOWN = 4
+
+
+class _Shortage(Exception):
+    """A submission has lost points while the machine was short of something."""
 
 
 def hashes_for(submission: Submission, assignment: Assignment, rubric: Rubric) -> Hashes:
@@ -48,6 +53,8 @@ class Options:
     coverage: bool = False
     # Whether to flag code that was pasted from the checks.
     flags_pastes: bool = False
+    # Whether this run gives the grade, so that this Python is the course's.
+    is_official: bool = False
 
 
 USUAL = Options()
@@ -76,23 +83,52 @@ class Judge:
 
     def examine(self, submission: Submission) -> Findings:
         """Return findings whatever happens. If the grader fails, that is no student's zero."""
-        log = None
         try:
-            return self._findings(submission)
-        except NotGradable as error:
-            reason = str(error)
+            return self._fair_findings(submission)
         except Exception as error:
-            reason = f"The grader itself failed ({type(error).__name__}). Please report the log."
-            if isinstance(error, OSError):
-                reason = f"The grading machine failed: {error.strerror or error}."
-            log = traceback.format_exc()
+            reason, log = self._reason_for(error)
         return Findings(
             ungraded(submission.name, self.assignment.name, self.rubric.seed, reason, log)
         )
 
+    def _reason_for(self, error: Exception) -> tuple[str, str | None]:
+        """Return why an error leaves work ungraded, and a log unless the error was foreseen."""
+        if isinstance(error, _Shortage):
+            return str(error), None
+        summary = traceback.format_exception_only(error)[-1]
+        shortage = self.sandbox.shortages.find(summary, self.rubric.limits)
+        if isinstance(error, NotGradable):
+            return f"{error} {_in_words(shortage)}" if shortage else str(error), None
+        if shortage:
+            return _in_words(shortage), summary
+        if isinstance(error, OSError | MemoryError):
+            cause = getattr(error, "strerror", None) or summary.strip()
+            return f"The grading machine failed: {cause}.", traceback.format_exc()
+        reason = f"The grader itself failed ({type(error).__name__}). Please report the log."
+        return reason, traceback.format_exc()
+
+    def _fair_findings(self, submission: Submission) -> Findings:
+        """Return findings in which no loss comes from a shortage on this machine.
+
+        One may be brief, so work that may have met one is judged a second time.
+        """
+        shortages, limits = self.sandbox.shortages, self.rubric.limits
+        for is_last_try in (False, True):
+            shortages.begin()
+            findings = self._findings(submission)
+            losses = [one for one in findings.outcomes.values() if one.status != "passed"]
+            symptoms = repr([losses, findings.unscored.notes])
+            shortage = shortages.find(symptoms, limits) if losses else None
+            if shortage and is_last_try:
+                raise _Shortage(_in_words(shortage))
+            if not (shortage or suggests_shortage(symptoms)):
+                break
+        return findings
+
     def _findings(self, submission: Submission) -> Findings:
         own = self.rubric.assignments[self.assignment.name]
-        project = opened_project(self.assignment, submission, self.sandbox, self.rubric)
+        rubric = self.rubric.with_default_python() if self.options.is_official else self.rubric
+        project = opened_project(self.assignment, submission, self.sandbox, rubric)
         with closing(project), speaking(project.language):
             outcomes = self._run_checks(project, self.rubric, self.options.shrinks)
             rules = stated_rules(self.assignment, replace(own, manual={}), self.checks)
@@ -101,12 +137,14 @@ class Judge:
             notes.append(NOT_STARTED)
         elif project.is_other_work():
             notes.append(OTHER_WORK)
-        unreached = None
+        unreached, with_coverage = None, self.options.coverage
         try:
-            unreached = self._unreached(project, submission) if self.options.coverage else None
+            unreached = self._unreached(project, submission) if with_coverage else None
         except Exception as error:
             # The score stands, whatever becomes of this pass.
             notes.append(f"Coverage could not be measured: {error}")
+            # Then a later batch tries again.
+            with_coverage = not isinstance(error, OSError | MemoryError | GraderFault)
         flags = [*submission.skipped, *project.flags, *project.doubtful_choices()]
         flags += sorted(project.workers.warnings)
         if self.options.flags_pastes:
@@ -136,7 +174,7 @@ class Judge:
             outcomes={name: outcomes.outcome(name) for name in own.checked if name in judged},
             rules={name: rules[name].text for name in own.checked},
             judged_in_part=tuple(outcomes.judged_in_part()),
-            with_coverage=self.options.coverage,
+            with_coverage=with_coverage,
             in_worker=tuple(dict.fromkeys(check.criterion for check in in_worker)),
         )
         return with_cells(findings, project.sources)
@@ -208,7 +246,16 @@ def with_judge(
             sandbox.require_packages()
             return work(Judge(assignment, rubric, checks, sandbox, options))
 
-        return with_checks(assignment, own, start, sandbox)
+        try:
+            return with_checks(assignment, own, start, sandbox)
+        except (GraderFault, MemoryError) as error:
+            if shortage := sandbox.shortages.find(repr(error), rubric.limits):
+                raise GraderError(_in_words(shortage)) from None
+            raise
+
+
+def _in_words(shortage: str) -> str:
+    return f"The grading machine {shortage}. Fix that, and grade again."
 
 
 def _distinct(texts: list[Any]) -> tuple[str, ...]:

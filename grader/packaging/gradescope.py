@@ -9,7 +9,8 @@ from grader.rubric.writing import to_yaml
 
 
 def gradescope_bundle(assignment: Assignment, rubric: Rubric, with_java: bool) -> bytes:
-    files = filled_in("gradescope", assignment, rubric, java=with_java)
+    only_java = assignment.suite == "junit"
+    files = filled_in("gradescope", assignment, rubric, java=with_java, only_java=only_java)
     files["rubric.yaml"] = to_yaml(rubric.only(assignment.name)).encode()
     files[wheel_name(assignment)] = platforms_wheel(assignment, rubric)
     return zipped(files)

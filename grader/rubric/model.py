@@ -1,5 +1,6 @@
 """The types that hold a validated rubric."""
 
+import sys
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -103,6 +104,8 @@ class Rubric:
     python: tuple[int, int]
     limits: Limits
     assignments: dict[str, AssignmentRubric]
+    # Whether the instructor chose `python`.
+    states_python: bool = field(default=True, compare=False)
 
     @property
     def python_name(self) -> str:
@@ -132,6 +135,12 @@ class Rubric:
 
     def with_seed(self, seed: int) -> "Rubric":
         return replace(self, seed=seed)
+
+    def with_default_python(self) -> "Rubric":
+        """Return the rubric with the Python that is running, unless it names one itself."""
+        if self.states_python:
+            return self
+        return replace(self, python=sys.version_info[:2], states_python=True)
 
     def with_due(self, assignment: str, due: datetime) -> "Rubric":
         own = self.assignments[assignment]

@@ -14,6 +14,7 @@ from grader.rubric.model import TOTAL, AssignmentRubric, Limits, Rubric
 from grader.rubric.packages import read_packages
 
 FORMAT = 1
+_OLDEST_PYTHON = 3, 10
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")
 _PARTS = ("policies", "criteria", "manual", "late", "packages", "in_worker")
 _OF_CHECKED = ("points", "hidden", "bonus", "credit", "rule", "tests")
@@ -38,9 +39,12 @@ def read_rubric(
         # One file may serve a whole course, whose other assignments are in other folders.
         is_shared = own and policy_types.keys() & entry.entries(None, "assignment").keys()
         sections.append(entry.entries(None if is_shared else policy_types, "assignment"))
+    python = _version(_every(layers, "python")[-1])
     return Rubric(
         seed=_every(layers, "seed")[-1].value(int),
-        python=_version(_every(layers, "python")[-1]),
+        python=python,
+        # The built-in file may have been edited in place.
+        states_python=bool(_every(layers[1:], "python")) or python != _OLDEST_PYTHON,
         limits=_record(Limits, _every(layers, "limits"), "limit", layers[0]["limits"]),
         assignments={
             name: _assignment(_every(sections, name), policies)

@@ -14,6 +14,7 @@ from grader.rubric.model import Limits
 from grader.sandbox.packages import find_packages
 from grader.sandbox.process import Runtime
 from grader.sandbox.scratch import Scratch
+from grader.sandbox.shortages import Shortages
 from grader.sandbox.worker import Worker
 from grader.workers.cleaning import remove_tree
 
@@ -46,6 +47,7 @@ class Sandbox:
         disabled = _disabled_features()
         self._residents: dict[object, Any] = {}
         self._temporary = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        self.shortages = Shortages(self._temporary)
         try:
             self._launcher = _start_launcher(
                 self._temporary, seed, disabled, coverage_home, self.packages
@@ -95,7 +97,7 @@ class Sandbox:
         if user is not None:
             # That user may pass through to its own folder, but not list the others.
             self._temporary.chmod(0o711)
-        return Scratch(self._temporary, files, limits.scratch_mb * MB, user)
+        return Scratch(self._temporary, files, limits.scratch_mb * MB, user, self.shortages)
 
     def start_worker(
         self, scratch: Scratch, limits: Limits, runtime: Runtime | None = None

@@ -6,17 +6,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from grader.sandbox.shortages import BLOCK_BYTES, Shortages
 from grader.workers.cleaning import remove_tree
 
-# Even an empty file takes a block, so many small ones fill a disk too.
-_BLOCK_BYTES = 4096
 # Files start with this old date, so that even a write straight afterwards shows.
 _FIRST_WRITTEN = 10**9
 
 
 class Scratch:
     def __init__(
-        self, parent: Path, files: dict[str, bytes], limit: int, owner: int | None
+        self,
+        parent: Path,
+        files: dict[str, bytes],
+        limit: int,
+        owner: int | None,
+        shortages: Shortages,
     ) -> None:
         self.path = parent / secrets.token_hex(8)
         # For a check's temporary files.
@@ -24,7 +28,12 @@ class Scratch:
         self._files = files
         self._owner = owner
         self.limit = limit
-        self._fill()
+        self._shortages = shortages
+        try:
+            self._fill()
+        except OSError:
+            remove_tree(self.path)
+            raise
 
     def add(self, files: dict[str, bytes]) -> None:
         """Add to the files that every check starts with, unless they are there already."""
@@ -46,11 +55,13 @@ class Scratch:
             self._restore()
 
     def is_overfull(self) -> bool:
+        self._measure_disk()
         most = self._own_bytes + self.limit
         return self._bytes_used(most) > most
 
     def tidy(self) -> None:
         """Restore the files if much has been written, so that one call burdens no other."""
+        self._measure_disk()
         half = self._own_bytes + self.limit // 2
         if self._bytes_used(half) > half:
             self._restore()
@@ -63,6 +74,7 @@ class Scratch:
 
     def renew(self) -> None:
         """Restore the files if anything has changed."""
+        self._measure_disk()
         if self.has_changed():
             self._restore()
 
@@ -73,11 +85,23 @@ class Scratch:
                 os.lchown(path, self._owner, self._owner)
 
     def remove(self) -> None:
+        self._measure_disk()
         remove_tree(self.path)
+
+    def _measure_disk(self) -> None:
+        self._shortages.measure_disk(self.limit, self._bytes_written)
+
+    def _bytes_written(self) -> int:
+        return max(self._bytes_used(self._own_bytes + self.limit) - self._own_bytes, 0)
 
     def _restore(self) -> None:
         remove_tree(self.path, keep_top=True)
-        self._fill()
+        try:
+            self._fill()
+        except OSError as error:
+            # A test may be running, and would take the error for the student's.
+            self._shortages.note(error)
+            raise
 
     def _fill(self) -> None:
         self.path.mkdir(mode=0o700, exist_ok=True)
@@ -108,14 +132,16 @@ class Scratch:
             try:
                 with os.scandir(pending.pop()) as entries:
                     for entry in entries:
-                        used += max(entry.stat(follow_symlinks=False).st_size, _BLOCK_BYTES)
+                        used += max(entry.stat(follow_symlinks=False).st_size, BLOCK_BYTES)
                         if entry.is_dir(follow_symlinks=False):
                             pending.append(entry.path)
                         if used > most:
                             return used
             except FileNotFoundError:
                 continue
-            except OSError:
+            except OSError as error:
+                if self._shortages.note(error):
+                    return used
                 # A folder that cannot be looked into could hide anything.
                 return most + 1
         return used

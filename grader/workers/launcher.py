@@ -72,7 +72,8 @@ def main(
             for descriptor in descriptors:
                 os.close(descriptor)
             _send(control, {"pid": pid})
-    except ConnectionError:
+    except (ConnectionError, BlockingIOError):
+        # The judge has gone, or will find for itself that no process can be started.
         pass
     finally:
         for pid in workers:
