@@ -44,7 +44,7 @@ _BY_NUMBER: dict[int | None, str] = {
 # start a thread is reported as one of memory.
 _DISK_WORDS = re.compile(r"No space left|not enough space|quota exceeded|disk is full")
 _PROCESS_WORDS = re.compile(
-    r"start new thread|native thread|temporarily unavailable|too much memory"
+    r"start new thread|native thread|EAGAIN|temporarily unavailable|too much memory"
 )
 _MEMORY_WORDS = re.compile(r"allocate memory|MemoryError|too much memory")
 _OTHER_WORDS = re.compile(r"Too many open files|SIGKILL")
@@ -90,7 +90,7 @@ class Shortages:
 
         The trial is thorough for whatever the text of the failures, `symptoms`, points to.
         """
-        return self._seen or next(self._failed_trials(symptoms, limits), None)
+        return next(self._failed_trials(symptoms, limits), self._seen)
 
     def _room(self) -> _Room:
         with suppress(OSError):
