@@ -1,6 +1,5 @@
 """One run of one check with student code: makes its calls, and turns problems into failures."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,32 +8,27 @@ from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
 from grader.contract.descriptions import Trap
-from grader.contract.messages import Measure, Results, Setup
+from grader.contract.messages import Measure, Setup
 from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.contract.problems import Location, Problem
 from grader.errors import CheckError
-from grader.files.storage import MB
 from grader.languages.calls import Call, Handle, Link, attach, link_of
 from grader.languages.facts import Unavailable
-from grader.remote import undeclared
 from grader.remote.batching import Batch, Verify, WaitingCall, can_wait
 from grader.remote.call_problems import CallProblems, members_of
-from grader.remote.connection import Connection, Exchange
+from grader.remote.connection import Connection
 from grader.remote.console import Console
 from grader.remote.exceptions import RaisedErrors
-from grader.remote.failures import Blocked, CallFailed, Failure, Uncatchable
+from grader.remote.failures import Blocked, CallFailed, Uncatchable
 from grader.remote.files import SharedFiles
 from grader.remote.handles import STALE
 from grader.remote.log import CallLog, as_given, with_changes
 from grader.remote.read_ahead import ReadAhead
+from grader.remote.sending import Sender
 from grader.remote.settings import Models, Settings
 from grader.remote.time_limits import TimeLimits
+from grader.remote.undeclared import UndeclaredCalls
 from grader.remote.undo import UndoLog
-
-# Past either, a check that lists an iterator's items would wait, or fill the memory, for nothing.
-_MOST_ITEMS = 100_000
-_MOST_ITEM_BYTES = 32 * MB
-_COST_OF_AN_ITEM = _MOST_ITEM_BYTES // _MOST_ITEMS
 
 
 class RunningProgram(Protocol):
@@ -70,6 +64,24 @@ class Session:
         self.read_ahead = ReadAhead()
         self._problems = CallProblems(self.project, self.files, self.errors, self.time_limits)
         self._console = Console(self.log)
+        self._sender = Sender(
+            settings,
+            log=self.log,
+            console=self._console,
+            files=self.files,
+            errors=self.errors,
+            time_limits=self.time_limits,
+            read_ahead=self.read_ahead,
+        )
+        self._undeclared = UndeclaredCalls(
+            settings,
+            self._sender,
+            log=self.log,
+            console=self._console,
+            files=self.files,
+            problems=self._problems,
+            read_ahead=self.read_ahead,
+        )
         self._undo = UndoLog()
         self._connection: Connection | None = None
         self._models: Models = {}
@@ -82,7 +94,6 @@ class Session:
         self.batch: Batch | None = None
         self._made_before: set[tuple[str, int]] = set()
         self._modules: dict[str, Any] = {}
-        self._item_costs: Counter[Link | None] = Counter()
 
     # The worker
 
@@ -113,6 +124,7 @@ class Session:
         models = {**self.settings.models, **self._models}
         active = self.stand_ins | self.project.unavailable_classes().intersection(models)
         self.log.restart(keeps_calls)
+        self._sender.is_traced = self.traces
         self.read_ahead.forget()
         self.program, self._waiting, self._modules = None, [], {}
         whole_setup = replace(
@@ -252,21 +264,21 @@ class Session:
         connection = self.connection
         waiting, self._waiting = self._waiting, []
         together = [entry.call for entry in waiting] + calls
-        exchange = self._send(together, measure, captures)
+        exchange = self._sender.send(connection, together, measure, captures)
         results = exchange.results
         for entry, number in zip(waiting, results.values, strict=False):
             if entry.handle is not None and type(number) is int:
                 connection.handles.adopt(entry.handle, number)
         made = together[len(waiting) : len(results.values) + 1]
         given = list(map(as_given, made)) if exchange.has_changes else None
-        problem = self._read(exchange, together)
+        problem = self._sender.read(connection, exchange, together)
         if given:
             made = list(map(with_changes, given, made))
         values = exchange.values[len(waiting) :]
         made = made[: len(values) + 1]
         if len(made) == len(values) == 1 and isinstance(values[0], Handle):
             made = [made[0].replace(result=link_of(values[0]))]
-            self._note_origin(made[0])
+            self.settings.note_origin(made[0])
         self.log.add(made)
         if self.batch:
             self.batch.verify(waiting, exchange.values)
@@ -312,40 +324,9 @@ class Session:
             if restarts != self._restarts:
                 raise CheckError(STALE)
         self.settle()
-        worker, given = self.connection.worker, as_given(call)
-        self.files.hand_over()
-        is_item = call.name == "__next__" and self.settings.declared_origin(call)
-        if is_item and not self._console.is_followed:
-            send = partial(self._send, measure="answer", captures=False)
-            exchange = self.read_ahead.next_item(call, self.connection, send)
-        else:
-            exchange = self._send([call], "answer", captures=False)
-        problem = self._read(exchange, [call])
-        value = None if problem else undeclared.answer_of(call, exchange)
-        if exchange.has_changes:
-            given = with_changes(given, call)
-        given = undeclared.as_made(given, exchange, value, is_refused=problem is not None)
-        if not (undeclared.note_path(given) or is_aside):
-            self._record(given, value, exchange)
-        if problem:
-            self._problems.raise_for(worker, [given], 0, problem, exchange)
-        return value
-
-    def _record(self, call: Call, value: Any, exchange: Exchange) -> None:
-        self._note_origin(call)
-        self.log.add_undeclared(call)
-        self.log.note_answer(value)
-        self.files.note_answer(value)
-        if self._console.is_followed:
-            self.log.note_printing_followed()
-        if exchange.sent_changes:
-            self.log.note_hidden_step()
+        return self._undeclared.make(self.connection, call, is_aside)
 
     # Any call
-
-    def _note_origin(self, call: Call) -> None:
-        if call.result and call.result.origin is None and call.method != CONSTRUCTOR:
-            call.result.origin = self.settings.declared_origin(call) or (call.owner, call.method)
 
     def student_name(self, member: str) -> str:
         return self._problems.student_name(member)
@@ -355,55 +336,3 @@ class Session:
 
     def failure_for(self, member: str, summary: str, problem: Problem) -> CallFailed:
         return self._problems.failure_for(self.connection.worker, member, summary, problem)
-
-    def _send(self, calls: list[Call], measure: Measure, captures: bool) -> Exchange:
-        connection, members = self.connection, members_of(calls)
-        self.read_ahead.before_other_call()
-        try:
-            if end := connection.worker.end:
-                # The object died with its worker, of a problem that has been reported already.
-                raise Blocked(f"The submission {end.in_words()}")
-            seconds = self.time_limits.seconds_for(*members)
-        except Failure as failure:
-            if calls and calls[-1].action != "declared":
-                self.errors.raise_fatal(failure)
-            raise
-        if self.files.has_temporary_folder:
-            self.files.hand_over()
-        asks_for_text = self.traces and bool(calls) and calls[-1].method == TEXT
-        watches_text = asks_for_text and not self._console.is_followed
-        exchange = connection.send(calls, seconds, measure, captures or watches_text)
-        has_printed = watches_text and _prints_its_text(exchange.results)
-        self.log.trail.printed_its_text = calls[-1].member if has_printed else None
-        if exchange.results.problem is None:
-            self.settings.times.record_returns(members)
-        return exchange
-
-    def _read(self, exchange: Exchange, calls: list[Call]) -> Problem | None:
-        """Decode the answers, and return whatever has gone wrong."""
-        unreadable = self.connection.read(exchange, calls)
-        if problem := exchange.results.problem or unreadable:
-            return problem
-        if len(exchange.results.values) != len(calls):
-            return Problem("garbled")
-        if calls and _takes_item(last := calls[-1]):
-            self._item_costs[last.subject] += max(exchange.bytes_received, _COST_OF_AN_ITEM)
-            if self._item_costs[last.subject] > _MOST_ITEM_BYTES:
-                return Problem("endless")
-        return None
-
-
-def _prints_its_text(results: Results) -> bool:
-    """Return whether a call for an object's text printed something, and returned no text."""
-    if results.problem:
-        is_blank = "returned non-string (type NoneType)" in results.problem.text
-    else:
-        is_blank = not "".join(str(value or "") for value in results.values[-1:]).strip()
-    return is_blank and bool(results.printed and results.printed.out.strip())
-
-
-def _takes_item(call: Call) -> bool:
-    """Return whether a call is a step of an iteration. Indexing may be one too."""
-    if call.name == "__getitem__":
-        return bool(call.arguments) and type(call.arguments[0]) is int
-    return (call.name or call.method) == "__next__"

@@ -6,6 +6,7 @@ from enum import Enum
 from functools import cached_property
 
 from grader.contract.declarations import Method
+from grader.contract.names import CONSTRUCTOR
 from grader.contract.values import Codec
 from grader.languages.calls import Call
 from grader.languages.project import Project
@@ -43,3 +44,8 @@ class Settings:
     def converter(self, codec: Codec) -> AnswerConverter:
         has_tuples = self.project.has_tuples
         return AnswerConverter(self.enums, has_tuples, codec.set_orders, codec.is_from_here)
+
+    def note_origin(self, call: Call) -> None:
+        """Record in a call's result which method it came from."""
+        if call.result and call.result.origin is None and call.method != CONSTRUCTOR:
+            call.result.origin = self.declared_origin(call) or (call.owner, call.method)

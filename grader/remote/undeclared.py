@@ -1,13 +1,73 @@
-"""Completes the record of an undeclared call, which is known in full only once it is made."""
+"""Makes an undeclared call, and completes its record, which is known in full only afterwards."""
 
+from functools import partial
 from typing import Any
 
 from grader.contract.names import is_special
 from grader.languages.calls import Call, Handle, link_of
-from grader.remote.connection import Exchange
+from grader.remote.call_problems import CallProblems
+from grader.remote.connection import Connection, Exchange
+from grader.remote.console import Console
+from grader.remote.files import SharedFiles
+from grader.remote.log import CallLog, as_given, with_changes
+from grader.remote.read_ahead import ReadAhead
+from grader.remote.sending import Sender
+from grader.remote.settings import Settings
 
 
-def answer_of(call: Call, exchange: Exchange) -> Any:
+class UndeclaredCalls:
+    def __init__(
+        self,
+        settings: Settings,
+        sender: Sender,
+        *,
+        log: CallLog,
+        console: Console,
+        files: SharedFiles,
+        problems: CallProblems,
+        read_ahead: ReadAhead,
+    ) -> None:
+        self._settings = settings
+        self._sender = sender
+        self._log = log
+        self._console = console
+        self._files = files
+        self._problems = problems
+        self._read_ahead = read_ahead
+
+    def make(self, connection: Connection, call: Call, is_aside: bool) -> Any:
+        """Return a call's answer, or raise its problem. An aside is left out of the example."""
+        worker, given = connection.worker, as_given(call)
+        self._files.hand_over()
+        is_item = call.name == "__next__" and self._settings.declared_origin(call)
+        if is_item and not self._console.is_followed:
+            send = partial(self._sender.send, connection, measure="answer", captures=False)
+            exchange = self._read_ahead.next_item(call, connection, send)
+        else:
+            exchange = self._sender.send(connection, [call], "answer", captures=False)
+        problem = self._sender.read(connection, exchange, [call])
+        value = None if problem else _answer_of(call, exchange)
+        if exchange.has_changes:
+            given = with_changes(given, call)
+        given = _as_made(given, exchange, value, is_refused=problem is not None)
+        if not (_note_path(given) or is_aside):
+            self._record(given, value, exchange)
+        if problem:
+            self._problems.raise_for(worker, [given], 0, problem, exchange)
+        return value
+
+    def _record(self, call: Call, value: Any, exchange: Exchange) -> None:
+        self._settings.note_origin(call)
+        self._log.add_undeclared(call)
+        self._log.note_answer(value)
+        self._files.note_answer(value)
+        if self._console.is_followed:
+            self._log.note_printing_followed()
+        if exchange.sent_changes:
+            self._log.note_hidden_step()
+
+
+def _answer_of(call: Call, exchange: Exchange) -> Any:
     """Return a call's answer. An argument that came back unchanged is the check's own object."""
     value, place = exchange.values[0], exchange.results.returned_argument
     if place is not None and 0 <= place < len(call.arguments):
@@ -15,7 +75,7 @@ def answer_of(call: Call, exchange: Exchange) -> Any:
     return value
 
 
-def as_made(call: Call, exchange: Exchange, value: Any, is_refused: bool) -> Call:
+def _as_made(call: Call, exchange: Exchange, value: Any, is_refused: bool) -> Call:
     """Complete a call with what the worker has said of it, for the example."""
     results, outcome = exchange.results, exchange.exception if is_refused else value
     spelling = results.spelling if results.spelling and results.spelling.isidentifier() else None
@@ -30,7 +90,7 @@ def as_made(call: Call, exchange: Exchange, value: Any, is_refused: bool) -> Cal
     )
 
 
-def note_path(call: Call) -> bool:
+def _note_path(call: Call) -> bool:
     """Record the path of an object that comes from a module or a class. Return whether it does."""
     holder = call.subject
     is_fetched = (
