@@ -18,6 +18,7 @@ from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
 from grader.judge.pytest_adapter import ISOLATION, module_in_package
 from grader.judge.suite.criteria import SuiteCheck
 from grader.judge.suite.listing import junit_checks, python_checks
+from grader.languages.suites import is_private
 from grader.remote.modules import importable
 from grader.rubric.model import AssignmentRubric
 from grader.sandbox.packages import find_packages
@@ -137,10 +138,14 @@ class _Collector:
     def pytest_pycollect_makemodule(
         self, module_path: Path, parent: pytest.Collector
     ) -> pytest.Module | None:
-        # A suite's files are imported as they were before it came here.
-        if self._assignment.suite:
+        checks = self._assignment.checks
+        is_top_private = module_path.parent.parent == checks and is_private(
+            module_path.relative_to(checks)
+        )
+        # A suite's other files are imported as they were before it came here.
+        if self._assignment.suite and not is_top_private:
             return None
-        return module_in_package(module_path, self._assignment.checks, parent)
+        return module_in_package(module_path, checks, parent)
 
     def pytest_exception_interact(self, node: pytest.Collector, call: pytest.CallInfo[Any]) -> None:
         if call.excinfo and self._is_strict and not self.error:

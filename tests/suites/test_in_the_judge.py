@@ -296,3 +296,18 @@ def test_doctests_are_the_instructors_and_not_the_students(tmp_path):
     (failed,) = lost(result).values()
     assert (result.max_score, failed.id, failed.rule) == (2, "test_double", "Doubles.")
     assert (failed.evidence.expected, failed.evidence.seen) == ("'4'", "'6'")
+
+
+def test_a_private_test_can_import_from_the_folder_above_it(tmp_path):
+    test = "from lab import two\ndef test_two():\n    assert two() == 2\n"
+    right, wrong = ({"lab.py": f"def two():\n    return {number}"} for number in (2, 3))
+    adopted(tmp_path, {"test_lab.py": test}, right)
+    checks = tmp_path / "lab3/checks"
+    (checks / "tests/test_lab.py").unlink()
+    (checks / "answers.py").write_text("TWO = 2\n")
+    (checks / "private").mkdir()
+    private = "from ..answers import TWO\n" + test.replace("== 2", "== TWO")
+    (checks / "private/test_lab.py").write_text(private)
+    results = graded(tmp_path, {"right": right, "wrong": wrong})
+    assert lost(results["right"]) == {}
+    assert lost(results["wrong"])["test_two"].evidence.expected == "2"
