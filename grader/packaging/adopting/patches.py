@@ -18,7 +18,10 @@ from grader.remote.session import Session
 # A patch of these reaches student code in its worker.
 _CARRIED_OVER = {"input", "print", "sys.stdin", "sys.stdout", "sys.stderr", "time.sleep"}
 # doctest's own patches.
-_OF_NO_CONCERN = {"sys.displayhook", "pdb.set_trace", "linecache.getlines", "builtins._"}
+_OF_NO_CONCERN = {
+    *("sys.displayhook", "pdb.set_trace", "linecache.getlines", "builtins._"),
+    "_colorize.can_colorize",
+}
 _MOST_LOOKS = 3
 
 
