@@ -4,7 +4,8 @@
 ARCHITECTURES = {"x86_64": (0xC000003E, 0), "aarch64": (0xC00000B7, 1)}
 
 ALLOWED: dict[str, tuple[int, int | None]] = {
-    # Reading and writing. Landlock decides which files.
+    # Reading and writing. Landlock decides which files. Before Linux 6.2 it does not govern
+    # truncation, so truncate must stay out, and so must openat2, whose flags cannot be inspected.
     "read": (0, 63),
     "write": (1, 64),
     "readv": (19, 65),
@@ -12,8 +13,6 @@ ALLOWED: dict[str, tuple[int, int | None]] = {
     "pread64": (17, 67),
     "pwrite64": (18, 68),
     "lseek": (8, 62),
-    "open": (2, None),
-    "openat": (257, 56),
     "close": (3, 57),
     "close_range": (436, 436),
     "dup": (32, 23),
@@ -114,7 +113,9 @@ FOR_A_PROGRAM: dict[str, tuple[int, int | None]] = {
 }
 
 # Allowed only with certain arguments.
-RESTRICTED = {
+RESTRICTED: dict[str, tuple[int, int | None]] = {
+    "open": (2, None),
+    "openat": (257, 56),
     "clone": (56, 220),
     "clone3": (435, 435),
     "fcntl": (72, 25),
