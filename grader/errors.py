@@ -8,6 +8,11 @@ from difflib import get_close_matches
 class GraderError(Exception):
     """The command cannot go on. The message is for whoever ran it, a line for each cause."""
 
+    def __init__(self, message: str, log: str | None = None) -> None:
+        super().__init__(message)
+        # The traceback for a bug report, if the cause is a failure of the grader's own.
+        self.log = log
+
 
 class NotGradable(GraderError):
     """One submission cannot be judged, through no fault of its code."""

@@ -58,7 +58,7 @@ class Auditor:
         self._covers_all_files = files is None
         (baseline,) = pool.grade([solution])
         if baseline.reason:
-            raise GraderError(f"{baseline.log or ''}{baseline.reason}")
+            raise GraderError(f"{baseline.reason}", baseline.log)
         if baseline.language != "python":
             raise GraderError(
                 f"{solution.name}: an audit mutates Python. The same checks judge every language, "
@@ -147,7 +147,7 @@ class Auditor:
 
     def _require_graded(self, result: Result) -> None:
         if result.status == "ungraded":
-            raise GraderError(f"{result.log or ''}{self._describe(result)}: {result.reason}")
+            raise GraderError(f"{self._describe(result)}: {result.reason}", result.log)
 
     def _wrong_pairs(
         self, pairs: list[Pair], among: set[str], on_result: Callable[[], None]

@@ -1,6 +1,7 @@
 """Detects which LMS a download came from, and lists its hand-ins."""
 
 from pathlib import Path
+from posixpath import basename
 
 from grader.course.folders import CLONES_SUFFIX, plain_hand_ins
 from grader.course.hand_ins import Download, HandIn
@@ -9,13 +10,18 @@ from grader.course.people import labelled
 from grader.course.roster import Roster
 from grader.errors import GraderError, NotGradable
 from grader.files.storage import FileNames
-from grader.intake.collector import is_ignored
+from grader.intake.clutter import is_ignored
 from grader.intake.entries import DiskEntry, Entry, PackedEntry
-from grader.intake.sources import is_source
+from grader.intake.provided import NOTHING_PROVIDED, Provided
+from grader.intake.sources import is_source, without_txt
 
 
 def read_download(
-    top: Entry, source: Path, ours: list[Path], roster: Roster | None = None
+    top: Entry,
+    source: Path,
+    ours: list[Path],
+    roster: Roster | None = None,
+    provided: Provided = NOTHING_PROVIDED,
 ) -> Download:
     """Return the hand-ins in a download, ignoring the instructor's files listed in `ours`."""
     known = {path.resolve() for path in ours}
@@ -47,8 +53,9 @@ def read_download(
         hand_in for joined in download.hand_ins for hand_in in _split_false_group(joined, roster)
     ]
     rest = [entry for entry in visible(top) if entry.name not in download.claimed]
+    libraries = {basename(path) for path in provided.jars}
     # A folder or an archive next to an LMS's files is work that was handed in some other way.
-    added = plain_hand_ins(rest, top.name)
+    added = plain_hand_ins([each for each in rest if each.name not in libraries], top.name)
     used = {hand_in.attempts[0].parts[0][0] for hand_in in added}
     for hand_in in added:
         hand_in.came_another_way = bool(download.system)
@@ -62,6 +69,7 @@ def read_download(
     names = FileNames()
     for hand_in in download.hand_ins:
         hand_in.name = names.take(hand_in.name)
+        hand_in.provided = provided
     return download
 
 
@@ -86,6 +94,6 @@ def _from_lms(folder: Entry) -> Download | None:
 
 def _is_wrapper(top: Entry, only: Entry, inside: list[Entry]) -> bool:
     """Return whether a download's only folder wraps the class, and is not one student's work."""
-    if any(is_source(entry.name) for entry in inside):
+    if any(is_source(without_txt(entry.name)) for entry in inside):
         return False
     return only.name.endswith(CLONES_SUFFIX) or (isinstance(top, PackedEntry) and len(inside) > 1)

@@ -12,6 +12,7 @@ from grader.course.grades import Grade, Topic
 from grader.course.own_files import ADJUSTMENTS, EXTENSIONS, MATCHES, OVERRIDES
 from grader.files.storage import digest
 from grader.files.text import counted
+from grader.intake.names import as_text
 from grader.intake.sources import is_source
 from grader.judge.assignment import Assignment, provided_for
 from grader.languages.file_names import names_in
@@ -127,7 +128,7 @@ def _outdated(course: Course, history: MarkHistory, work: Work) -> Iterator[str]
                 "edit the line to confirm it."
             )
     if override := course.overrides.get(work.graded.name):
-        place = f"{OVERRIDES}/{override.folder.name}"
+        place = f"{OVERRIDES}/{as_text(override.folder.name)}"
         if history.record_work(work, place, digest(override.files)) != now:
             yield f"The work has changed since {place} was made. It still counts."
         if added := sorted(work.diffs.keys() - work.handed_in.files.keys()):

@@ -17,7 +17,7 @@ from grader.batch.run_file import FORMAT, KnownFile, Record
 from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
 from grader.files.storage import shown, write_whole
-from grader.intake.collector import is_ignored
+from grader.intake.clutter import is_ignored
 from grader.reports.as_json import from_json, to_json
 from grader.result.findings import Findings
 from grader.result.model import Result

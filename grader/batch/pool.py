@@ -145,7 +145,7 @@ def _serve(connection: Connection, address: str, rubric: bytes, options: Options
     except OSError as error:
         connection.send(GraderError(f"The judge could not start: {error}."))
     except Exception:
-        connection.send(GraderError(f"The judge could not start.\n{traceback.format_exc()}"))
+        connection.send(GraderError("The judge could not start.", traceback.format_exc()))
 
 
 def _exit_with_parent() -> None:

@@ -99,7 +99,8 @@ class Batch:
         except NotGradable as error:
             handed_in = Submission(name, {})
             if override is None:
-                unread = ungraded(name, self.assignment.name, self.rubric.seed, str(error))
+                seed = self.rubric.seed
+                unread = ungraded(name, self.assignment.name, seed, str(error), error.log)
                 return Work(team, attempt, handed_in, handed_in), Findings(unread)
         graded, diffs = override.apply_to(handed_in) if override else (handed_in, {})
         work = Work(team, attempt, handed_in, graded, diffs)

@@ -19,8 +19,9 @@ from grader.course.own_files import fingerprint, instructors_files
 from grader.course.roster_file import read_roster
 from grader.errors import GraderError, NotGradable
 from grader.intake.entries import Entry
+from grader.intake.provided import NOTHING_PROVIDED
 from grader.intake.submission import Submission
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import Assignment, provided_for
 from grader.sandbox.packages import find_packages
 from grader.sandbox.sandbox import available_layers, missing_protection
 
@@ -35,7 +36,9 @@ def start_batch(
     given = saved.assignment(named)
     own_folder = [given.folder] if given and given.folder else []
     roster = read_roster(saved.roster) if saved.roster else None
-    download = read_download(top, source, [output.path, *saved.files, *own_folder], roster)
+    ours = [output.path, *saved.files, *own_folder]
+    provided = provided_for(given) if given else NOTHING_PROVIDED
+    download = read_download(top, source, ours, roster, provided)
     assignment = _assignment(given, download, source, output)
     rubric, stated = saved.rubric(assignment)
     catalog.refuse_incomplete_copy(assignment, rubric)

@@ -1,7 +1,10 @@
 """The `grader` command. Each command imports what it needs only when it runs."""
 
 import io
+import platform
 import sys
+import tempfile
+import traceback
 
 import click
 
@@ -47,13 +50,32 @@ def main() -> None:
     except click.Abort:
         _exit_with_error("Interrupted.", INTERRUPTED)
     except GraderError as error:
-        _exit_with_error(str(error), NOT_DONE)
+        _exit_with_error(str(error), NOT_DONE, error.log)
     except OSError as error:
         _exit_with_error(
             f"{error.filename or 'This machine'}: {error.strerror or error}.", NOT_DONE
         )
+    except SystemExit:
+        raise
+    except BaseException as error:
+        # The error's own text may be long, or a student's, so it goes only to the log.
+        message = f"The grader itself failed ({type(error).__name__}). Please report the log."
+        _exit_with_error(message, NOT_DONE, traceback.format_exc())
 
 
-def _exit_with_error(message: str, status: int) -> None:
+def _exit_with_error(message: str, status: int, log: str | None = None) -> None:
+    if log:
+        message += f" {_saved_log(log)}"
     click.echo(f"grader: {printable(message)}", err=True)
     sys.exit(status)
+
+
+def _saved_log(log: str) -> str:
+    """Write a traceback to a private file, and return a sentence that says where it is."""
+    about = f"grader {__version__}, Python {platform.python_version()}, {sys.platform}: {sys.argv}"
+    try:
+        with tempfile.NamedTemporaryFile(prefix="grader-", suffix=".log", delete=False) as file:
+            file.write(f"{about}\n{log}".encode(errors="backslashreplace"))
+    except OSError as error:
+        return f"The log could not be written: {error.strerror}."
+    return f"The log is {file.name}"

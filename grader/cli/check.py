@@ -73,8 +73,8 @@ def check(
         show(SelfCheck(result, remarks_on(graded) if hides else []))
 
     if result.status == "ungraded":
-        reason = f"{result.log or ''}Not graded: {result.reason}"
-        raise NotGradable("Not graded." if form and form.is_obeyed else reason)
+        reason = f"Not graded: {result.reason}"
+        raise NotGradable("Not graded." if form and form.is_obeyed else reason, result.log)
     if fail_under is not None:
         return 0 if float(result.score or 0) >= fail_under else 1
     return 0 if is_platform or result.has_full_marks else 1

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from grader import catalog
 from grader.errors import GraderError, NotGradable
+from grader.intake.provided import NOTHING_PROVIDED
 from grader.intake.submission import Submission, read_submission, submission_name
-from grader.judge.assignment import Assignment
+from grader.judge.assignment import Assignment, provided_for
 from grader.judge.grading import Options, with_judge
 from grader.languages.detection import require_source
 from grader.packaging.starter import Starter, read_starter
@@ -48,13 +49,13 @@ def grade_path(
     chosen = starter.assignment
     settings = None if rubric_file else starter.rubric
     rubric = catalog.rubric_in_force(chosen, rubric_file or settings, seed)
+    provided = provided_for(chosen) if chosen else NOTHING_PROVIDED
     try:
-        submission = read_submission(path)
+        submission = read_submission(path, provided=provided)
         require_source(submission)
     except NotGradable as error:
-        result = ungraded(
-            submission_name(path), chosen.name if chosen else None, rubric.seed, str(error)
-        )
+        known = chosen.name if chosen else None
+        result = ungraded(submission_name(path), known, rubric.seed, str(error), error.log)
         return Graded(result, rubric, settings, None, chosen)
     chosen = chosen or catalog.recognise([submission], path)
     options = Options(coverage=coverage, flags_pastes=not is_self_check)

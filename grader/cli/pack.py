@@ -28,7 +28,7 @@ def pack(path: Path, assignment: str | None, name: str | None, partner: str | No
     graded = grade_path(path, assignment, None)
     result = shown_part(graded.result)
     if graded.submission is None or graded.assignment is None:
-        raise NotGradable(f"Nothing was packed: {result.reason}")
+        raise NotGradable(f"Nothing was packed: {result.reason}", result.log)
     chosen = graded.assignment
     wants_partner = "{partner}" in chosen.archive and partner is None
     if name is None and sys.stdin.isatty():

@@ -5,8 +5,8 @@ import re
 from grader.course.hand_ins import Attempt, HandIn
 from grader.course.people import Person, labelled
 from grader.files.text import shared_start
-from grader.intake.archives import archive_stem, is_packed
-from grader.intake.entries import Entry
+from grader.intake.archives import archive_stem
+from grader.intake.entries import Entry, is_archive_file
 
 CLONES_SUFFIX = "-submissions"
 _SIGNS_OF_A_CLONE = {".git", ".classroom50.yaml"}
@@ -14,7 +14,7 @@ _SIGNS_OF_A_CLONE = {".git", ".classroom50.yaml"}
 
 def plain_hand_ins(entries: list[Entry], folder_name: str) -> list[HandIn]:
     """Return a hand-in for each folder or archive among the entries."""
-    chosen = [entry for entry in entries if entry.is_folder or is_packed(entry.name)]
+    chosen = [entry for entry in entries if entry.is_folder or is_archive_file(entry)]
     prefix = _repository_prefix(chosen, folder_name)
     stems = [entry.name if entry.is_folder else archive_stem(entry.name) for entry in chosen]
     taken = set()

@@ -8,6 +8,7 @@ from hashlib import sha256
 from grader.course.people import Person
 from grader.errors import NotGradable
 from grader.intake.entries import Entry
+from grader.intake.provided import NOTHING_PROVIDED, Provided
 from grader.intake.sources import is_source, source_text
 from grader.intake.submission import Submission, gather
 from grader.languages.outline import Block, blocks_of
@@ -47,10 +48,12 @@ class HandIn:
     joined_from: list["HandIn"] = field(default_factory=list)
     # It was found next to an LMS's files, so the LMS's upload times do not apply to it.
     came_another_way: bool = False
+    # The course's own files. The sources in a copy of one of its jars are not the student's.
+    provided: Provided = NOTHING_PROVIDED
 
     def read(self, attempt: Attempt) -> Submission:
         place = attempt.parts[0][0] if len(attempt.parts) == 1 else self.name
-        return gather(self.name, attempt.parts, place)
+        return gather(self.name, attempt.parts, place, self.provided)
 
     def files_of(self, attempt: Attempt) -> dict[str, bytes]:
         """Return an attempt's files, or none if it cannot be read."""

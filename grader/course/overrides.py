@@ -9,7 +9,8 @@ from grader.course.student_index import StudentIndex
 from grader.course.teams import Team
 from grader.errors import GraderError, suggest
 from grader.files.text import printable
-from grader.intake.collector import is_ignored
+from grader.intake.clutter import is_ignored
+from grader.intake.names import as_text
 from grader.intake.sources import source_text
 from grader.intake.submission import Submission, read_submission
 
@@ -52,13 +53,14 @@ def read_overrides(output: Path, index: StudentIndex, teams: list[Team]) -> dict
     for folder in sorted(top.iterdir()):
         if is_ignored(folder.name):
             continue
-        students = index.find(folder.name)
+        label = as_text(folder.name)
+        students = index.find(label)
         by_student = counted.get(students[0]) if students else None
-        name = folder.name if folder.name in counted.values() else by_student
+        name = label if label in counted.values() else by_student
         if name is None or not folder.is_dir():
             raise GraderError(
                 f"{folder}: this is not a folder named after a submission that counts. "
-                + suggest(folder.name, dict.fromkeys(counted.values()))
+                + suggest(label, dict.fromkeys(counted.values()))
             )
         if name in found:
             raise GraderError(f"{folder}: {found[name].folder} overrides {name} too. Keep one.")

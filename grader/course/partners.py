@@ -8,6 +8,7 @@ from grader.course.hand_ins import HandIn
 from grader.course.people import Person
 from grader.course.roster import Roster
 from grader.intake.archives import archive_stem, is_packed
+from grader.intake.entries import is_archive_file
 
 # Suffixes that a browser, an LMS or a student adds, and words that are not a partner's name.
 _ADDED = re.compile(r"\s*\(\d+\)$|-(\d{1,2}|main|master)$")
@@ -44,7 +45,9 @@ def archive_and_folder_names(hand_in: HandIn) -> Iterator[str]:
     """Yield the names of a hand-in's archives and folders, latest attempt first."""
     for attempt in reversed(hand_in.attempts):
         for name, entry in attempt.parts:
-            if entry.is_folder or is_packed(name):
+            if entry.is_folder:
+                yield name
+            elif is_packed(name) or (len(attempt.parts) == 1 and is_archive_file(entry)):
                 yield archive_stem(name)
         folders = (path.split("/")[:-1] for path in hand_in.files_of(attempt))
         yield from dict.fromkeys(name for names in folders for name in names)

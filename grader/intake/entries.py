@@ -1,22 +1,27 @@
 """One interface for files and folders, whether on disk or inside an archive."""
 
+import io
 import stat
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Protocol
 
 from grader.errors import GraderError, NotGradable
-from grader.intake.archives import Member, damage_reported, is_packed, members
-from grader.intake.collector import ENVIRONMENT_FOLDERS, LARGEST_FILE, Collector, is_ignored
+from grader.intake.archives import damage_reported, is_archive, is_packed, members
+from grader.intake.clutter import is_ignored, is_installed
+from grader.intake.collector import LARGEST_FILE, Collector
+from grader.intake.members import Member
+from grader.intake.names import as_text, distinct_texts
 
 
 class Entry(Protocol):
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """Its name as text, even if the stored one is not UTF-8."""
 
     @property
     def is_folder(self) -> bool: ...
@@ -24,6 +29,9 @@ class Entry(Protocol):
     @property
     def children(self) -> dict[str, "Entry"]:
         """A folder's entries, including ignored ones, sorted by name."""
+
+    def open(self) -> IO[bytes]:
+        """Open a file. Anything else reads as empty."""
 
     def read(self, most: int = LARGEST_FILE) -> bytes: ...
 
@@ -34,10 +42,7 @@ class Entry(Protocol):
 @dataclass(frozen=True)
 class DiskEntry:
     path: Path
-
-    @property
-    def name(self) -> str:
-        return self.path.name
+    name: str
 
     @property
     def is_folder(self) -> bool:
@@ -46,14 +51,16 @@ class DiskEntry:
     @property
     def children(self) -> dict[str, Entry]:
         try:
-            return {path.name: DiskEntry(path) for path in sorted(self.path.iterdir())}
+            texts = distinct_texts([path.name for path in self.path.iterdir()])
         except OSError:
             return {}
+        return {text: DiskEntry(self.path / name, text) for text, name in texts.items()}
+
+    def open(self) -> IO[bytes]:
+        return _open(self.path) if self.path.is_file() else io.BytesIO()
 
     def read(self, most: int = LARGEST_FILE) -> bytes:
-        if not self.path.is_file():
-            return b""
-        with _open(self.path) as stream:
+        with self.open() as stream:
             return stream.read(most)
 
     def collect(self, collector: Collector, name: str, whole: bool) -> None:
@@ -68,9 +75,10 @@ class DiskEntry:
         while pending:
             for path in sorted(pending.pop().iterdir()):
                 name = path.relative_to(self.path).as_posix()
-                if is_ignored(name) or _is_installed(path):
+                if is_ignored(name) or is_installed(path):
+                    collector.ignore(name)
                     continue
-                collector.count_entry()
+                collector.scan.add(entries=1)
                 if path.is_symlink() and not _leads_to_own_file(path, top):
                     reason = "it is a link to something other than a file of the hand-in"
                     collector.skip(name, reason)
@@ -98,12 +106,16 @@ class PackedEntry:
             kind = "folder" if slash and not rest else member.kind
             if member.name:
                 below[first].append(member._replace(name=rest, kind=kind))
-        return {name: PackedEntry(name, below[name]) for name in sorted(below)}
+        return {
+            text: PackedEntry(text, below[name]) for text, name in distinct_texts(below).items()
+        }
+
+    def open(self) -> IO[bytes]:
+        is_file = not self.is_folder and self.members[-1].kind == "file"
+        return self.members[-1].open() if is_file else io.BytesIO()
 
     def read(self, most: int = LARGEST_FILE) -> bytes:
-        if self.is_folder or self.members[-1].kind != "file":
-            return b""
-        with damage_reported(), self.members[-1].open() as stream:
+        with damage_reported(), self.open() as stream:
             return stream.read(most)
 
     def collect(self, collector: Collector, name: str, whole: bool) -> None:
@@ -117,32 +129,46 @@ class PackedEntry:
                 collector.skip(name, "it is a link or a device, not an ordinary file")
 
 
+def entry_at(path: Path) -> DiskEntry:
+    return DiskEntry(path, as_text(path.name))
+
+
+def is_archive_file(entry: Entry) -> bool:
+    """Return whether an entry is an archive or a jar, by its name or else by its content."""
+    if is_packed(entry.name):
+        return not entry.is_folder
+    # Whatever is wrong with one file, the rest of a class must still be found.
+    with suppress(Exception), entry.open() as stream:
+        return is_archive(stream)
+    return False
+
+
 @contextmanager
 def opened(source: Path) -> Iterator[Entry]:
     """Open a folder, or an archive as if it were one. Nothing is unpacked until it is read."""
     if source.is_dir():
         next(source.iterdir(), None)
-        yield DiskEntry(source)
+        yield entry_at(source)
         return
     source.stat()
-    if not is_packed(source.name):
+    if not is_archive_file(entry_at(source)):
         raise GraderError(f"{source}: this is not a folder of submissions, or an archive of one.")
     stack = ExitStack()
     try:
         try:
-            listed = stack.enter_context(members(source.name, stack.enter_context(_open(source))))
+            listed = stack.enter_context(members(stack.enter_context(_open(source))))
             with damage_reported():
                 inside = [member._replace(name=_tidy(member.name)) for member in listed]
         except NotGradable as error:
             raise GraderError(f"{source}: {error}") from None
-        yield PackedEntry(source.name, inside)
+        yield PackedEntry(as_text(source.name), inside)
     finally:
         # Closed by hand, so that the caller's errors are not reported as damage to the archive.
         stack.close()
 
 
 def _tidy(name: str) -> str:
-    return name.replace("\\", "/").removeprefix("./").lstrip("/")
+    return name.removeprefix("./").lstrip("/")
 
 
 def _collect_file(path: Path, collector: Collector, name: str, whole: bool) -> None:
@@ -151,10 +177,6 @@ def _collect_file(path: Path, collector: Collector, name: str, whole: bool) -> N
         collector.add(name, status.st_size, partial(_open, path), whole=whole)
     else:
         collector.skip(name, "it is not an ordinary file")
-
-
-def _is_installed(path: Path) -> bool:
-    return path.name.lower() in ENVIRONMENT_FOLDERS and (path.parent / "pyvenv.cfg").exists()
 
 
 def _leads_to_own_file(link: Path, top: Path) -> bool:

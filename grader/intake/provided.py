@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from posixpath import basename, dirname
@@ -45,6 +45,12 @@ class Provided:
         parts = path.lower().split("/")
         endings = ("/".join(parts[start:]) for start in range(len(parts)))
         return next(filter(None, map(self._by_ending.get, endings)), None)
+
+    def is_library(self, path: str, size: int, read: Callable[[], bytes]) -> bool:
+        """Return whether an archive is a copy of a provided file, by its name or its content."""
+        return bool(self.original_of(path)) or any(
+            len(data) == size and data == read() for data in self.files.values()
+        )
 
     def without_copies(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         return {path: data for path, data in files.items() if not self.original_of(path)}
@@ -89,6 +95,9 @@ class Provided:
             if uses[basename(name).lower()] == 1 and not name.endswith(".py")
         }
         return bare | {name.lower(): name for name in self.files}
+
+
+NOTHING_PROVIDED = Provided()
 
 
 def package_of(java_source: str) -> str:

@@ -13,6 +13,11 @@ def is_source(name: str) -> bool:
     return name.lower().endswith(SUFFIXES)
 
 
+def without_txt(name: str) -> str:
+    """Return a name without the .txt that an editor or a mail program adds to a source file's."""
+    return name[: -len(".txt")] if name.lower().endswith(".txt") else name
+
+
 def source_text(path: str, data: bytes) -> str:
     """Return a file's text. That of a notebook is its code cells."""
     if not is_notebook(path):

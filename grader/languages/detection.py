@@ -15,7 +15,7 @@ def require_source(submission: Submission) -> None:
     if not any(name.endswith(SUFFIXES) for name in submission.files):
         wanted = " or ".join(language.title() for language in LANGUAGES)
         reason = f"{submission.name} holds no {wanted} file."
-        raise NotGradable(" ".join([reason, *submission.skipped[:1]]))
+        raise NotGradable(" ".join([reason, *submission.skipped[:1], submission.listing]).strip())
 
 
 def project_type(submission: Submission, required: Requirements) -> type[Project]:

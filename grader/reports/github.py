@@ -4,6 +4,7 @@ import os
 import re
 from pathlib import Path
 
+from grader.intake.names import as_text
 from grader.reports.feedback import (
     BONUS_HEADING,
     bonus_remark,
@@ -115,4 +116,5 @@ def render(result: Result, submission: Path) -> str:
     top = Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
     folder = submission.resolve()
     is_inside = folder.is_dir() and top in folder.parents
-    return to_annotations(result, f"{folder.relative_to(top).as_posix()}/" if is_inside else "")
+    place = f"{folder.relative_to(top).as_posix()}/" if is_inside else ""
+    return to_annotations(result, as_text(place))

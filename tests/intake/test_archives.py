@@ -1,9 +1,10 @@
-import io
 import os
 import stat
-import tarfile
+import subprocess
+import sys
 import zipfile
 
+import py7zr
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,43 +12,12 @@ from hypothesis import strategies as st
 from grader.errors import NotGradable
 from grader.intake import collector
 from grader.intake.submission import read_submission
-
-CODE = b"class A:\n    pass\n"
-
-
-def zipped(members):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def tarred(members, mode="w:gz"):
-    data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode=mode) as archive:
-        for name, content in members.items():
-            info = tarfile.TarInfo(name)
-            if isinstance(content, str):
-                info.type, info.linkname = tarfile.SYMTYPE, content
-                archive.addfile(info)
-            else:
-                info.size = len(content)
-                archive.addfile(info, io.BytesIO(content))
-    return data.getvalue()
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(name, data):
-        (tmp_path / name).write_bytes(data)
-        return read_submission(tmp_path / name)
-
-    return read
+from tests.intake.packers import CODE, seven_zipped, tarred, zipped
 
 
 @pytest.mark.parametrize(
-    ("name", "pack"), [("sam.ZIP", zipped), ("sam.tar.gz", tarred), ("sam.zip", tarred)]
+    ("name", "pack"),
+    [("sam.ZIP", zipped), ("sam.tar.gz", tarred), ("sam.zip", tarred), ("sam.7z", seven_zipped)],
 )
 def test_clutter_is_left_out_silently(read, name, pack):
     clutter = [
@@ -73,7 +43,7 @@ def test_names_from_windows_and_macos(read, encoding):
     assert read("sam.zip", data).files == {"w/café.py": CODE}
 
 
-@pytest.mark.parametrize("pack", [zipped, tarred])
+@pytest.mark.parametrize("pack", [zipped, tarred, seven_zipped])
 @pytest.mark.parametrize(
     "name", ["../evil.py", "/evil.py", "a/../../evil.py", "..\\evil.py", "C:\\evil.py"]
 )
@@ -89,6 +59,7 @@ def test_links_in_archives_are_skipped_and_reported(read):
     for data in (
         zipped({"a.py": CODE, link: "../x.py"}),
         tarred({"a.py": CODE, "b.py": "../x.py"}),
+        seven_zipped({"b.py": "../x.py", "a.py": CODE}),
     ):
         submission = read("sam.zip", data)
         assert list(submission.files) == ["a.py"]
@@ -158,6 +129,20 @@ def nested(depth):
             lambda: zipped({"work.zip": encrypted()}),
             "work.zip: the archive is encrypted",
         ),
+        ("sam.7z", lambda: seven_zipped({"a.py": CODE})[:-30], "damaged or cut short"),
+        ("sam.7z", lambda: seven_zipped({"a.py": CODE}, password="x"), "encrypted"),
+        (
+            "sam.7z",
+            lambda: seven_zipped({"a.py": CODE}, password="x", header_encryption=True),
+            "encrypted",
+        ),
+        (
+            "sam.7z",
+            lambda: seven_zipped({"a.py": CODE}, filters=[{"id": py7zr.FILTER_ZSTD}]),
+            "a compression method other than LZMA",
+        ),
+        ("sam", encrypted, "encrypted"),
+        ("sam.jar", lambda: zipped({"A.java": CODE})[:-30], "damaged or cut short"),
         ("sam.rar", lambda: b"Rar!", "Please use zip or tar"),
         ("sam.zip", lambda: nested(4), "more than 3 deep"),
         (
@@ -174,12 +159,35 @@ def test_what_cannot_be_read_is_not_graded_and_says_why(read, name, make, cause)
 
 
 @pytest.mark.parametrize(
-    ("pack", "name"), [(zipped, "zeros.bin"), (tarred, "zeros.bin"), (tarred, ".git/zeros")]
+    ("pack", "name", "limit"),
+    [
+        (zipped, "zeros.bin", "MOST_BYTES"),
+        (tarred, "zeros.bin", "MOST_BYTES"),
+        (seven_zipped, "zeros.bin", "MOST_BYTES"),
+        (tarred, ".git/zeros", "MOST_SCANNED_BYTES"),
+        (seven_zipped, ".git/zeros", "MOST_SCANNED_BYTES"),
+    ],
 )
-def test_a_bomb_is_refused(read, monkeypatch, pack, name):
-    monkeypatch.setattr(collector, "MOST_BYTES", 2 * collector.MB)
+def test_a_bomb_is_refused(read, monkeypatch, pack, name, limit):
+    monkeypatch.setattr(collector, limit, 2 * collector.MB)
     with pytest.raises(NotGradable, match="more than 2 MB"):
         read("sam.zip", pack({"a.py": CODE, name: bytes(3 * collector.MB)}))
+
+
+def test_a_7z_keeps_each_file_apart_from_its_neighbours(read):
+    files = {"a.py": CODE, "empty.py": b"", ".git/x": b"skipped", "b.py": b"1", "c.txt": b"22"}
+    submission = read("sam.7z", seven_zipped({**files, "./b.py": b"333"}))
+    assert submission.files == {"a.py": CODE, "b.py": b"333", "c.txt": b"22", "empty.py": b""}
+
+
+def test_the_library_for_7z_is_imported_only_for_one(tmp_path):
+    (tmp_path / "sam.zip").write_bytes(zipped({"a.py": CODE}))
+    code = (
+        "import pathlib, sys, grader.cli.grading as grading\n"
+        "grading.read_submission(pathlib.Path('sam.zip'))\n"
+        "sys.exit('py7zr' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=tmp_path).returncode == 0
 
 
 def test_a_zip_that_lies_about_its_size_is_refused(read):
@@ -194,6 +202,7 @@ SOUND = [
     zipped({"w/a.py": CODE, "b.txt": b"b"}),
     tarred({"w/a.py": CODE}),
     tarred({"a.py": CODE}, "w")[:2048],
+    seven_zipped({"w/a.py": CODE, "b.txt": b"b"}),
 ]
 
 
@@ -211,5 +220,6 @@ def test_a_damaged_archive_is_read_or_refused(tmp_path_factory, sound, damage):
         names = read_submission(path).files
     except NotGradable as error:
         assert str(error).startswith(str(path))
+        assert error.log is None
     else:
         assert not any(name.startswith("/") or ".." in name.split("/") for name in names)

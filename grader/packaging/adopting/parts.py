@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from grader.errors import GraderError
 from grader.files.storage import files_under
 from grader.files.text import decode
-from grader.intake.collector import is_ignored
+from grader.intake.clutter import is_ignored
 from grader.intake.provided import package_of
 from grader.intake.sources import is_source
 from grader.judge.suite.loading import is_test_file
