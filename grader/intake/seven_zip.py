@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO
+from uuid import uuid4
 
 import py7zr
 from py7zr import compressor, properties
@@ -43,67 +44,62 @@ def seven_zip_members(stream: IO[bytes], most_bytes: float) -> Iterator[Iterator
         archive = py7zr.SevenZipFile(getattr(stream, "file", stream))
         if archive.needs_password():
             raise PasswordRequired
-        files = list(archive.files)
     with archive, SpooledTemporaryFile(_MOST_IN_MEMORY) as store:
-        unpacker = _Unpacker(archive, files, store, most_bytes)
-        yield (_member(file, unpacker) for file in files)
-
-
-def _member(file: ArchiveFile, unpacker: "_Unpacker") -> Member:
-    size = file.uncompressed
-    member = Member(file.filename, "other", size, partial(unpacker.open, file), skip_cost=size)
-    if file.is_directory and not file.is_junction:
-        return member._replace(kind="folder")
-    return member._replace(kind="file") if file.is_file else member
+        yield _Unpacker(archive, store, most_bytes).members()
 
 
 class _Unpacker(WriterFactory):
-    """Unpacks files into a store, one after another in the archive's order."""
+    """Unpacks files into a store, one after another."""
 
-    def __init__(
-        self,
-        archive: py7zr.SevenZipFile,
-        files: list[ArchiveFile],
-        store: IO[bytes],
-        most_bytes: float,
-    ) -> None:
+    def __init__(self, archive: py7zr.SevenZipFile, store: IO[bytes], most_bytes: float) -> None:
         self._archive = archive
-        self._files = files
         self._store = store
         self._most_bytes = most_bytes
-        self._offsets: dict[int, int] = {}
+        self._offsets: dict[str, int] = {}
+        self._named = [(file.filename, file) for file in archive.files]
+        # py7zr checks each name against the links in the current folder, even if it writes nothing
+        # there, and stops at the first that is unsafe. So it gets names that mean nothing.
+        prefix = uuid4().hex
+        for _, file in self._named:
+            file.file_properties()["filename"] = f"{prefix}-{file.id}"
+
+    def members(self) -> Iterator[Member]:
+        for name, file in self._named:
+            size = file.uncompressed
+            member = Member(name, "other", size, partial(self._open, file), skip_cost=size)
+            if file.is_directory and not file.is_junction:
+                yield member._replace(kind="folder")
+            else:
+                yield member._replace(kind="file") if file.is_file else member
 
     def create(self, filename: str) -> NullIO:
+        self._offsets[filename] = self._store.seek(0, io.SEEK_END)
         return _Appender(self._store)
 
-    def open(self, file: ArchiveFile) -> IO[bytes]:
+    def _open(self, file: ArchiveFile) -> IO[bytes]:
         if not file.uncompressed:
             return io.BytesIO()
-        if file.id not in self._offsets:
-            self._unpack({file.filename} if self._offsets else {file.filename, *self._wanted()})
-        self._store.seek(self._offsets[file.id])
+        if not self._offsets:
+            self._unpack(self._wanted())
+        if file.filename not in self._offsets:
+            self._unpack([file])
+        self._store.seek(self._offsets.get(file.filename, 0))
         data = self._store.read(file.uncompressed)
         if len(data) != file.uncompressed or file.crc32 not in (None, zlib.crc32(data)):
             raise NotGradable(DAMAGED)
         return io.BytesIO(data)
 
-    def _wanted(self) -> set[str]:
-        names = set(filter(is_safe, (file.filename for file in self._files)))
-        return names - clutter_among(names)
+    def _wanted(self) -> list[ArchiveFile]:
+        names = {name for name, _ in self._named if is_safe(name)}
+        names -= clutter_among(names)
+        return [file for name, file in self._named if name in names and file.is_file]
 
-    def _unpack(self, names: set[str]) -> None:
-        offsets = {}
-        end = self._store.seek(0, io.SEEK_END)
-        for file in self._files:
-            if file.filename in names:
-                offsets[file.id] = end
-                end += file.uncompressed
-        if end > self._most_bytes:
+    def _unpack(self, files: list[ArchiveFile]) -> None:
+        if sum(file.uncompressed for file in files) > self._most_bytes:
             raise TooBig(f"it holds more than {self._most_bytes // MB} MB.")
         with _errors_explained():
             self._archive.reset()
-            self._archive.extract(targets=names, factory=self)
-        self._offsets |= offsets
+            self._archive.extract(targets=[file.filename for file in files], factory=self)
 
 
 class _Appender(NullIO):

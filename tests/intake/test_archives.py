@@ -180,6 +180,12 @@ def test_a_7z_keeps_each_file_apart_from_its_neighbours(read):
     assert submission.files == {"a.py": CODE, "b.py": b"333", "c.txt": b"22", "empty.py": b""}
 
 
+def test_a_7z_is_read_alike_in_any_current_folder(read, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "w").symlink_to(tmp_path.parent)
+    assert read("sam.7z", seven_zipped({"w/a.py": CODE})).files == {"w/a.py": CODE}
+
+
 def test_the_library_for_7z_is_imported_only_for_one(tmp_path):
     (tmp_path / "sam.zip").write_bytes(zipped({"a.py": CODE}))
     code = (
