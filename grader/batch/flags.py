@@ -12,6 +12,7 @@ from grader.course.notices import about_attempts
 from grader.course.own_files import EXTENSIONS, MATCHES, OVERRIDES
 from grader.files.storage import digest
 from grader.files.text import printable
+from grader.intake.names import as_text
 from grader.intake.sources import is_source
 from grader.judge.assignment import Assignment, provided_for
 from grader.languages.file_names import names_in
@@ -53,7 +54,7 @@ def flags_on_work(
     for text in result.flags:
         yield flag(text, "Look at the work, and change its grade if need be.")
     if override := course.overrides.get(work.graded.name):
-        place = f"{OVERRIDES}/{override.folder.name}"
+        place = f"{OVERRIDES}/{as_text(override.folder.name)}"
         now = work.handed_in.digest()
         if history.record_work(work, place, digest(override.files)) != now:
             text = f"The work has changed since {place} was made. It still counts."
