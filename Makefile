@@ -11,10 +11,11 @@ demo: $(INSTALLED)
 	$(BIN)/grader batch out/demo/classes/topspin --out out/demo/topspin --unconfined
 	@echo
 	$(BIN)/grader batch out/demo/classes/jigsaw.zip --roster out/demo/classes/roster.csv \
-		--due "2026-03-10 13:00 America/Chicago" --out out/demo/jigsaw --unconfined || test $$? = 1
+		--rubric out/demo/classes/rubric.yaml --out out/demo/jigsaw --unconfined || test $$? = 1
 	@echo
 	@echo "To see what a student sees: $(BIN)/grader check out/demo/classes/topspin/shifts_swapped"
 	@echo "The class report, to open in a browser: out/demo/jigsaw/report.html"
+	@echo "To mark that class by hand, in your browser: $(BIN)/grader mark out/demo/jigsaw"
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --dist worksteal -m "not containment and not slow"

@@ -49,7 +49,7 @@ assignments:
       cap: 100%           # the most that lateness costs
       of: max_score       # what the per cents are of; or score, the points earned
       # download_zone: America/New_York   # if the download's times are not in the deadline's zone
-    # Criteria that only a person marks, in adjustments.csv. They add to the list below.
+    # Criteria that only a person marks, with `grader mark`. They add to the list below.
     # manual:
     #   design: {points: 5, rule: Each method does one thing.}
     criteria:

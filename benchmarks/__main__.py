@@ -8,7 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmarks import baselines, classes, junit, matching, suites
+from benchmarks import baselines, classes, junit, marking, matching, suites
 from benchmarks.measuring import Cost, measure, typical
 from tests.corpus.cases import Case
 
@@ -105,7 +105,8 @@ def main(size: int) -> int:
             remark = " MISSED"
         print(f"| {work} | {against}, {kind} | {ratio:.2f} | {most:.2f}{remark} |")
     print()
-    for report in (partial(suites.report, size), partial(junit.report, size), matching.report):
+    with_size = [partial(module.report, size) for module in (suites, junit)]
+    for report in (*with_size, matching.report, marking.report):
         if not report():
             misses += 1
         print()

@@ -52,7 +52,7 @@ class DiskEntry:
     def children(self) -> dict[str, Entry]:
         try:
             texts = distinct_texts([path.name for path in self.path.iterdir()])
-        except OSError:
+        except (NotADirectoryError, FileNotFoundError, PermissionError):
             return {}
         return {text: DiskEntry(self.path / name, text) for text, name in texts.items()}
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.intake.zipping import zipped
 from tests.corpus import jigsaw, misbehaving, topspin_classes, topspin_games
-from tests.lms.downloads import IN_TIME, LATE, Upload, blackboard, made_up
+from tests.lms.downloads import DUE, IN_TIME, LATE, Upload, blackboard, made_up
 
 EVERYTHING = [
     *(topspin_classes.RIGHT + topspin_classes.FAULTY + topspin_games.RIGHT + topspin_games.FAULTY),
@@ -29,6 +29,14 @@ JIGSAW_DEMO = {
     "Jo Sketch": "one_partner_is_missing",
     "Kim Outline": "endless_loop",
 }
+JIGSAW_RUBRIC = f"""\
+assignments:
+  jigsaw:
+    late:
+      due: {DUE}
+    manual:
+      comments: {{points: 5, rule: "Comments say why, where the code cannot."}}
+"""
 
 
 def write_jigsaw_class(folder):
@@ -45,6 +53,7 @@ def write_jigsaw_class(folder):
     (folder / "jigsaw.zip").write_bytes(zipped(blackboard(uploads)))
     rows = [f"{each.login},{each.name},{'AB'[each.user % 2]}\n" for each in people.values()]
     (folder / "roster.csv").write_text("".join(["username,name,section\n", *rows]))
+    (folder / "rubric.yaml").write_text(JIGSAW_RUBRIC)
 
 
 if __name__ == "__main__":

@@ -81,9 +81,9 @@ def rubric(design=10):
     return f"assignments: {{jigsaw: {{late: {{due: {DUE}}}, manual: {{design: {design}}}}}}}"
 
 
-def exported(week):
+def exported(week, users=USERS):
     """Export with no batch, and return the uploaded grades, out of 110, by login."""
     done = week.export("blackboard", "--points", "110")
     assert done.status == 0, done.text
-    found = gradebooks.uploaded(week.folder / "upload.csv", USERS)
+    found = gradebooks.uploaded(week.folder / "upload.csv", users)
     return {user.login: grade for user, grade in found.items()}

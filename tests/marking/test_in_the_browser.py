@@ -1,6 +1,5 @@
 """Marks a class in real Chromium, by keyboard, through to the uploaded gradebook."""
 
-import csv
 import signal
 
 import pytest
@@ -9,15 +8,9 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.marking import sample_class
 from tests.marking.browsing import Page, serving, shifted
+from tests.marking.markers import exported
 
 pytestmark = pytest.mark.slow
-
-
-def uploaded(week):
-    done = week.export("blackboard", "--points", "110")
-    assert done.status == 0, done.text
-    with (week.folder / "upload.csv").open(encoding="utf-8-sig") as file:
-        return {row[2]: row[3] for row in list(csv.reader(file))[1:]}
 
 
 def test_a_class_is_marked_and_settled_by_keyboard(week, browser, jdk):
@@ -36,7 +29,7 @@ def test_a_class_is_marked_and_settled_by_keyboard(week, browser, jdk):
         ] == []
         server.kill()
 
-    assert uploaded(week) == {
+    assert exported(week, sample_class.USERS) == {
         "asample": "104",
         "bexample": "106",
         "cinstance": "107",
@@ -123,7 +116,7 @@ def test_two_tabs_and_a_dead_server_lose_nothing(graded, browser):
         assert page.text("#commenting .error").startswith("Not saved")
         assert page.value("#commenting textarea").startswith("A long thought.")
         page.press(Keys.ESCAPE)
-    assert uploaded(graded) == {"asample": "104"}
+    assert exported(graded) == {"asample": "104"}
     browser.get_log("browser")
 
 

@@ -122,7 +122,9 @@ function pressLate(stroke) {
   else if (key === "Tab") {
     const controls = all("a, button, input, select, textarea, summary");
     const visible = controls.filter((control) => control.checkVisibility());
-    stepped(visible, focus, shiftKey ? -1 : 1).focus();
+    const next = stepped(visible, focus, shiftKey ? -1 : 1);
+    next.focus();
+    if (next.matches("input")) next.select();
   } else if (focus.matches("textarea, input:not([type=checkbox])")) {
     if (key === "Backspace") focus.value = focus.value.slice(0, -1);
     else if (key === "Enter" || [...key].length === 1) type(focus, key === "Enter" ? "\n" : key);

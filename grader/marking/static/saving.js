@@ -143,15 +143,24 @@ function showError(form, text, name) {
   if (field?.matches("input")) field.select();
 }
 
+async function post(address, body) {
+  let cause = "the server does not answer";
+  try {
+    const response = await ask(address, { method: "POST", body });
+    cause = `the server answered with status ${response.status}`;
+    return await response.json();
+  } catch {
+    return { error: `Not saved: ${cause}. What you typed is still here.` };
+  }
+}
+
 function save(form, button) {
   const body = new URLSearchParams(new FormData(form, button));
   form.isSaving = true;
   enqueue(async () => {
     clearError(form);
     body.set("revision", app().dataset.revision);
-    const answer = await ask(form.getAttribute("action"), { method: "POST", body })
-      .then((response) => response.json())
-      .catch(() => ({ error: "Not saved: the server does not answer. What you typed is kept." }));
+    const answer = await post(form.getAttribute("action"), body);
     if (answer.error) {
       form.isSaving = false;
       showError(form, answer.error, answer.field);
