@@ -18,7 +18,7 @@ from grader.course.roster import Student
 from grader.files.times import written
 
 GIVE_FINAL = f"give them a final row in {ADJUSTMENTS}"
-_SETTLE = "Settle it with `grader mark`."
+_SETTLE = "Settle that on the marking page."
 
 
 def reasons_to_hold(

@@ -73,8 +73,9 @@ def needs(state: State) -> str:
         "needs.html",
         state,
         topics={
-            title: [notice for notice in notices if notice.topic == topic]
-            for topic, title in TOPICS.items()
+            TOPICS[topic]: [notice for notice in notices if notice.topic == topic]
+            # A match often ends other items, so those come first.
+            for topic in sorted(TOPICS, key=lambda topic: topic != "unmatched")
         },
         concerned=concerned,
         reviews=[(team, waiting) for team in teams if (waiting := _to_review(state, team))],

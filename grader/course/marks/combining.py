@@ -85,7 +85,7 @@ class MarkReader:
         marks = Marks(
             {name: opinion.score for name, opinion in agreed.items()},
             by_criterion,
-            [comment for comment in comments if comment.place],
+            sorted((comment for comment in comments if comment.place), key=_reading_order),
         )
         extensions = self._saved(Extension, team)
         return TeamMarks(marks, dict(opinions), scores, comments, extensions, rows)
@@ -139,3 +139,8 @@ class MarkReader:
                 )
                 comments.append(comment)
         return comments
+
+
+def _reading_order(comment: MarkerComment) -> tuple[str, int, int]:
+    assert comment.place
+    return comment.place.file, comment.place.cell or 0, comment.place.line

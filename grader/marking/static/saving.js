@@ -176,6 +176,8 @@ function save(form, button) {
       const unticked = all("[data-stays]:not(:checked)", form);
       form.reset();
       for (const box of unticked) box.checked = false;
+      // Outside a field, keys are commands again.
+      form.querySelector(":is(input:not([type]), textarea, select):focus")?.blur();
       form.isSaving = false;
       form.dispatchEvent(new Event("saved", { bubbles: true }));
     }

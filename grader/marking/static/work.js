@@ -151,10 +151,8 @@ addEventListener("saved", ({ target }) => {
   const row = target.closest(".rubric > li");
   const focus = document.activeElement;
   if (!row || !(row.contains(focus) || focus === document.body)) return;
-  if (row.matches("[data-criterion]")) {
-    focus.blur();
-    chooseCriterion(criteria().find((other) => "waits" in other.dataset));
-  } else row.nextElementSibling?.querySelector("input.points").focus();
+  if (row.matches("[data-criterion]")) chooseCriterion(all("[data-waits]")[0]);
+  else row.nextElementSibling?.querySelector("input.points").focus();
 });
 
 // A dialog is closed by saving or cancelling. Either way its text is done with.
