@@ -88,3 +88,5 @@ class Download:
     strays: list[Entry] = field(default_factory=list)
     # Text about the whole class, such as an index of the comments.
     index: str = ""
+    # The assignment's title in the LMS, if the download has it.
+    title: str = ""

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from grader.course.roster import LmsState
 from grader.files.tables import Row, Table, heading_key
@@ -9,6 +10,9 @@ from grader.files.times import time_in
 
 EXCUSED = ("ex", "excused", "exempt")
 NOT_ASSIGNED = "n/a"
+# What a cell of Blackboard's starts with if there is an attempt that has no grade yet.
+UNGRADED_ATTEMPT = ("needs grading", "needs marking", "in progress")
+_BLACKBOARD_COLUMN = re.compile(r"(?s)(.*?)\s*(\[[^\[]*\])?\s*\|\d+")
 _EXTENSION = re.compile(r"Extension granted until:?\s*(.*?)(?: - |$)")
 
 
@@ -34,11 +38,41 @@ def canvas_assignments(table: Table) -> dict[int, str]:
     return {index: match[1] for index, match in enumerate(found) if match}
 
 
+class BlackboardColumn(NamedTuple):
+    title: str
+    # The text in brackets, such as "[Total Pts: 100 Score]".
+    details: str
+
+    @property
+    def is_total(self) -> bool:
+        return self.title in ("Total", "Weighted Total") or "up to" in self.details.lower()
+
+
+def blackboard_columns(table: Table) -> dict[int, BlackboardColumn]:
+    """Return each column of grades in a Grade Center file, by its index."""
+    found = map(_BLACKBOARD_COLUMN.fullmatch, table.titles)
+    return {
+        index: BlackboardColumn(match[1], match[2] or "")
+        for index, match in enumerate(found)
+        if match
+    }
+
+
+def assignment_columns(table: Table) -> dict[int, str]:
+    """Return the title of each assignment's column in a Canvas or Blackboard gradebook."""
+    if is_canvas(table):
+        return canvas_assignments(table)
+    columns = blackboard_columns(table)
+    return {index: column.title for index, column in columns.items() if not column.is_total}
+
+
 def read_states(table: Table) -> dict[int, LmsState]:
     """Return the state of each row, by line number."""
+    assignments = assignment_columns(table)
     if is_canvas(table):
-        assignments = canvas_assignments(table)
         return {row.line: _canvas_state(row, assignments) for row in table.rows}
+    if assignments:
+        return {row.line: _blackboard_state(row, assignments) for row in table.rows}
     worksheet = _Worksheet(table)
     return {row.line: worksheet.state(row) for row in table.rows}
 
@@ -49,6 +83,11 @@ def _canvas_state(row: Row, assignments: dict[int, str]) -> LmsState:
     return LmsState(
         exemptions={title: cell for title, cell in cells.items() if cell.lower() in marks}
     )
+
+
+def _blackboard_state(row: Row, assignments: dict[int, str]) -> LmsState:
+    waiting = [index for index in assignments if row[index].lower().startswith(UNGRADED_ATTEMPT)]
+    return LmsState(ungraded_in=tuple(assignments[index] for index in waiting))
 
 
 class _Worksheet:

@@ -34,6 +34,8 @@ class LmsState:
     extensions: tuple[str, ...] = ()
     # EX or N/A, under the title of each column that has it.
     exemptions: dict[str, str] = field(default_factory=dict)
+    # The titles of the columns in which Blackboard shows an attempt that has no grade yet.
+    ungraded_in: tuple[str, ...] = ()
 
 
 @dataclass(eq=False)
@@ -78,7 +80,7 @@ class Roster:
         self._index: dict[tuple[str, str], list[Student]] = defaultdict(list)
         self._spellings: Spellings | None = None
         self.id_kinds: set[str] = set()
-        # The titles of the assignments, if this is Canvas's gradebook.
+        # The titles of the assignments, if this is Canvas's or Blackboard's gradebook.
         self.assignment_columns: list[str] = []
         for student in students:
             self.add(student)

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from grader.course.lms_state import canvas_assignments, is_canvas, read_states, worksheet_columns
+from grader.course.lms_state import assignment_columns, is_canvas, read_states, worksheet_columns
 from grader.course.people import IdKind, Person, id_key
 from grader.course.roster import Roster, Student
 from grader.errors import ErrorList, GraderError
@@ -77,8 +77,7 @@ def roster_in(table: Table) -> Roster:
     if not students:
         raise GraderError(f"{table.header.path}: it lists no students.")
     roster = Roster(students.values())
-    if is_canvas(table):
-        roster.assignment_columns = list(canvas_assignments(table).values())
+    roster.assignment_columns = list(assignment_columns(table).values())
     return roster
 
 

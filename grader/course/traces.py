@@ -11,6 +11,7 @@ from grader.course.partners import archive_and_folder_names
 from grader.course.people import Person, id_key, name_parts, words_in
 from grader.course.roster import Roster, Student
 from grader.errors import NotGradable
+from grader.files.tables import heading_key
 from grader.files.text import decode
 from grader.intake.entries import Entry
 from grader.intake.sources import is_source
@@ -42,7 +43,7 @@ def find_traces(
             search.note(claim.uploaders, f"They handed in {name}, {but}.")
             search.note(claim.overruled, f"They are a partner in {name}, {but}.")
     search.note(
-        (student for student in missing if student.lms.has_work),
+        (student for student in missing if _gradebook_shows_work(student, roster, download)),
         "The gradebook says that they handed in work, but the download has none. Download again.",
     )
     # Work that points to nobody in particular could be anybody's.
@@ -60,6 +61,14 @@ def find_traces(
         text = f"They may be in the group {group.hand_in.name}, whose members are not listed."
         search.note(missing, f"{text} {_MATCH_IT}")
     return {student: search.found[student] for student in missing if student in search.found}
+
+
+def _gradebook_shows_work(student: Student, roster: Roster, download: Download) -> bool:
+    """Return whether the gradebook shows work in whichever column may be this assignment's."""
+    columns = roster.assignment_columns
+    named = [title for title in columns if heading_key(title) == heading_key(download.title)]
+    is_ungraded = bool(columns) and set(named or columns) <= set(student.lms.ungraded_in)
+    return student.lms.has_work or is_ungraded
 
 
 def _search_doubts(search: "_Search", claim: Claim, roster: Roster) -> Iterator[str]:

@@ -105,11 +105,27 @@ def test_a_canvas_group_keeps_its_files_names_and_its_unlisted_members_get_no_ze
 
 @pytest.mark.parametrize(
     ("system", "cell"),
-    [("blackboard", "Needs Grading"), ("moodle", ("Submitted for grading", IN_TIME))],
+    [
+        ("blackboard", "Needs Grading"),
+        ("blackboard", "In Progress"),
+        ("moodle", ("Submitted for grading", IN_TIME)),
+    ],
 )
 def test_work_that_only_the_gradebook_knows_of_is_a_trace(week, system, cell):
     done = upload(week, [Upload(ALEX, WORK)], system=system, cells={BEA: cell})
     assert done.grades == {ALEX: "100", CAL: "0"}
+    assert "Handed in nothing: Cal Vexley." in done.batch
+    assert "The gradebook says that they handed in work" in done.batch
+
+
+def test_an_attempt_in_another_blackboard_column_is_no_trace(week):
+    week.write("class", downloads.blackboard([Upload(ALEX, WORK)]))
+    columns = ["Lab_1 Jigsaw [Total Pts: 100 Score] |4", "Essay [Total Pts: 10 Score] |5"]
+    cells = {ALEX: ("Needs Grading", ""), BEA: ("In Progress", ""), CAL: ("", "In Progress")}
+    rows = [[user.family, user.given, user.login, *cells[user]] for user in CLASS]
+    header = ["Last Name", "First Name", "Username", *columns]
+    week.write("gradebook.csv", gradebooks.table(header, *rows))
+    assert "Handed in nothing: Cal Vexley." in week.batch("--roster", "gradebook.csv").text
 
 
 def test_a_student_with_marks_and_no_work_gets_no_zero(week):

@@ -10,6 +10,7 @@ from pathlib import PureWindowsPath
 
 from grader.course.comments import plain_text
 from grader.course.hand_ins import Attempt, Download, HandIn
+from grader.course.lms_state import UNGRADED_ATTEMPT, blackboard_columns
 from grader.course.people import Person
 from grader.course.sheets import Sheet, chosen_column, points_in, required_column
 from grader.errors import NotGradable
@@ -18,7 +19,6 @@ from grader.files.text import decode, shared_start
 from grader.intake.entries import Entry
 
 _NAME = re.compile(r"(?s)(.+?)_attempt_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))")
-_COLUMN = re.compile(r"(?s)(.*?)\s*(\[[^\[]*\])?\s*\|\d+")
 # The lines of an English receipt that no student wrote.
 _PRINTED = re.compile(
     r"(Submission Field|Comments|Files):|There (is|are) no student .* for this assignment\."
@@ -72,22 +72,18 @@ def read_download(top: Entry) -> Download | None:
         comment = plain_text("\n".join(line for line in receipt.lines if line not in printed))
         hand_in.attempts.append(Attempt(parts, _time(stamp), receipt.zone_name, comment=comment))
     claimed = {*matches, *(name for names in own_names.values() for name in names)}
-    return Download("Blackboard", list(hand_ins.values()), claimed) if hand_ins else None
+    if not hand_ins:
+        return None
+    return Download("Blackboard", list(hand_ins.values()), claimed, title=title.removesuffix("_"))
 
 
 def upload_sheet(table: Table, column: str | None) -> Sheet:
     username = required_column(table, "Username", "Blackboard")
-    found = {index: _COLUMN.fullmatch(title) for index, title in enumerate(table.titles)}
-    graded = {index: match for index, match in found.items() if match}
-    totals = [
-        index
-        for index, match in graded.items()
-        if match[1] in ("Total", "Weighted Total") or "up to" in (match[2] or "").lower()
-    ]
-    titles = {index: match[1] for index, match in graded.items()}
+    columns = blackboard_columns(table)
+    titles = {index: found.title for index, found in columns.items()}
+    totals = [index for index, found in columns.items() if found.is_total]
     grade = chosen_column(table, titles, column, totals)
-    kind = graded[grade][2] or ""
-    most = re.search(r"\d[\d.,]*", kind)
+    most = re.search(r"\d[\d.,]*", columns[grade].details)
     notes = _notes_columns(table, grade)
     return Sheet(
         columns=[username, grade, *notes.values()],
@@ -95,7 +91,7 @@ def upload_sheet(table: Table, column: str | None) -> Sheet:
         feedback_format=notes.get("feedbackformat"),
         grade=grade,
         maximum=points_in(most[0]) if most else None,
-        ungraded=("needs grading", "needs marking", "in progress"),
+        ungraded=UNGRADED_ATTEMPT,
         quotes_all=table.style.separator != "\t",
     )
 
