@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePosixPath
@@ -21,38 +22,37 @@ class Rewrite:
     keeps_layout: bool = True
 
 
-def rewrites_of(sources: Sources, program: str | None) -> Iterator[Rewrite]:
-    yield Rewrite("camelCase names", _encoded(_in_camel_case(sources)), keeps_layout=False)
-    yield Rewrite("other private names", _encoded(_with_other_private_names(sources)))
-    yield Rewrite(
-        "debug prints", _encoded(_map_sources(sources, _with_debug_prints)), keeps_layout=False
-    )
-    yield Rewrite(
-        "a deeper folder",
-        _encoded({f"My Project/src/{path}": text for path, text in sources.items()}),
-    )
+def rewrites_of(sources: Sources, data: dict[str, bytes], program: str | None) -> Iterator[Rewrite]:
+    """Yield each rewrite of a solution. `data` holds the files that its code may open."""
+
+    def with_data(changed: Sources, encoding: str = "utf-8") -> dict[str, bytes]:
+        return data | {path: text.encode(encoding) for path, text in changed.items()}
+
+    names = _camel_case_names(sources)
+    renamed = with_data(_map_sources(sources, lambda text: rename(text, names)))
+    renamed = {rename(path, names): content for path, content in renamed.items()}
+    yield Rewrite("camelCase names", renamed, keeps_layout=False)
+    yield Rewrite("other private names", with_data(_with_other_private_names(sources)))
+    with_prints = _map_sources(sources, _with_debug_prints)
+    yield Rewrite("debug prints", with_data(with_prints), keeps_layout=False)
+    moved = {f"My Project/src/{path}": content for path, content in with_data(sources).items()}
+    yield Rewrite("a deeper folder", moved)
     if program and (merged := _merged(sources, program)):
-        yield Rewrite("one file", _encoded({program: merged}), keeps_layout=False)
-    yield Rewrite(
-        "CRLF line ends", _encoded(_map_sources(sources, lambda text: text.replace("\n", "\r\n")))
-    )
+        yield Rewrite("one file", with_data({program: merged}), keeps_layout=False)
+    with_crlf = _map_sources(sources, lambda text: text.replace("\n", "\r\n"))
+    yield Rewrite("CRLF line ends", with_data(with_crlf))
     accented = _map_sources(sources, lambda text: f"# Zoë, 20 €\n{text}")
     for encoding in ("utf-8-sig", "utf-16", "cp1252"):
-        try:
-            yield Rewrite(f"saved as {encoding}", _encoded(accented, encoding))
-        except UnicodeEncodeError:
-            continue
-
-
-def _encoded(sources: Sources, encoding: str = "utf-8") -> dict[str, bytes]:
-    return {path: text.encode(encoding) for path, text in sources.items()}
+        with suppress(UnicodeEncodeError):
+            yield Rewrite(f"saved as {encoding}", with_data(accented, encoding))
 
 
 def _map_sources(sources: Sources, change: Callable[[str], str]) -> Sources:
     return {path: change(text) for path, text in sources.items()}
 
 
-def _in_camel_case(sources: Sources) -> Sources:
+def _camel_case_names(sources: Sources) -> dict[str, str]:
+    """Map the name of each function, and of each file, to its form in camel case."""
     functions = {name for text in sources.values() for name in re.findall(r"\bdef (\w+)", text)}
     names = {name: camel_case(name) for name in functions if not is_special(name)}
     stems = [PurePosixPath(path).stem for path in sources]
@@ -63,7 +63,7 @@ def _in_camel_case(sources: Sources) -> Sources:
         for text in sources.values()
     ):
         names = {name: new for name, new in names.items() if name not in stems}
-    return {rename(path, names): rename(text, names) for path, text in sources.items()}
+    return names
 
 
 def _with_other_private_names(sources: Sources) -> Sources:

@@ -10,8 +10,10 @@ from grader.audit.mutants import Mutant, mutants_of, style_mutants
 from grader.audit.pairs import Pair, WrongPair, pairs_of
 from grader.audit.rewrites import rewrites_of
 from grader.batch.pool import JudgePool
+from grader.contract.notebooks import is_notebook
 from grader.errors import GraderError
 from grader.files.text import decode, printable
+from grader.intake.sources import is_source
 from grader.intake.submission import Submission
 from grader.result.model import Result, Unreached
 
@@ -72,7 +74,13 @@ class Auditor:
             )
         self._seed = baseline.seed
         self._criteria = [criterion.id for criterion in baseline.criteria]
-        used = _files_in_use(solution, set((baseline.files or {}).values()))
+        graded = baseline.files or {}
+        if notebook := next(filter(is_notebook, graded.values()), None):
+            raise GraderError(
+                f"{solution.name}: an audit cannot mutate the notebook {notebook}. "
+                "Save its code as a .py file, and audit that."
+            )
+        used = _files_in_use(solution, set(graded.values()))
         names = {name for text in used.values() for name in re.findall(r"\w+", text)}
         chosen = [path for path in used if fnmatch(f"/{path}", f"*/{files or '*'}")]
         if not chosen:
@@ -80,7 +88,8 @@ class Auditor:
         self._mutants = [
             mutant for path in chosen for mutant in mutants_of(path, used[path], names)
         ]
-        self._rewrites = list(rewrites_of(used, (baseline.files or {}).get("program")))
+        data = {path: content for path, content in solution.files.items() if not is_source(path)}
+        self._rewrites = list(rewrites_of(used, data, graded.get("program")))
         self._style_mutants = [(path, text) for path in used for text in style_mutants(used[path])][
             :2
         ]

@@ -107,3 +107,40 @@ def test_a_pair_is_reported_if_one_fault_hides_the_other(grader, tmp_path):
     accepted = f"- reason: The second needs the first.\n  mutants: [{json.dumps(name)}]\n"
     (tmp_path / "own/reference/audit.yaml").write_text(accepted)
     assert grader("audit", "own/reference", "--assignment", "own").returncode == 0
+
+
+def audit_of_one(grader, folder, solution):
+    declared = 'from grader.api import Assignment\nASSIGNMENT = Assignment(modules=("lab",))\n'
+    checks = """
+        import lab
+        from grader.api import criterion
+
+        @criterion("one")
+        def test_one():
+            assert lab.one() == 1
+        """
+    write_assignment(folder / "own", declared, checks, solution)
+    return grader("audit", "own/reference", "--assignment", "own", "--jobs", "1")
+
+
+@pytest.mark.slow
+def test_rewrites_keep_the_files_that_the_solution_opens(grader, tmp_path):
+    solution = {
+        "reference/lab.py": """
+            from pathlib import Path
+
+            def one():
+                return int(Path(__file__).with_name("one.txt").read_text())
+            """,
+        "reference/one.txt": "1",
+    }
+    done = audit_of_one(grader, tmp_path, solution)
+    assert (done.returncode, "Unfair" in done.stdout) == (0, False), done.stdout
+
+
+@pytest.mark.slow
+def test_a_notebook_is_refused_by_name(grader, tmp_path):
+    cells = [{"cell_type": "code", "source": ["def one(): return 1"]}]
+    done = audit_of_one(grader, tmp_path, {"reference/lab.ipynb": json.dumps({"cells": cells})})
+    assert done.returncode == 2
+    assert "cannot mutate the notebook lab.ipynb" in done.stderr
