@@ -1,8 +1,11 @@
 """An existing suite, whose tests reach the student's code across the boundary."""
 
+import re
+
 import pytest
 
 from grader.files.storage import files_under
+from grader.packaging.adopting import doctests
 from tests.own import by_id, encoded, run_example
 from tests.suites.adopting import adopted, graded, last_parts, lost
 
@@ -296,6 +299,13 @@ def test_doctests_are_the_instructors_and_not_the_students(tmp_path):
     (failed,) = lost(result).values()
     assert (result.max_score, failed.id, failed.rule) == (2, "test_double", "Doubles.")
     assert (failed.evidence.expected, failed.evidence.seen) == ("'4'", "'6'")
+
+
+def test_doctests_of_the_same_name_each_become_a_test():
+    files = dict.fromkeys(["one/test_lab.txt", "two/test_lab.txt", "test_lab.md"], ">>> 1\n1")
+    written = doctests.as_tests(files, {"m": 'def lab():\n    ">>> 1"'}).decode()
+    names = re.findall(r"def (test_\w+)", written)
+    assert names == ["test_lab", "test_lab_2", "test_lab_3", "test_lab_4"]
 
 
 def test_a_private_test_can_import_from_the_folder_above_it(tmp_path):

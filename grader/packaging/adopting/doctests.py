@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import PurePosixPath
 
 from grader.files.storage import shipped
@@ -44,33 +45,42 @@ def _docstrings(
 ) -> Iterator[tuple[str, str]]:
     if _PROMPT.search(text := ast.get_docstring(node) or ""):
         yield name, text
+    if isinstance(node, ast.FunctionDef):
+        return
     for child in node.body:
-        if isinstance(child, ast.ClassDef | ast.FunctionDef) and not isinstance(
-            node, ast.FunctionDef
-        ):
+        if isinstance(child, ast.ClassDef | ast.FunctionDef):
             yield from _docstrings(child, f"{name}_{child.name}".lstrip("_"))
 
 
 def as_tests(files: Mapping[str, str], modules: Mapping[str, str]) -> bytes | None:
-    """`files` are the suite's text files, and `modules` the sources whose docstrings are tests."""
-    tests = {
-        PurePosixPath(path).stem: f"    run((Path(__file__).parent / {path!r}).read_text('utf-8'))"
-        for path in files
-    }
-    for module, source in modules.items():
-        for name, text in docstrings_in(source):
-            rule = " ".join(_PROMPT.split(text)[0].partition("\n\n")[0].split())
-            lines = "".join(f"        {line!r}\n" for line in text.splitlines(keepends=True))
-            body = f"    run(\n{lines}        , {module!r},\n    )".replace(
-                "\n        ,", ",\n       "
-            )
-            key = name if name and len(modules) == 1 else f"{module}_{name}".rstrip("_")
-            tests[key] = f"    {rule!r}\n{body}" if rule else body
-    if not tests:
+    """Return the file of tests, or None if there is no doctest.
+
+    `files` are the suite's text files, and `modules` the sources whose docstrings are tests.
+    """
+    bodies: dict[str, str] = {}
+    for title, body in _tests(files, modules):
+        name = stem = re.sub(r"\W", "_", title).removeprefix("test_")
+        # A second function of the same name would replace the first.
+        numbers = count(2)
+        while name in bodies:
+            name = f"{stem}_{next(numbers)}"
+        bodies[name] = body
+    if not bodies:
         return None
-    functions = [f"def test_{_as_name(name)}():\n{body}\n" for name, body in tests.items()]
+    functions = [f"def test_{name}():\n{body}\n" for name, body in bodies.items()]
     return "\n\n".join([shipped("doctests.py.txt").read_text("utf-8"), *functions]).encode()
 
 
-def _as_name(text: str) -> str:
-    return re.sub(r"\W", "_", text).removeprefix("test_")
+def _tests(files: Mapping[str, str], modules: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield a title for each doctest, and the body of a function that runs it."""
+    for path in files:
+        body = f"    run((Path(__file__).parent / {path!r}).read_text('utf-8'))"
+        yield PurePosixPath(path).stem, body
+    for module, source in modules.items():
+        for name, text in docstrings_in(source):
+            title = name if name and len(modules) == 1 else f"{module}_{name}".rstrip("_")
+            lines = "\n".join(f"        {line!r}" for line in text.splitlines(keepends=True))
+            body = f"    run(\n{lines},\n        {module!r},\n    )"
+            first_paragraph = _PROMPT.split(text)[0].partition("\n\n")[0]
+            rule = " ".join(first_paragraph.split())
+            yield title, f"    {rule!r}\n{body}" if rule else body
