@@ -1,10 +1,23 @@
 """Writes reproducible archives: the same files always give the same bytes."""
 
+import bz2
+import gzip
 import io
-import re
+import lzma
 import stat
 import tarfile
 import zipfile
+from collections.abc import Callable
+from functools import partial
+
+_UNIX = 3
+_TAR_COMPRESSORS: dict[tuple[str, ...], Callable[[bytes], bytes]] = {
+    (".tar",): bytes,
+    # By default gzip records the time.
+    (".tar.gz", ".tgz"): partial(gzip.compress, mtime=0),
+    (".tar.bz2",): bz2.compress,
+    (".tar.xz",): lzma.compress,
+}
 
 
 def zipped(files: dict[str, bytes], comment: bytes = b"") -> bytes:
@@ -14,7 +27,7 @@ def zipped(files: dict[str, bytes], comment: bytes = b"") -> bytes:
         archive.comment = comment
         for name, content in files.items():
             info = zipfile.ZipInfo(name)
-            info.create_system = 3
+            info.create_system = _UNIX
             mode = 0o755 if content.startswith(b"#!") else 0o644
             info.external_attr = (stat.S_IFREG | mode) << 16
             archive.writestr(info, content, zipfile.ZIP_DEFLATED)
@@ -25,12 +38,15 @@ def packed_as(name: str, files: dict[str, bytes]) -> bytes | None:
     """Return an archive of the kind that a name's suffix implies, or None if it is unsupported."""
     if name.lower().endswith(".zip"):
         return zipped(files)
-    suffix = re.search(r"(?i)\.(tar|tgz|tar\.(gz|bz2|xz))$", name)
-    if suffix is None:
-        return None
-    compression = {"tar": "", "tgz": "gz"}.get(suffix[1].lower(), (suffix[2] or "").lower())
+    for suffixes, compress in _TAR_COMPRESSORS.items():
+        if name.lower().endswith(suffixes):
+            return compress(_tarred(files))
+    return None
+
+
+def _tarred(files: dict[str, bytes]) -> bytes:
     data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode=f"w:{compression}") as archive:  # type: ignore[call-overload]
+    with tarfile.open(fileobj=data, mode="w") as archive:
         for path, content in files.items():
             info = tarfile.TarInfo(path)
             info.size = len(content)
