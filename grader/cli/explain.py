@@ -24,7 +24,7 @@ def explain(
     from grader.judge.assignment import Rule
     from grader.judge.rules import stated_rules
     from grader.languages.wording import speaking
-    from grader.packaging.starter import read_starter
+    from grader.packaging.starter_settings import read_starter
     from grader.result.scoring import total
 
     starter = read_starter(Path(), assignment)

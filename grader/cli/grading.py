@@ -12,7 +12,7 @@ from grader.intake.submission import Submission, read_submission, submission_nam
 from grader.judge.assignment import Assignment, provided_for
 from grader.judge.grading import Options, with_judge
 from grader.languages.detection import require_source
-from grader.packaging.starter import Starter, read_starter
+from grader.packaging.starter_settings import Starter, read_starter
 from grader.result.findings import ungraded
 from grader.result.model import Result
 from grader.result.scoring import narrowed, total

@@ -57,3 +57,12 @@ def test_an_import_that_no_check_reaches_is_warned_of(grade):
 def test_syntax_newer_than_the_rubrics_python_is_warned_of(grade):
     newer = below(jigsaw.MAIN, "try:\n    pass\nexcept* ValueError:\n    pass")
     assert "needs a newer Python than 3.10" in grade(case("newer", "jigsaw", newer)).notes[0]
+
+
+@pytest.mark.slow
+def test_a_self_check_loads_none_of_the_instructors_libraries(grader, tmp_path):
+    folder = case("right", "jigsaw").write_to(tmp_path)
+    done = grader("check", folder, PYTHONPROFILEIMPORTTIME="1")
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, "rich" in imported) == (0, True)
+    assert not imported & {"flask", "waitress", "openpyxl", "rapidfuzz", "py7zr", "filelock"}
