@@ -46,7 +46,9 @@ def check(
     """
     from msgspec import structs
 
-    from grader.cli.grading import grade_path, remarks_on, shown_part, unseen_in
+    from grader.cli.grading import grade_path
+    from grader.cli.remarks import remarks_on, unseen_in
+    from grader.cli.selection import shown_part
 
     form = FORMATS.get(output_format)
     is_platform = bool(form and form.is_platform)

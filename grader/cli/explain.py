@@ -21,6 +21,7 @@ def explain(
     Part of a name, such as array.spin or game, shows every criterion that matches.
     """
     from grader import catalog
+    from grader.cli.selection import criteria_called
     from grader.judge.assignment import Rule
     from grader.judge.rules import stated_rules
     from grader.languages.wording import speaking
@@ -51,7 +52,7 @@ def explain(
             known[name] = rules[name], worth
     texts = []
     where = "" if starter.assignment else " in a built-in assignment (see --assignment)"
-    for name in catalog.criteria_called(criterion, known, where):
+    for name in criteria_called(criterion, known, where):
         rule, worth = known[name]
         parts = [("Rule", rule.text), ("Accepted", rule.accepted)]
         lines = [

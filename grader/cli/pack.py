@@ -17,7 +17,8 @@ from grader.errors import GraderError, NotGradable
 @click.option("--partner", help="Your partner's name, if the assignment has partners.")
 def pack(path: Path, assignment: str | None, name: str | None, partner: str | None) -> int:
     """Check the work in a folder, and write the zip to hand in there."""
-    from grader.cli.grading import grade_path, shown_part
+    from grader.cli.grading import grade_path
+    from grader.cli.selection import shown_part
     from grader.files.storage import write_whole
     from grader.files.text import printable
     from grader.packaging.packing import archive_name, packed

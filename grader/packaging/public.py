@@ -55,7 +55,7 @@ def public_part(assignment: Assignment, whole: Rubric) -> PublicPart:
         written = stated_rules(assignment, replace(own, manual={}), shown)
         return written | {name: Rule(_PRIVATE_RULE) for name in unseen if name not in stated}
 
-    listed = replace(own, hidden=tuple(dict.fromkeys([*own.hidden, *unseen])))
+    listed = own.with_hidden(unseen)
     unchecked = replace(
         listed,
         places={name: place for name, place in own.places.items() if name not in unseen},

@@ -1,6 +1,7 @@
 """The types that hold a validated rubric."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from decimal import Decimal
@@ -96,6 +97,10 @@ class AssignmentRubric:
             f"The rubric switches off {len(off)} of the {len(self.checked)} criteria, so the total "
             f"is {self.max_score} points. A `criteria` list must name every criterion that counts."
         )
+
+    def with_hidden(self, names: Iterable[str]) -> "AssignmentRubric":
+        """Return the rubric with these criteria hidden too."""
+        return replace(self, hidden=tuple(dict.fromkeys([*self.hidden, *names])))
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_type_hints
+from typing import Any, get_type_hints
 
 from grader.files.storage import shipped
-from grader.files.text import read_number
+from grader.rubric.criteria import CHECKED_SETTINGS, MANUAL_SETTINGS, read_criterion, read_patterns
 from grader.rubric.entries import Entry, read_entries
 from grader.rubric.late import read_late_policy
 from grader.rubric.model import TOTAL, AssignmentRubric, Limits, Rubric
@@ -17,9 +16,6 @@ FORMAT = 1
 _OLDEST_PYTHON = 3, 10
 _SECTIONS = ("format", "seed", "python", "limits", "assignments")
 _PARTS = ("policies", "criteria", "manual", "late", "packages", "in_worker")
-_OF_CHECKED = ("points", "hidden", "bonus", "credit", "rule", "tests")
-_OF_MANUAL = ("points", "hidden", "bonus", "rule")
-_OFF = ("off", "false", "no")
 
 
 def read_rubric(
@@ -92,9 +88,9 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
     for name, entry in (checked | by_hand).items():
         if name == TOTAL or not re.fullmatch(r"\w[\w.-]*", name):
             entry.refuse(f"a criterion cannot be called {name!r}. Try one such as design.")
-    first = {name: _criterion(entry, _OF_CHECKED) for name, entry in checked.items()}
-    settings = {name: _criterion(entry, _OF_CHECKED) for name, entry in given.items()}
-    settings |= {name: _criterion(entry, _OF_MANUAL) for name, entry in by_hand.items()}
+    first = {name: read_criterion(entry, CHECKED_SETTINGS) for name, entry in checked.items()}
+    settings = {name: read_criterion(entry, CHECKED_SETTINGS) for name, entry in given.items()}
+    settings |= {name: read_criterion(entry, MANUAL_SETTINGS) for name, entry in by_hand.items()}
     points = dict.fromkeys(checked) | {name: setting.points for name, setting in settings.items()}
     if not any(points.values()):
         lists[-1].refuse("no criterion here has any points.")
@@ -104,6 +100,7 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
             "all the points are bonus points, so a grade would be out of 0. "
             "Give points to a criterion that is not a bonus."
         )
+    worker_lists = _every(parts, "in_worker")
     return AssignmentRubric(
         policies=_record(policies, _every(parts, "policies"), "policy", layers[0]),
         points=points,
@@ -126,7 +123,7 @@ def _assignment(layers: list[Entry], policies: type) -> AssignmentRubric:
             for name, setting in layer.items()
             if setting.tests
         },
-        in_worker=next((_patterns(entry) for entry in reversed(_every(parts, "in_worker"))), ()),
+        in_worker=read_patterns(worker_lists[-1]) if worker_lists else (),
     )
 
 
@@ -135,50 +132,3 @@ def _version(entry: Entry) -> tuple[int, int]:
     if found is None:
         entry.refuse(f"python cannot be {entry.text()!r}. Give a version from 3.10 on.")
     return 3, int(found[1])
-
-
-class _Criterion(NamedTuple):
-    points: Decimal | None
-    hidden: bool = False
-    rule: str = ""
-    bonus: bool = False
-    credit: str = "all"
-    tests: tuple[str, ...] = ()
-
-
-def _criterion(entry: Entry, settings: tuple[str, ...]) -> _Criterion:
-    """Read `7`, `off` or `{points: 7, hidden: true}`."""
-    if not entry.is_mapping:
-        return _Criterion(_points(entry))
-    if "credit" not in settings and (credit := entry.entries(None, "setting").get("credit")):
-        credit.refuse(f"a person marks {entry.name}, so it has no checks to share credit among.")
-    fields = entry.entries(settings, "setting of a criterion")
-    if "points" not in fields:
-        entry.refuse(f"{entry.name} needs its points.")
-    return _Criterion(
-        _points(fields["points"]),
-        "hidden" in fields and fields["hidden"].value(bool),
-        fields["rule"].text() if "rule" in fields else "",
-        "bonus" in fields and fields["bonus"].value(bool),
-        fields["credit"].value(Literal["all", "share"]) if "credit" in fields else "all",
-        _patterns(fields["tests"]) if "tests" in fields else (),
-    )
-
-
-def _patterns(entry: Entry) -> tuple[str, ...]:
-    """Read the name of a test, a pattern such as "test_push*", or a list of those."""
-    if entry.is_empty:
-        return ()
-    return tuple(item.text() for item in (entry.items() if entry.is_list else [entry]))
-
-
-def _points(entry: Entry) -> Decimal | None:
-    text = entry.text()
-    if text.lower() in _OFF:
-        return None
-    points = read_number(text)
-    if points is None:
-        entry.refuse(f"{entry.name} cannot be {text!r}. Give points, such as 2.5, or `off`.")
-    if points < 0:
-        entry.refuse(f"{entry.name} has negative points ({text}). Give 0 or more, or `off`.")
-    return abs(points)

@@ -11,10 +11,7 @@ from grader.rubric.reading import FORMAT
 
 def public(rubric: Rubric) -> Rubric:
     """Return the rubric for students, with a different seed and the manual criteria hidden."""
-    assignments = {
-        name: replace(own, hidden=tuple(dict.fromkeys([*own.hidden, *own.manual])))
-        for name, own in rubric.assignments.items()
-    }
+    assignments = {name: own.with_hidden(own.manual) for name, own in rubric.assignments.items()}
     return replace(rubric, seed=0 if rubric.seed else 1, assignments=assignments)
 
 

@@ -10,7 +10,8 @@ from rich.console import Console
 from grader import catalog
 from grader.audit.run import Auditor
 from grader.batch.pool import JudgePool
-from grader.cli.grading import Graded, remarks_on
+from grader.cli.grading import Graded
+from grader.cli.remarks import remarks_on
 from grader.errors import GraderError
 from grader.intake.submission import Submission
 from grader.judge.grading import Options, with_judge

@@ -22,11 +22,11 @@ from grader.packaging.adopting.parts import Parts, read_parts
 from grader.packaging.adopting.python_code import (
     imports_in,
     packages_needed,
-    stub_of,
     students_part,
     texts_of,
 )
 from grader.packaging.adopting.rubric_text import rubric_text
+from grader.packaging.adopting.stubs import stub_of
 from grader.packaging.adopting.trial import PythonTrial, Trial, try_junit
 from grader.packaging.new_assignment import name_for
 from grader.sandbox.sandbox import Sandbox
