@@ -45,11 +45,13 @@ class Mutant:
 def mutants_of(file: str, source: str, names: set[str]) -> list[Mutant]:
     """Return every distinct mutant of one file. `names` are the names that a mutant may use."""
     tree = ast.parse(source)
+    unchanged = ast.dump(tree)
+    usable_names = names | set(dir(builtins))
     found: dict[str, Mutant] = {}
     for scope, node in _nodes(tree, ""):
-        for old, new, text in _edits(node, source, names | set(dir(builtins))):
+        for old, new, text in _edits(node, source, usable_names):
             dump = _ast_dump(text)
-            if dump and dump != ast.dump(tree):
+            if dump and dump != unchanged:
                 name = f"{file} {scope or '(top level)'}: {_quote(old)} -> {_quote(new)}"
                 found.setdefault(dump, Mutant(name, file, source, text, scope))
     seen: Counter[str] = Counter()

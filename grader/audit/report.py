@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from grader.audit.run import Audit
+from grader.audit.model import Audit
 from grader.files.text import counted, printable
 from grader.reports.terminal import unreached_lines
 
