@@ -21,7 +21,7 @@ def pack(path: Path, assignment: str | None, name: str | None, partner: str | No
     from grader.cli.selection import shown_part
     from grader.files.storage import write_whole
     from grader.files.text import printable
-    from grader.packaging.packing import archive_name, packed
+    from grader.packaging.packing import archive_name, has_partners, packed
 
     if not path.is_dir():
         advice = ' Put a name of several words in quotes: --name "Sam Sample".' if name else ""
@@ -31,7 +31,7 @@ def pack(path: Path, assignment: str | None, name: str | None, partner: str | No
     if graded.submission is None or graded.assignment is None:
         raise NotGradable(f"Nothing was packed: {result.reason}", result.log)
     chosen = graded.assignment
-    wants_partner = "{partner}" in chosen.archive and partner is None
+    wants_partner = has_partners(chosen) and partner is None
     if name is None and sys.stdin.isatty():
         name = click.prompt("Your name")
         if wants_partner:

@@ -1,4 +1,4 @@
-"""The function that fills in a handout's points and policies from the rubric."""
+"""Fills in a handout's points and policies from the rubric."""
 
 import re
 

@@ -15,9 +15,13 @@ _SEEDS = 10**12
 
 def write_assignment(folder: Path, original: Assignment | None) -> None:
     files = _copy_of(original) if original else _skeleton(folder)
-    seed = f"seed: {secrets.randbelow(_SEEDS) + 2}"
-    rubric = re.sub(r"(?m)^seed: .*", seed, files[catalog.RUBRIC].decode())
+    rubric = re.sub(r"(?m)^seed: .*", f"seed: {new_seed()}", files[catalog.RUBRIC].decode())
     write_new_folder(folder, {**files, catalog.RUBRIC: rubric.encode()})
+
+
+def new_seed() -> int:
+    """Return a seed that students cannot guess. It is never 0 or 1, which starters have."""
+    return secrets.randbelow(_SEEDS) + 2
 
 
 def name_for(folder: Path) -> str:

@@ -10,8 +10,12 @@ from grader.intake.zipping import zipped
 from grader.judge.assignment import Assignment, provided_for
 
 
+def has_partners(assignment: Assignment) -> bool:
+    return "{partner}" in assignment.archive
+
+
 def archive_name(assignment: Assignment, name: str, partner: str | None) -> str:
-    if partner and "{partner}" not in assignment.archive:
+    if partner and not has_partners(assignment):
         raise GraderError(f"{assignment.name} is not done with a partner.")
     stem = assignment.archive.format(
         name=_one_word(name), partner=_one_word(partner) if partner else ""

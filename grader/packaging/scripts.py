@@ -4,6 +4,7 @@ from jinja2 import Environment, StrictUndefined
 
 from grader.files.storage import files_under, shipped
 from grader.judge.assignment import Assignment
+from grader.packaging.packing import has_partners
 from grader.packaging.wheel import wheel_name
 from grader.rubric.model import Rubric
 
@@ -20,7 +21,7 @@ def filled_in(
             f' "{package}"' for package in rubric.assignments[assignment.name].packages
         ),
         "python": rubric.python_name,
-        "has_partners": "{partner}" in assignment.archive,
+        "has_partners": has_partners(assignment),
     }
     return {
         name: templates.from_string(data.decode()).render(fields).encode()

@@ -45,7 +45,7 @@ def starters_wheel(part: PublicPart) -> bytes:
 
 
 def platforms_wheel(assignment: Assignment, rubric: Rubric) -> bytes:
-    """Return a wheel with every check. The seed comes apart from it."""
+    """Return a wheel with every check, but without the instructor's seed."""
     checks = files_under(assignment.checks)
     return _repacked(assignment, public(rubric.only(assignment.name)), checks, {})
 

@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from textwrap import indent
 
@@ -45,11 +45,12 @@ class Adopted:
     """What `grader new` has made of a suite."""
 
     parts: Parts
-    # The files that students write, and the fields of the Assignment.
+    # The files that students write.
     template: dict[str, bytes]
+    # The fields of the Assignment.
     declaration: dict[str, object]
     packages: list[str]
-    trial: Trial
+    trial: Trial = field(default_factory=Trial)
 
 
 def adopt(
@@ -68,9 +69,9 @@ def adopt(
             adopted.trial = _try(top, adopted, runs_skipped)
             _refuse_failures(adopted.trial, tests, solution)
         except GraderError as error:
-            raise GraderError(_as_given(str(error), top)) from None
+            raise GraderError(_without_folder(str(error), top)) from None
         trial = adopted.trial
-        trial.in_worker = {name: _as_given(why, top) for name, why in trial.in_worker.items()}
+        trial.in_worker = {name: _without_folder(why, top) for name, why in trial.in_worker.items()}
     rubric = rubric_text(name_for(folder), trial, adopted.packages, parts.language == "java")
     write_new_folder(folder, {**files, catalog.RUBRIC: rubric.encode()})
     return adopted
@@ -86,7 +87,7 @@ def _from_java(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
     template = {
         path: data for path, data in template.items() if PurePosixPath(path).name not in stubbed
     }
-    return Adopted(parts, template | parts.stubs, {"suite": "junit"}, [], Trial())
+    return Adopted(parts, template | parts.stubs, {"suite": "junit"}, [])
 
 
 def _from_python(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
@@ -97,8 +98,10 @@ def _from_python(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
     documented = _with_doctests(users, {**solution, **stubs})
     users |= {f"({module})": f"import {module}" for module in documented}
     part = students_part(users, solution)
+    own_files = [*suite, *solution, *parts.provided]
     if users and not part.files:
-        packages_needed(users, [*suite, *solution, *parts.provided], [])
+        # A package that is not installed is the likelier cause, and this refuses one.
+        packages_needed(users, own_files, [])
         raise GraderError(
             f"{tests}: no test imports or runs any of the files in {solution_path} "
             f"({', '.join(solution)})."
@@ -119,8 +122,8 @@ def _from_python(parts: Parts, tests: Path, solution_path: Path) -> Adopted:
     if part.scripts:
         declaration["scripts"] = tuple(part.scripts)
     code = users | solution | texts_of(parts.provided)
-    packages = packages_needed(code, [*suite, *solution, *parts.provided], part.modules)
-    return Adopted(parts, template, declaration, packages, Trial())
+    packages = packages_needed(code, own_files, part.modules)
+    return Adopted(parts, template, declaration, packages)
 
 
 def _with_shared_helpers(parts: Parts) -> Parts:
@@ -128,8 +131,8 @@ def _with_shared_helpers(parts: Parts) -> Parts:
     provided = dict(parts.provided)
     helpers = {path.partition("/")[2]: data for path, data in parts.suite.items()}
     texts = list(texts_of(parts.solution).values())
-    for text in texts:
-        for name in imports_in(text):
+    while texts:
+        for name in imports_in(texts.pop(0)):
             path = f"{name.replace('.', '/')}.py"
             if path in helpers and path not in provided:
                 provided[path] = helpers[path]
@@ -192,6 +195,6 @@ def _refuse_failures(trial: Trial, tests: Path, solution: Path) -> None:
         raise GraderError(f"{tests}: every test is skipped. To use them, add --run-skipped.")
 
 
-def _as_given(text: str, top: Path) -> str:
+def _without_folder(text: str, top: Path) -> str:
     """Take the temporary folder out of a message."""
     return re.sub(rf"{re.escape(str(top))}.({catalog.CHECKS}.)?", "", text)

@@ -30,55 +30,60 @@ class Parts:
 
 def read_parts(tests: Path, solution: Path, provided: Path | None) -> Parts:
     suite, own = _read(tests), _read(solution)
-    given = _read(provided) if provided else {}
-    taken = {path.resolve() for path in _paths(provided, given)} if provided else set()
-    suite, own = _without(suite, tests, taken), _without(own, solution, taken)
-    is_java = any(name.endswith(".java") for name in own)
+    given = {}
+    if provided:
+        given = _read(provided)
+        taken = _paths(provided, given)
+        suite, own = _without(suite, tests, taken), _without(own, solution, taken)
     if not any(map(is_source, own)):
         raise GraderError(f"{solution}: there is no Python or Java file here.")
+    language = "java" if any(name.endswith(".java") for name in own) else "python"
     own = {name: data for name, data in own.items() if not _is_test(name, data)}
-    if tests.resolve() != solution.resolve():
-        inner, outer = tests.resolve(), solution.resolve()
-        if inner.is_relative_to(outer):
-            own = _without(own, solution, {path.resolve() for path in _paths(tests, suite)})
-        elif outer.is_relative_to(inner):
-            suite = _without(suite, tests, {path.resolve() for path in _paths(solution, own)})
+
+    # If one folder is inside the other, its files belong to it alone.
+    is_one_folder = tests.resolve() == solution.resolve()
+    if solution.resolve() in tests.resolve().parents:
+        own = _without(own, solution, _paths(tests, suite))
+    elif tests.resolve() in solution.resolve().parents:
+        suite = _without(suite, tests, _paths(solution, own))
+
+    # A file among the tests that has a name of the solution's is a shared helper, or a stub.
     names = {_name_of(name, data) for name, data in own.items() if is_source(name)}
     names.discard("__init__.py")
-    both = {name: data for name, data in suite.items() if _name_of(name, data) in names}
-    # In a suite of its own, a file that is the same as the solution's is a helper that both use.
-    is_one_folder = tests.resolve() == solution.resolve()
-    helpers = (
-        {}
-        if is_one_folder
-        else {name: data for name, data in both.items() if own.get(name) == data}
-    )
-    if len(helpers) == len(names):
+    namesakes = {name: data for name, data in suite.items() if _name_of(name, data) in names}
+    suite = {name: data for name, data in suite.items() if name not in namesakes}
+    helpers = {name: data for name, data in namesakes.items() if own.get(name) == data}
+    if is_one_folder or len(helpers) == len(names):
+        # These are the solution itself.
         helpers = {}
-    suite = {name: data for name, data in suite.items() if name not in both}
-    if is_one_folder:
-        # The other files may be notes on the solution, which no starter should hold.
-        suite = {name: data for name, data in suite.items() if is_source(name)} | _named_by_code(
-            suite
-        )
     given = helpers | given
     own = {name: data for name, data in own.items() if name not in given}
     stubs = {
         name: data
-        for name, data in both.items()
+        for name, data in namesakes.items()
         if data not in own.values() and name not in helpers
     }
+
+    if is_one_folder:
+        # The other files may be notes on the solution, which no starter should hold.
+        code = {name: data for name, data in suite.items() if is_source(name)}
+        suite = code | _named_by_code(suite)
     given |= _named_by_code(own)
-    top = tests.resolve().name if tests.is_dir() and not is_one_folder else _USUAL_FOLDER
-    if not top.isidentifier() or top.lower() == "private" or f"{top}.py" in names:
-        top = _USUAL_FOLDER
+    top = _USUAL_FOLDER if is_one_folder else _suite_folder(tests, names)
     return Parts(
-        "java" if is_java else "python",
-        {f"{top}/{name}": data for name, data in suite.items()},
-        {name: data for name, data in own.items() if name not in given},
-        given,
-        stubs,
+        language=language,
+        suite={f"{top}/{name}": data for name, data in suite.items()},
+        solution={name: data for name, data in own.items() if name not in given},
+        provided=given,
+        stubs=stubs,
     )
+
+
+def _suite_folder(tests: Path, solution_names: set[str]) -> str:
+    """Return the name of the suite's folder under checks/: its own, if that can be imported."""
+    name = tests.resolve().name
+    is_taken = name.lower() == "private" or f"{name}.py" in solution_names
+    return name if tests.is_dir() and name.isidentifier() and not is_taken else _USUAL_FOLDER
 
 
 def _read(path: Path) -> dict[str, bytes]:
@@ -99,13 +104,17 @@ def _name_of(path: str, data: bytes) -> str:
     return f"{package_of(decode(data))}.{name}" if name.endswith(".java") else name
 
 
-def _paths(top: Path, files: dict[str, bytes]) -> list[Path]:
-    return [top / name if top.is_dir() else top for name in files]
+def _path(top: Path, name: str) -> Path:
+    """Return the real path of a file that was read from `top`, which is a folder or that file."""
+    return (top / name if top.is_dir() else top).resolve()
+
+
+def _paths(top: Path, files: dict[str, bytes]) -> set[Path]:
+    return {_path(top, name) for name in files}
 
 
 def _without(files: dict[str, bytes], top: Path, taken: set[Path]) -> dict[str, bytes]:
-    pairs = zip(files, _paths(top, files), strict=True)
-    return {name: files[name] for name, path in pairs if path.resolve() not in taken}
+    return {name: data for name, data in files.items() if _path(top, name) not in taken}
 
 
 def _is_test(name: str, data: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Notices a test that changes its own process in a way that student code is meant to feel.
+"""Detects a test that patches its own process in order to affect student code.
 
 Such a test may pass in the judge by luck, or only with a solution that is written one way.
 """
@@ -17,38 +17,39 @@ from grader.remote.session import Session
 
 # A patch of these reaches student code in its worker.
 _CARRIED_OVER = {"input", "print", "sys.stdin", "sys.stdout", "sys.stderr", "time.sleep"}
-# doctest's own patches.
-_OF_NO_CONCERN = {
+_PATCHED_BY_DOCTEST = {
     *("sys.displayhook", "pdb.set_trace", "linecache.getlines", "builtins._"),
     "_colorize.can_colorize",
 }
-_MOST_LOOKS = 3
+# Comparing every module is slow, so it is done only at a test's first calls.
+_MOST_CALLS_WATCHED = 3
 
 
 @contextmanager
 def patches_noticed(imported: set[str]) -> Iterator[list[str]]:
-    """Give a list, which is filled with what a test has changed when it calls student code.
+    """Yield a list, which is filled with what a test has changed when it calls student code.
 
     `imported` are the modules that the solution imports.
     """
     found: list[str] = []
     environment = _environment()
     before = {name: dict(vars(module)) for name, module in _shared_modules(imported)}
-    send, seed, looks = Session.call_undeclared, random.seed, 0
+    send = Session.call_undeclared
+    seed = random.seed
+    calls = 0
 
     def watched_send(session: Session, restarts: int, call: Any, **options: Any) -> Any:
-        nonlocal looks
-        if call.action in ("operator", "method") and looks < _MOST_LOOKS and not found:
-            looks += 1
+        nonlocal calls
+        if call.action in ("operator", "method") and calls < _MOST_CALLS_WATCHED and not found:
+            calls += 1
             found.extend(f"it patches {name}" for name in _changed(before, watched_seed))
             if _environment() != environment:
                 found.append("it sets an environment variable")
         return send(session, restarts, call, **options)
 
     def watched_seed(*arguments: Any, **keywords: Any) -> None:
-        if "random" in imported and not sys._getframe(1).f_globals["__name__"].startswith(
-            "grader."
-        ):
+        caller = sys._getframe(1).f_globals["__name__"]
+        if "random" in imported and not caller.startswith("grader."):
             found.append("it seeds random")
         seed(*arguments, **keywords)
 
@@ -75,9 +76,10 @@ def _changed(before: dict[str, dict[str, Any]], ours: object) -> Iterator[str]:
         for name, value in names.items():
             dotted = f"{module}.{name}"
             is_patch = now.get(name, value) is not value and now[name] is not ours
-            is_felt = (callable(value) and not name.startswith("_")) or dotted == "sys.argv"
+            matters = (callable(value) and not name.startswith("_")) or dotted == "sys.argv"
             shown = dotted.removeprefix("builtins.")
-            if is_patch and is_felt and shown not in _CARRIED_OVER and dotted not in _OF_NO_CONCERN:
+            is_harmless = shown in _CARRIED_OVER or dotted in _PATCHED_BY_DOCTEST
+            if is_patch and matters and not is_harmless:
                 yield shown
 
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import secrets
 import sysconfig
 from collections import Counter
 from collections.abc import Sequence
@@ -12,13 +11,13 @@ from grader.course.adjustments import FINAL
 from grader.judge.suite.criteria import short_names_of
 from grader.languages.suites import SuiteTest
 from grader.packaging.adopting.trial import Trial
+from grader.packaging.new_assignment import new_seed
 from grader.rubric.model import TOTAL
 
 # A function that has run out of time once gets a tenth of the limit, which must still be enough.
 _TIMES_THE_SOLUTION = 10
 _LONGEST_CALL_SECONDS = 600
 _USUAL_SUBMISSION_SECONDS = 300
-_SEEDS = 10**12
 _ABOUT_CRITERIA = """\
     # Each criterion is the test of its name. To group tests, give a criterion patterns:
     #   stack: {points: 10, tests: [TestStack, "test_push*"], credit: share}
@@ -35,7 +34,7 @@ def rubric_text(name: str, trial: Trial, packages: Sequence[str], is_java: bool)
         max(1, math.ceil(trial.slowest_seconds * _TIMES_THE_SOLUTION)), _LONGEST_CALL_SECONDS
     )
     lines = [
-        f"seed: {secrets.randbelow(_SEEDS) + 2}\n",
+        f"seed: {new_seed()}\n",
         f'python: "{sysconfig.get_python_version()}"\n\n',
         f"limits:\n  # Ten times what the solution needs.\n  cpu_seconds: {seconds}\n",
         f"  submission_seconds: {_USUAL_SUBMISSION_SECONDS + seconds * len(trial.tests)}\n\n",
@@ -59,9 +58,9 @@ def rubric_text(name: str, trial: Trial, packages: Sequence[str], is_java: bool)
 def criterion_names(tests: Sequence[SuiteTest]) -> list[str]:
     """Name each test's criterion by as few parts of its name as tell all the tests apart."""
     options = [short_names_of(test.name) for test in tests]
+    uses = Counter(name for own in options for name in own)
     for depth in range(max(map(len, options))):
         names = [own[min(depth, len(own) - 1)] for own in options]
-        uses = Counter(name for own in options for name in own)
         if all(uses[name] == 1 and name not in (TOTAL, FINAL) for name in names):
             return names
     # Two tests differ only in the case of their letters.

@@ -107,9 +107,8 @@ class PythonTrial:
             for test in tests:
                 self._try_in_judge(test, run)
             state.restore()
-            self._find_idle(
-                [test for test in tests if test.name not in {*trial.in_worker, *trial.skipped}]
-            )
+            settled = {*trial.in_worker, *trial.skipped}
+            self._move_tests_that_need_no_code([test for test in tests if test.name not in settled])
             assert isinstance(run.project, PythonProject)
             for file, cause in self._suite.unloaded.items():
                 listed = run.project.worker_tests().listed(file)
@@ -135,15 +134,17 @@ class PythonTrial:
         elif test.name in trial.failed:
             trial.in_worker[test.name] = _PASSES_ONLY_THERE
 
-    def _find_idle(self, tests: list[SuiteTest]) -> None:
-        """Find the tests that need no code to pass in the judge, but do in the worker."""
+    def _move_tests_that_need_no_code(self, tests: list[SuiteTest]) -> None:
+        """Move a test to the worker if an empty submission passes it in the judge alone."""
         with self._opened(Submission("nothing", {"nothing.py": b""})) as run:
-            idle = []
+            passing = []
             for test in tests:
                 with suppress(CheckError):
                     if all(case.status == "passed" for case in self._in_judge(test, run)):
-                        idle.append(test)
-            for result in run.project.run_tests(idle) if idle else ():
+                        passing.append(test)
+            if not passing:
+                return
+            for result in run.project.run_tests(passing):
                 if result.status != "passed":
                     self._trial.in_worker[result.test] = "it sees the student's code only there"
 
