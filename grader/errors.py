@@ -50,10 +50,11 @@ class ErrorList:
             self._messages.append(str(error))
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
-    """Say which valid name was probably meant, or else list them."""
+def suggest(name: str, known: Iterable[str], otherwise: str = "") -> str:
+    """Say which valid name was probably meant. If none is close, say `otherwise` or list them."""
     names = list(known)
     if not names:
         return "There is none to choose from."
-    close = get_close_matches(name, names, n=1)
-    return f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(names)}."
+    if close := get_close_matches(name, names, n=1):
+        return f"Did you mean {close[0]!r}?"
+    return otherwise or f"Choose from: {', '.join(names)}."

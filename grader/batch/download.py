@@ -55,7 +55,7 @@ def read_download(
     rest = [entry for entry in visible(top) if entry.name not in download.claimed]
     libraries = {basename(path) for path in provided.jars}
     # A folder or an archive next to an LMS's files is work that was handed in some other way.
-    added = plain_hand_ins([each for each in rest if each.name not in libraries], top.name)
+    added = plain_hand_ins([entry for entry in rest if entry.name not in libraries], top.name)
     used = {hand_in.attempts[0].parts[0][0] for hand_in in added}
     for hand_in in added:
         hand_in.came_another_way = bool(download.system)

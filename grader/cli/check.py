@@ -66,9 +66,8 @@ def check(
     hides = is_self_check or bool(graded.assignment and graded.assignment.starter_copy)
     result = shown_part(graded.result, only, hides)
     if form:
-        result = structs.replace(
-            result, notes=(*result.notes, *(unseen_in(graded) if hides else ()))
-        )
+        if hides:
+            result = structs.replace(result, notes=(*result.notes, *unseen_in(graded)))
         click.echo(form.render(result, path), nl=False)
     elif result.status != "ungraded":
         from grader.reports.console import show
@@ -78,7 +77,7 @@ def check(
 
     if result.status == "ungraded":
         reason = f"Not graded: {result.reason}"
-        raise NotGradable("Not graded." if form and form.is_obeyed else reason, result.log)
+        raise NotGradable("Not graded." if form and form.runs_commands else reason, result.log)
     if fail_under is not None:
         return 0 if float(result.score or 0) >= fail_under else 1
     return 0 if is_platform or result.has_full_marks else 1

@@ -1,4 +1,4 @@
-"""grader doctor"""
+"""The `grader doctor` command."""
 
 import platform
 from pathlib import Path
@@ -20,8 +20,8 @@ def doctor() -> int:
     system = f"{platform.system()} {platform.release()} on {platform.machine()}"
     click.echo(f"grader {__version__}, Python {platform.python_version()}, {system}\n")
     for name, effect in LAYERS.items():
-        click.echo(f"  {'yes' if name in layers else 'no':3}  {name:10}  {effect}")
-    click.echo(f"  yes  {'watch':10}  time, memory, output, threads and disk are watched")
+        click.echo(_row(name in layers, name, effect))
+    click.echo(_row(True, "watch", "time, memory, output, threads and disk are watched"))
     click.echo(_about_pytest())
     click.echo(_about_java())
     click.echo(_about_junit())
@@ -33,6 +33,10 @@ def doctor() -> int:
     return 0
 
 
+def _row(works: bool, name: str, text: str) -> str:
+    return f"  {'yes' if works else 'no':3}  {name:10}  {text}"
+
+
 def _about_pytest() -> str:
     import pytest
 
@@ -40,8 +44,8 @@ def _about_pytest() -> str:
 
     if missing := missing_features():
         lacks = " or ".join(missing)
-        return f"  no   {'pytest':10}  with pytest {pytest.__version__}, the grader cannot {lacks}"
-    return f"  yes  {'pytest':10}  version {pytest.__version__} can run the checks"
+        return _row(False, "pytest", f"with pytest {pytest.__version__}, the grader cannot {lacks}")
+    return _row(True, "pytest", f"version {pytest.__version__} can run the checks")
 
 
 def _about_java() -> str:
@@ -54,9 +58,9 @@ def _about_java() -> str:
         with Sandbox(seed=0) as sandbox:
             warnings = try_out(sandbox)
     except NotGradable as error:
-        return f"  no   {'java':10}  only Java submissions need it. {error}"
+        return _row(False, "java", f"only Java submissions need it. {error}")
     found = f"JDK {find_jdk().version}, in {find_jdk().home}"
-    return f"  yes  {'java':10}  {'. '.join([found, *warnings])}"
+    return _row(True, "java", ". ".join([found, *warnings]))
 
 
 def _about_junit() -> str:
@@ -66,10 +70,10 @@ def _about_junit() -> str:
     for library in LIBRARIES:
         if library.is_installed:
             jars = ", ".join(map(_with_version, library.system_jars))
-            lines.append(f"  yes  {'jars':10}  {library.title}, in {SYSTEM_FOLDER}: {jars}")
+            lines.append(_row(True, "jars", f"{library.title}, in {SYSTEM_FOLDER}: {jars}"))
         else:
             advice = f"apt install {library.debian_package}, or use provided/"
-            lines.append(f"  no   {'jars':10}  {library.title}. If a suite needs it: {advice}")
+            lines.append(_row(False, "jars", f"{library.title}. If a suite needs it: {advice}"))
     return "\n".join(lines)
 
 

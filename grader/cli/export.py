@@ -45,14 +45,16 @@ def export(
     gradebook, only those are written.
     """
     from grader.batch.export.run import Gradebook, export_class
-    from grader.course.upload import Wishes
+    from grader.course.upload import UploadOptions
     from grader.files.text import printable
 
-    wishes = Wishes(column, Decimal(str(points)) if points else None, overwrite, zero_missing)
+    chosen = UploadOptions(
+        column, Decimal(str(points)) if points else None, overwrite, zero_missing
+    )
     target = None
     if gradebook or out or column or points or overwrite or zero_missing:
         if not (system and gradebook and out):
             raise click.UsageError("An upload needs all of --to, --gradebook and --out.")
-        target = Gradebook(gradebook, out, wishes)
+        target = Gradebook(gradebook, out, chosen)
     click.echo(printable("\n".join(export_class(folder, system and system.lower(), target))))
     return 0

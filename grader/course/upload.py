@@ -13,7 +13,7 @@ from grader.course.lms_state import EXCUSED
 from grader.course.roster import Roster, Student
 from grader.course.roster_file import roster_in
 from grader.course.sheets import Sheet, points_in
-from grader.files.tables import Row, Table, as_text
+from grader.files.tables import Row, Table, escape_formula
 from grader.result.scoring import total
 
 _NO_GRADE = {
@@ -27,7 +27,7 @@ _FEEDBACK_START = '<pre class="grader">'
 
 
 @dataclass(frozen=True)
-class Wishes:
+class UploadOptions:
     """The options of `grader export` that affect the upload."""
 
     column: str | None
@@ -42,12 +42,14 @@ class Upload:
     Students who get no grade are left out, so an outdated gradebook cannot overwrite their cells.
     """
 
-    def __init__(self, table: Table, sheet: Sheet, grades: list[Grade], wishes: Wishes) -> None:
+    def __init__(
+        self, table: Table, sheet: Sheet, grades: list[Grade], options: UploadOptions
+    ) -> None:
         self._table = table
         self.sheet = sheet
-        self._wishes = wishes
+        self._options = options
         self.title = table.titles[sheet.grade]
-        self.maximum = wishes.points or sheet.maximum
+        self.maximum = options.points or sheet.maximum
         self.skipped: list[tuple[str, str]] = []
         self.remarks: list[tuple[str, str]] = []
         # The students in this upload who have earned more than the column is out of.
@@ -76,7 +78,7 @@ class Upload:
             send = f"send {grade.file_name}.txt"
             if row.line not in self.filled:
                 left_out.append((student.title, f"they are not in the upload; {send}"))
-            elif old and not old.startswith(_FEEDBACK_START) and not self._wishes.overwrite:
+            elif old and not old.startswith(_FEEDBACK_START) and not self._options.overwrite:
                 left_out.append(
                     (student.title, f"there is feedback already; --overwrite, or {send}")
                 )
@@ -114,7 +116,9 @@ class Upload:
         Names are escaped, because students choose them. Ids stay as they are, for the LMS to match.
         """
         names = [self._table.column(title) for title in ("student", "lastname", "firstname")]
-        cells = [as_text(cell) if index in names else cell for index, cell in enumerate(row.cells)]
+        cells = [
+            escape_formula(cell) if index in names else cell for index, cell in enumerate(row.cells)
+        ]
         return [changes.get(index, cells[index]) for index in self.sheet.columns]
 
     def _match(self, grades: list[Grade], roster: Roster) -> dict[Student, Grade]:
@@ -166,7 +170,7 @@ class Upload:
             text = " ".join(reasons)
             raise _Skip(text[0].lower() + text[1:])
         final = grade.final
-        if grade.status == "missing" and self._wishes.zero_missing:
+        if grade.status == "missing" and self._options.zero_missing:
             final = Decimal(0)
         if final is None:
             raise _Skip(_NO_GRADE[grade.status])
@@ -176,7 +180,7 @@ class Upload:
         earned = _scaled(final, grade.max_score, most)
         new = earned if self.sheet.allows_extra_credit else min(earned, most)
         if old.strip("-") and not is_waiting and points_in(old) != new:
-            if not self._wishes.overwrite:
+            if not self._options.overwrite:
                 raise _Skip(f"already has {old}; --overwrite would make it {new}")
             self.remarks.append((student.title, f"from {old} to {new}"))
         if earned > most:

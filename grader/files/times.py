@@ -66,8 +66,7 @@ def time_in(text: str) -> datetime | None:
 def read_zone(name: str) -> tzinfo:
     known = {zone.lower(): zone for zone in available_timezones()}
     if name.lower() not in known:
-        advice = suggest(name, known.values())
-        advice = advice if advice.startswith("Did") else "Name one such as America/Chicago."
+        advice = suggest(name, known.values(), otherwise="Name one such as America/Chicago.")
         raise BadTime(f"names no time zone that is known: {name!r}. {advice}")
     return ZoneInfo(known[name.lower()])
 

@@ -64,7 +64,7 @@ def has_signature(start: bytes) -> bool:
 
 
 def is_archive(stream: IO[bytes]) -> bool:
-    """Return whether a file is an archive, sound or not, whatever its name. A document is none."""
+    """Return whether a file is an archive, even a damaged one, but not an office document."""
     start = _start_of(stream)
     try:
         with damage_reported():

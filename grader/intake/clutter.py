@@ -48,13 +48,13 @@ def is_installed(path: Path) -> bool:
 
 def clutter_among(names: Collection[str]) -> set[str]:
     """Return the paths in an archive that are ignored, or that belong to an installation."""
-    homes: dict[str, set[re.Pattern[str]]] = defaultdict(set)
+    installations: dict[str, set[re.Pattern[str]]] = defaultdict(set)
     for name in names:
         path = "/".join(["", *_parts(name), ""])
         for sign, installed in _INSTALLATIONS.items():
-            home, found, _ = path.partition(f"/{sign}/")
+            folder, found, _ = path.partition(f"/{sign}/")
             if found:
-                homes[home].add(installed)
+                installations[folder].add(installed)
 
     def is_in_installation(name: str) -> bool:
         parts = _parts(name)
@@ -62,7 +62,7 @@ def clutter_among(names: Collection[str]) -> set[str]:
         return any(
             installed.fullmatch(part)
             for folder, part in zip(folders, parts, strict=False)
-            for installed in homes.get(folder, ())
+            for installed in installations.get(folder, ())
         )
 
     return {name for name in names if is_in_installation(name) or is_ignored(name)}

@@ -28,7 +28,7 @@ from grader.intake.archives import (
 )
 from grader.intake.clutter import clutter_among
 from grader.intake.fallbacks import Fallback, Form, differs_from, missing_from
-from grader.intake.members import Member, TooBig
+from grader.intake.members import NOT_A_FILE, Member, TooBig
 from grader.intake.names import LONGEST_PATH, as_text, is_safe
 from grader.intake.provided import Provided
 from grader.intake.sources import is_source, source_text, without_txt
@@ -140,7 +140,7 @@ class Collector:
             elif member.kind == "file":
                 self.add(folder + PurePosixPath(name).as_posix(), member.size, member.open, depth)
             else:
-                self.skip(name, "it is a link or a device, not an ordinary file")
+                self.skip(name, NOT_A_FILE)
 
     def _add_file(self, name: str, size: int, stream: IO[bytes], depth: int, whole: bool) -> None:
         """Add a file that is not named as an archive. Its first bytes may show that it is one."""
@@ -156,8 +156,8 @@ class Collector:
             self._add_plain_file(name, size, lambda most: start + stream.read(most))
 
     def _add_plain_file(self, name: str, size: int, read: Callable[[int], bytes]) -> None:
-        """Add a file that is no archive. `read` gives at least so many bytes, if there are."""
-        self._spend(size)
+        """Add a file that is no archive. `read(n)` returns n bytes or more, or all there are."""
+        self._count_bytes(size)
         if is_notebook(name):
             self._add_notebook(name, read(MOST_NOTEBOOK_BYTES - self._notebook_bytes + 1))
         elif is_source(name):
@@ -187,7 +187,7 @@ class Collector:
         self._keep_source(name, data)
 
     def _add_notebook(self, name: str, data: bytes) -> None:
-        """Add a notebook. They have limits of their own, so that lecture notes sink no work."""
+        """Add a notebook. One past the notebooks' own limits is left out, and the rest is kept."""
         try:
             if self._notebook_bytes + len(data) > MOST_NOTEBOOK_BYTES:
                 raise NotGradable(
@@ -243,7 +243,7 @@ class Collector:
 
     @contextmanager
     def _fallback(self, name: str, form: Form) -> Iterator["Collector"]:
-        """Provide a collector with limits of its own, so that a library or data sinks no work."""
+        """Provide a collector with limits of its own. If it fails, only this file is left out."""
         inner = Collector(self._provided, self.scan)
         try:
             yield inner
@@ -254,7 +254,7 @@ class Collector:
                 self.skip(name, str(error).rstrip("."))
             return
         if any(map(is_source, files)):
-            self._spend(sum(map(len, files.values())))
+            self._count_bytes(sum(map(len, files.values())))
             self._fallbacks.append(Fallback(name, form, files, inner.skipped))
 
     def _with_fallbacks(self, files: dict[str, bytes]) -> dict[str, bytes]:
@@ -278,7 +278,7 @@ class Collector:
         with members(stream, MOST_BYTES) as listed:
             self.add_members(listed, folder, depth)
 
-    def _spend(self, size: int) -> None:
+    def _count_bytes(self, size: int) -> None:
         self._bytes += size
         if self._bytes > MOST_BYTES:
             raise TooBig(f"it holds more than {MOST_BYTES // MB} MB.")

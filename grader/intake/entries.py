@@ -14,7 +14,7 @@ from grader.errors import GraderError, NotGradable
 from grader.intake.archives import damage_reported, is_archive, is_packed, members
 from grader.intake.clutter import is_ignored, is_installed
 from grader.intake.collector import LARGEST_FILE, Collector
-from grader.intake.members import Member
+from grader.intake.members import NOT_A_FILE, Member
 from grader.intake.names import as_text, distinct_texts
 
 
@@ -126,7 +126,7 @@ class PackedEntry:
             elif last.kind == "file":
                 collector.add(name, last.size, last.open, whole=whole)
             else:
-                collector.skip(name, "it is a link or a device, not an ordinary file")
+                collector.skip(name, NOT_A_FILE)
 
 
 def entry_at(path: Path) -> DiskEntry:
@@ -147,9 +147,11 @@ def is_archive_file(entry: Entry) -> bool:
 def opened(source: Path) -> Iterator[Entry]:
     """Open a folder, or an archive as if it were one. Nothing is unpacked until it is read."""
     if source.is_dir():
+        # Raise OSError now if the folder cannot be listed.
         next(source.iterdir(), None)
         yield entry_at(source)
         return
+    # Raise OSError now if the file does not exist.
     source.stat()
     if not is_archive_file(entry_at(source)):
         raise GraderError(f"{source}: this is not a folder of submissions, or an archive of one.")

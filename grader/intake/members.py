@@ -7,6 +7,7 @@ from grader.errors import NotGradable
 
 DAMAGED = "the archive is damaged or cut short, or is no archive."
 ENCRYPTED = "the archive is encrypted with a password."
+NOT_A_FILE = "it is a link or a device, not an ordinary file"
 
 
 class Member(NamedTuple):

@@ -62,9 +62,10 @@ class Provided:
 
     def laid_over(self, files: Mapping[str, bytes]) -> dict[str, bytes]:
         """Return a student's files with the provided ones at the top, and over each copy."""
-        replaced = {
-            path: self.files.get(self.original_of(path) or "", data) for path, data in files.items()
-        }
+        replaced = dict(files)
+        for path in files:
+            if original := self.original_of(path):
+                replaced[path] = self.files[original]
         # The provided files come first, and so win where a file and a folder have one name.
         return self.loose_files | replaced
 

@@ -31,7 +31,7 @@ def source_text(path: str, data: bytes) -> str:
 def _code_of(notebook: Any) -> str:
     texts = []
     for number, cell in enumerate(notebook["cells"], start=1):
-        code = "\n".join("".join(cell.get("source", "")).replace("\r\n", "\n").split("\r"))
+        code = "".join(cell.get("source", "")).replace("\r\n", "\n").replace("\r", "\n")
         if cell["cell_type"] == "code" and code.strip():
             texts.append(cell_text(number, code.rstrip().encode(errors="replace").decode()))
     return "\n".join(texts)

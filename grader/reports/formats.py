@@ -13,8 +13,8 @@ class Format(NamedTuple):
     module: str
     # A platform gives the official grade, and treats any exit status but 0 as a failure.
     is_platform: bool = False
-    # The runner executes commands found on standard error too, so student text must not go there.
-    is_obeyed: bool = False
+    # The runner executes commands that it finds on standard error, so no student text goes there.
+    runs_commands: bool = False
 
     def render(self, result: "Result", submission: Path) -> str:
         return str(import_module(f"grader.reports.{self.module}").render(result, submission))
@@ -23,7 +23,7 @@ class Format(NamedTuple):
 FORMATS = {
     "json": Format("as_json"),
     "junit": Format("junit"),
-    "github": Format("github", is_obeyed=True),
+    "github": Format("github", runs_commands=True),
     "gradescope": Format("gradescope", is_platform=True),
     "classroom50": Format("classroom50", is_platform=True),
 }

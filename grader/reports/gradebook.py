@@ -1,6 +1,6 @@
 """Formats grades.csv, which has a row for each student."""
 
-from grader.files.tables import Style, as_text
+from grader.files.tables import Style, escape_formula
 from grader.files.text import printable
 from grader.reports.overview import Overview
 
@@ -17,7 +17,7 @@ def to_csv(overview: Overview) -> bytes:
         person = grade.person
         texts = [person.key, grade.submission, person.name, grade.section]
         texts += ["; ".join(grade.partners), " ".join(grade.holds)]
-        student, submission, *about = (as_text(printable(text)) for text in texts)
+        student, submission, *about = (escape_formula(printable(text)) for text in texts)
         sums = grade.score, grade.max_score, grade.late_penalty, grade.final
         subtotals = map(grade.subtotal, terms.subtotals.values())
         rows.append([student, submission, grade.status, *sums, *grade.scores.values(), *subtotals])

@@ -66,14 +66,12 @@ def _headline(overview: Overview) -> str:
     students = counted(len(overview.grades), "student")
     origin = f" from {overview.terms.system}" if overview.terms.system else ""
     line = f"{len(overview.scores_so_far)} of {students} graded{origin}"
-    spread = "{median}, mean {mean}, from {lowest} to {highest}."
+    if not overview.spread:
+        return f"{line}."
+    spread = "{median}, mean {mean}, from {lowest} to {highest}.".format(**overview.spread)
     if overview.waiting:
-        line += f", {overview.waiting:,} of them only in part. Scores so far: median {spread}"
-    elif overview.spread:
-        line += f". Median {spread}"
-    else:
-        line += "."
-    return line.format(**overview.spread)
+        return f"{line}, {overview.waiting:,} of them only in part. Scores so far: median {spread}"
+    return f"{line}. Median {spread}"
 
 
 def _section(title: str, style: str, rows: Sequence[Sequence[str]]) -> Iterator[RenderableType]:

@@ -60,12 +60,11 @@ class SelfCheck:
             yield from _first_steps(result)
         else:
             yield _scores(result)
-            for group in groups:
-                yield Text()
-                yield from _explanation(group, result.language or DEFAULT, options)
-            for number, group in enumerate(missed_bonuses(result)):
-                yield Text() if number else Text(f"\n{BONUS_HEADING}\n", style="bold")
-                yield from _explanation(group, result.language or DEFAULT, options)
+            language = result.language or DEFAULT
+            yield from _explanations(groups, language, options)
+            if missed := missed_bonuses(result):
+                yield Text(f"\n{BONUS_HEADING}", style="bold")
+                yield from _explanations(missed, language, options)
             yield from _section("Notes", _notes(result))
         if result.unreached is not None:
             lines = [line for file in result.unreached for line in unreached_lines(file)]
@@ -119,6 +118,14 @@ def _scores(result: Result) -> Table:
         name = Text.assemble(criterion.id, (" (bonus)" if criterion.bonus else "", "dim"))
         table.add_row(status, name, Text(f"{score} / {criterion.max_score}"))
     return table
+
+
+def _explanations(
+    groups: list[list[CriterionResult]], language: str, options: ConsoleOptions
+) -> RenderResult:
+    for group in groups:
+        yield Text()
+        yield from _explanation(group, language, options)
 
 
 def _explanation(

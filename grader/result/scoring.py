@@ -75,7 +75,9 @@ def _criterion(
     points = rubric.points[name] or Decimal(0)
     # Most students never get a mark for a manual bonus, so it is 0 until they do.
     waits = outcome.status == "review" and outcome is not _BONUS_BY_HAND
-    message = f"{outcome.tally}\n{message_of(outcome.evidence)}" if outcome.evidence else ""
+    message = message_of(outcome.evidence) if outcome.evidence else ""
+    if message and outcome.tally:
+        message = f"{outcome.tally}\n{message}"
     cause = findings.outcomes[name].cause if name not in rubric.manual else None
     return CriterionResult(
         id=name,
@@ -84,7 +86,7 @@ def _criterion(
         max_score=total([points]),
         rule=rule,
         hidden=name in rubric.hidden,
-        message=message.removeprefix("\n"),
+        message=message,
         location=outcome.location,
         evidence=outcome.evidence,
         stand_ins=outcome.stand_ins,

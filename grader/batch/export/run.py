@@ -15,7 +15,7 @@ from grader.course.lms import systems
 from grader.course.marks.files import markers_files
 from grader.course.own_files import instructors_files
 from grader.course.roster_file import read_people_table
-from grader.course.upload import Upload, Wishes
+from grader.course.upload import Upload, UploadOptions
 from grader.errors import GraderError, suggest
 from grader.files.storage import write_whole
 from grader.files.text import counted
@@ -27,7 +27,7 @@ class Gradebook:
 
     path: Path
     out: Path
-    wishes: Wishes
+    options: UploadOptions
 
 
 def export_class(folder: Path, system: str | None, gradebook: Gradebook | None) -> list[str]:
@@ -81,18 +81,18 @@ def _export(output: OutputFolder, system: str | None, gradebook: Gradebook | Non
 
 
 def _read_gradebook(gradebook: Gradebook, system: str, record: Record) -> Upload:
-    wishes = gradebook.wishes
+    options = gradebook.options
     if gradebook.out.suffix.lower() == ".xlsx":
         raise GraderError(f"{gradebook.out}: an upload is a text file. Give it a name in .csv.")
-    if wishes.zero_missing and not record.settings.roster:
+    if options.zero_missing and not record.settings.roster:
         raise GraderError("--zero-missing needs to know the class. Run `grader batch --roster`.")
     table = read_people_table(gradebook.path)
     if not table.rows:
         raise GraderError(f"{gradebook.path}: it lists no students.")
-    sheet = systems()[system].upload_sheet(table, wishes.column)
-    if sheet.maximum == 0 and not wishes.points:
+    sheet = systems()[system].upload_sheet(table, options.column)
+    if sheet.maximum == 0 and not options.points:
         table.header.refuse(f"{table.titles[sheet.grade]} is worth no points. Give --points.")
-    return Upload(table, sheet, record.grades, wishes)
+    return Upload(table, sheet, record.grades, options)
 
 
 def _about_upload(upload: Upload, record: Record) -> Iterator[str]:

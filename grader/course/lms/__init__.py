@@ -12,4 +12,4 @@ from types import ModuleType
 def systems() -> dict[str, ModuleType]:
     """Return the module of each LMS, by name."""
     names = [module.name for module in pkgutil.iter_modules(__path__)]
-    return {name: import_module(f"{__name__}.{name}") for name in names if name[0] != "_"}
+    return {name: import_module(f"{__name__}.{name}") for name in names if not name.startswith("_")}
