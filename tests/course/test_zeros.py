@@ -118,6 +118,15 @@ def test_work_that_only_the_gradebook_knows_of_is_a_trace(week, system, cell):
     assert "The gradebook says that they handed in work" in done.batch
 
 
+def test_an_attempt_that_only_a_newer_gradebook_shows_gets_no_zero(week):
+    assert upload(week, [Upload(ALEX, WORK)]).grades[BEA] == "0"
+    week.write("newer.csv", gradebooks.blackboard(CLASS, {BEA: "In Progress"}))
+    files = "--gradebook", "newer.csv", "--out", "upload.csv"
+    done = week.command("export", "out", "--to", "blackboard", "--zero-missing", *files)
+    assert "but the gradebook shows work" in done.text
+    assert gradebooks.uploaded(week.folder / "upload.csv", CLASS) == {ALEX: "100", CAL: "0"}
+
+
 def test_an_attempt_in_another_blackboard_column_is_no_trace(week):
     week.write("class", downloads.blackboard([Upload(ALEX, WORK)]))
     columns = ["Lab_1 Jigsaw [Total Pts: 100 Score] |4", "Essay [Total Pts: 10 Score] |5"]

@@ -32,6 +32,10 @@ def modified(user):
     return f'"{times[-1]:%A, %d %B %Y, %I:%M %p}"' if times else "-"
 
 
+def attempt_cell(user):
+    return "" if user == ELI else "Needs Grading"
+
+
 CANVAS = lines(
     "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (6),Jigsaw (7),Final Score",
     ",,,,,Manual Posting,,",
@@ -41,7 +45,7 @@ CANVAS = lines(
 BLACKBOARD_TITLE = '"Jigsaw [Total Pts: 50 Score] |409578"'
 BLACKBOARD = lines(
     f'"Last Name"\t"First Name"\t"Username"\t"Total [Total Pts: up to 9] |1"\t{BLACKBOARD_TITLE}',
-    *(f'"{u.family}"\t"{u.given}"\t"{u.login}"\t"4.00"\t"Needs Grading"' for u in CLASS),
+    *(f'"{u.family}"\t"{u.given}"\t"{u.login}"\t"4.00"\t"{attempt_cell(u)}"' for u in CLASS),
 ).encode("utf-16")
 MOODLE = lines(
     "Identifier,Full name,Grade,Maximum Grade,Last modified (submission),Last modified (grade),"
