@@ -1,6 +1,7 @@
 """Gathers the facts that grades are made from, while the download is open."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from msgspec import structs
 
@@ -88,10 +89,14 @@ class FactFinder:
             extension=self._course.deadlines.by_markers.get(student),
         )
 
-    def hand_ins(self) -> dict[str, HandInFacts]:
+    def hand_ins(self, earlier: dict[str, HandInFacts]) -> dict[str, HandInFacts]:
         claims = [team.claim for team in self._course.teams] + self._course.uncounted_claims
+        claims.sort(key=lambda claim: claim.hand_in.name)
+        numbers = {name: hand_in.number for name, hand_in in earlier.items()}
+        unused = count(max(numbers.values(), default=0) + 1)
         return {
             claim.hand_in.name: HandInFacts(
+                number=numbers.get(claim.hand_in.name) or next(unused),
                 students=tuple(one.key for one in claim.students if not one.is_unmatched),
                 candidates=tuple(one.key for doubt in claim.doubts for one in doubt.candidates),
                 is_in_table=claim.settled_by == MATCHES,
@@ -111,6 +116,7 @@ class FactFinder:
             lms_extensions=student.lms.extensions,
             has_lms_time=student.lms.handed_in is not None,
             has_trace=student in self._course.traces,
+            teammates=tuple(mate.key for mate in self._course.teammates.get(student, ())),
             holds=tuple(structs.replace(hold, text=printable(hold.text)) for hold in holds),
         )
 

@@ -1,6 +1,7 @@
 """Grades a class into an output folder, reusing cached findings that are still valid."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -15,11 +16,11 @@ from grader.batch.run_file import Record
 from grader.course.attempts import Work, counted_attempt, read_work
 from grader.course.class_grades import ClassGrades
 from grader.course.course import Course
-from grader.course.facts import ClassFacts
+from grader.course.facts import ClassFacts, HandInFacts
 from grader.course.marks.combining import MarkReader
 from grader.course.team_grades import grade_team
 from grader.course.teams import Team
-from grader.errors import NotGradable
+from grader.errors import GraderError, NotGradable
 from grader.intake.submission import Submission
 from grader.judge.assignment import Assignment
 from grader.judge.grading import Options, hashes_for
@@ -63,7 +64,7 @@ class Batch:
             source=self.source,
             terms=terms,
             teams=sorted(teams, key=lambda team: team.students[0].number),
-            hand_ins=finder.hand_ins(),
+            hand_ins=finder.hand_ins(self._earlier_hand_ins()),
             matches=course.markers_matches,
             notices=[*class_warnings(course), *sorted(copies.flags(), key=attrgetter("about"))],
         )
@@ -73,6 +74,11 @@ class Batch:
         # Markers may have worked meanwhile.
         course.journal.refresh()
         return publish(self.output, self.record, ClassGrades(facts, course.journal))
+
+    def _earlier_hand_ins(self) -> dict[str, HandInFacts]:
+        with suppress(GraderError):
+            return self.output.facts().hand_ins
+        return {}
 
     def _findings(self, jobs: int) -> Iterator[tuple[Work, Findings]]:
         """Yield each team's work with its findings, from the cache or from a judge.

@@ -78,7 +78,7 @@ class Claims:
         self._is_open = roster is None
         self.roster = roster or Roster()
         self._added: dict[str, Student] = {}
-        self._teams = self._read_teams()
+        self.teammates = self._read_teams()
         if self._is_open:
             for hand_in in hand_ins:
                 if not self._is_named_for_pair(hand_in):
@@ -121,7 +121,7 @@ class Claims:
         return claim
 
     def _with_teammates(self, students: list[Student]) -> list[Student]:
-        mates = [mate for student in students for mate in self._teams.get(student, ())]
+        mates = [mate for student in students for mate in self.teammates.get(student, ())]
         return list(dict.fromkeys(students + mates))
 
     def _unmatched(self, person: Person, claim: Claim) -> Student:
@@ -167,7 +167,7 @@ class Claims:
             claim.authors.append(found.student)
             known = found.student.person.name
             is_other_name = known and person.name and not name_keys(known) & name_keys(person.name)
-            if "canvas" in person.ids and is_other_name and found.student not in self._teams:
+            if "canvas" in person.ids and is_other_name and found.student not in self.teammates:
                 claim.may_have_unlisted_members = True
                 claim.flags.append(
                     f"It came under the name {person.name}. If that is a group, Canvas does not "

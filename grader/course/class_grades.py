@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grader.course.facts import ClassFacts
 from grader.course.grades import Attention, Grade
 from grader.course.marks.combining import MarkReader
-from grader.course.marks.entries import Dismissal, Match, OnWork, Remark
+from grader.course.marks.entries import Comment, Dismissal, Match, OnWork, Remark, Score
 from grader.course.marks.journal import Journal
 from grader.course.own_files import ADJUSTMENTS
 from grader.course.rematching import rematched
@@ -64,7 +64,7 @@ class ClassGrades:
         return [notice for notice in self.all_notices() if notice.id not in dismissed]
 
     def _grade_all(self) -> None:
-        teams = rematched(self.facts, self.journal.matches())
+        teams = rematched(self.facts, self.journal)
         teams.sort(key=lambda team: team.students[0].number)
         self._of_work = {team.submission: team.id for team in teams if team.work}
         self._of_student: dict[str, list[str]] = defaultdict(list)
@@ -86,4 +86,19 @@ class ClassGrades:
         for file in self.journal.files.values():
             if file.is_cut_off:
                 text = "Its last line is cut off, so its marker's last change was not read."
-                yield Attention("flagged", printable(file.path.name), text, "Ask them to redo it.")
+                name = printable(file.path.name)
+                version = str(len(file.steps))
+                yield Attention("flagged", name, text, "Ask them to redo it.", version=version)
+        yield from self._about_marks_for_nobody()
+
+    def _about_marks_for_nobody(self) -> Iterator[Attention]:
+        given: dict[str, list[str]] = defaultdict(list)
+        for saved in (*self.journal.in_force(Score), *self.journal.in_force(Comment)):
+            entry = saved.entry
+            if entry.submission not in self._of_work and entry.student not in self._of_student:
+                given[entry.submission or entry.student].append(saved.step.summary)
+        for name, summaries in given.items():
+            text = "It was marked, but is no longer in the class under this name."
+            text += f" These do not count: {' '.join(dict.fromkeys(summaries))}"
+            advice = "If it was renamed, mark it again."
+            yield Attention("flagged", printable(name), printable(text), advice)

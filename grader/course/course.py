@@ -36,6 +36,7 @@ class Course:
         self.markers_matches = self.journal.matches()
         matcher = Claims(download.hand_ins, roster, archive_pattern)
         claims = matcher.make(folder, self.markers_matches)
+        self.teammates = matcher.teammates
         teams = form_teams(claims)
         self.teams = [team for team in teams if team.students]
         self.counted = {team.claim.hand_in.name for team in self.teams}

@@ -94,6 +94,8 @@ class StudentFacts(Struct, frozen=True, kw_only=True, omit_defaults=True):
     # The gradebook says when they handed in.
     has_lms_time: bool = False
     has_trace: bool = False
+    # The keys of those who share their work, by the roster.
+    teammates: tuple[str, ...] = ()
     holds: tuple[Hold, ...] = ()
     exemption: str = ""
     is_exempt: bool = False
@@ -132,6 +134,8 @@ class TeamFacts(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True
     # Since that run, markers have matched this work; or made a match that needs another run.
     is_matched: bool = False
     awaits_matching: bool = False
+    # Markers disagree about a hand-in that is, or may be, this team's.
+    has_disputed_match: bool = False
 
     @cached_property
     def id(self) -> str:
@@ -157,6 +161,8 @@ class TeamFacts(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True
 
 
 class HandInFacts(Struct, frozen=True, omit_defaults=True):
+    # In the order in which runs first saw them, so that late work moves nobody's share.
+    number: int
     # The keys of the students whom it is believed to belong to, and of those it might.
     students: tuple[str, ...] = ()
     candidates: tuple[str, ...] = ()

@@ -2,7 +2,7 @@
 
 A zero, a penalty or a discarded attempt needs positive evidence. Where that is lacking, the student
 is listed under "Needs you", and `export` leaves them out. Each reason says what to do, and a
-final grade settles any of them. `download_holds` finds the reasons that lie in the download.
+final grade settles most. `download_holds` finds the reasons that lie in the download.
 """
 
 from collections.abc import Iterator
@@ -30,11 +30,14 @@ def reasons_to_hold(
     late: Lateness,
 ) -> list[str]:
     reasons = list(_about_marks(team, given, reader))
+    # While it is open whose work is whose, even a final grade may be another student's.
+    if team.has_disputed_match:
+        return [*reasons, f"Markers disagree about whose work is whose. {_SETTLE}"]
+    if team.awaits_matching:
+        return [*reasons, "A marker has changed whose work is whose. Run `grader batch` again."]
     if given.marks.final is not None:
         return reasons
     reasons += _about_remarks(given, reader)
-    if team.awaits_matching:
-        return [*reasons, "A marker has changed whose work is whose. Run `grader batch` again."]
     if team.work is None:
         return reasons + (_about_no_work(student, team, given) if score is None else [])
     if awaits_batch(team, given):
@@ -94,7 +97,7 @@ def _about_marks(team: TeamFacts, given: TeamMarks, reader: MarkReader) -> Itera
     if not has_final:
         for name in given.disputed:
             opinions = "; ".join(f"{one.score} from {one.by}" for one in given.opinions[name])
-            yield f"The marks for {name} differ: {opinions}. {_SETTLE}"
+            yield f"The marks or remarks for {name} differ: {opinions}. {_SETTLE}"
     for saved in given.scores:
         entry = saved.entry
         is_final = entry.criterion == FINAL and entry.points is not None

@@ -26,6 +26,7 @@ ACTIONS: dict[str, Callable[[Edit, Form], str]] = {
     "remove-comment": marks.remove_comment,
     "mark-group": marks.mark_group,
     "undo": marks.undo,
+    "redo": marks.redo,
     "apply-remark": remarks.apply_remark,
     "save-remark": remarks.save_remark,
     "delete-remark": remarks.delete_remark,

@@ -10,6 +10,7 @@ from grader.course.team_grades import GradedTeam
 from grader.errors import GraderError
 from grader.marking.forms import Form
 from grader.marking.state import State
+from grader.marking.work_view import line_names
 from grader.reports.listing import lines_of, place_of
 from grader.result.model import Location
 
@@ -70,28 +71,32 @@ class Edit:
         return [comment for comment in uses if place_of(comment, sources) == place]
 
     def place_in(self, team: GradedTeam, form: Form) -> Location | None:
-        """Return the line that a form names by two indexes, as in "2-40", if it names one."""
+        """Return the line that a form names, if it names one."""
         if not form["line"]:
             return None
-        files = [(path, text) for path, text in self._sources(team).items() if text.strip()]
         places = {
-            f"{file_index}-{line_index}": place
-            for file_index, (path, text) in enumerate(files)
-            for line_index, place in enumerate(lines_of(path, text))
+            name: place for file in line_names(self._sources(team)) for place, name in file.items()
         }
-        if form["work"] != team.facts.version or form["line"] not in places:
+        if form["line"] not in places:
             raise GraderError("The work has changed since this page was loaded. Load it again.")
         return places[form["line"]]
 
     def _count_remark(self, team: GradedTeam, remark: Remark, counts: bool) -> None:
         """Add a remark's points to its criterion's mark, or take them out of it."""
         criterion = remark.criterion
-        if criterion in team.given.disputed:
+        given = team.given
+        is_reweighted = any(row.was_out_of for row in given.rows if row.criterion == criterion)
+        if criterion in given.disputed or is_reweighted:
             if counts:
-                raise GraderError(f"The marks for {criterion} differ. Settle that first.")
+                raise GraderError(f"The mark for {criterion} is in doubt. Type one first.")
             return
-        opinions = team.given.opinions.get(criterion, [])
+        opinions = given.opinions.get(criterion, [])
         typed, before = (opinions[0].typed, opinions[0].remarks) if opinions else (None, ())
+        # Remarks that are only texts give no opinion, but an edit may give them points.
+        shown = {comment.remark for comment in given.comments}
+        for saved in given.scores:
+            if saved.entry.criterion == criterion and all(one.id != saved.id for one in opinions):
+                before += tuple(key for key in saved.entry.remarks if key in shown - set(before))
         if counts != (remark.key in before):
             others = tuple(key for key in before if key != remark.key)
             # This builds on the latest mark, so it replaces that even if the page was older.

@@ -60,10 +60,12 @@ class Form:
             raise BadField("points", f"This takes 0 to {highest} points, not {text}.")
         return points
 
-    def change(self, criterion: str, terms: Terms) -> Decimal:
-        """Return the points that a remark adds, which are negative if it takes some away."""
+    def change(self, criterion: str, terms: Terms) -> Decimal | None:
+        """Return the points that a remark adds or takes away, or None if the field is empty."""
         text = self["points"]
-        points = self._points(criterion, terms) if text else Decimal(0)
+        if not text:
+            return None
+        points = self._points(criterion, terms)
         if points and not text.startswith(_SIGNS):
             raise BadField("points", f"Write -{text} to take points away, or +{text} to add them.")
         if abs(points) > (highest := terms.highest(criterion) or 0):

@@ -1,7 +1,8 @@
 """The actions that give marks and comments. Each returns what it did, in words without names."""
 
 from grader.course.adjustments import FINAL
-from grader.course.marks.entries import OnWork
+from grader.course.marks.entries import OnWork, Step
+from grader.course.team_grades import GradedTeam
 from grader.errors import GraderError
 from grader.files.text import counted
 from grader.marking.edit import Edit
@@ -71,11 +72,24 @@ def mark_group(edit: Edit, form: Form) -> str:
 
 
 def undo(edit: Edit, _form: Form) -> str:
-    step = edit.state.journal.last_step(edit.state.marker)
-    if step is None:
+    action = edit.state.journal.to_undo(edit.state.marker)
+    if action is None:
         return "There is nothing of yours to undo."
-    edit.undoes = step.id
+    edit.undoes = action.id
+    edit.shows = _only_team(edit, action)
+    return f"Undone: {action.summary}"
+
+
+def redo(edit: Edit, _form: Form) -> str:
+    found = edit.state.journal.to_redo(edit.state.marker)
+    if found is None:
+        return "There is nothing to redo."
+    undoing, action = found
+    edit.undoes = undoing.id
+    edit.shows = _only_team(edit, action)
+    return f"Redone: {action.summary}"
+
+
+def _only_team(edit: Edit, step: Step) -> GradedTeam | None:
     names = {entry.submission for entry in step.entries if isinstance(entry, OnWork)}
-    if len(names) == 1:
-        edit.shows = edit.state.graded.of_submission(names.pop())
-    return f"Undone: {step.summary}"
+    return edit.state.graded.of_submission(names.pop()) if len(names) == 1 else None

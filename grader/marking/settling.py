@@ -66,7 +66,9 @@ def extend(edit: Edit, form: Form) -> str:
     if deadline and instant(due) <= instant(deadline):
         raise BadField("due", f"That is no later than the deadline, {written(deadline)}.")
     edit.replace(saved.id for saved in team.given.extensions)
-    edit.entries.append(Extension(**subject(team), due=instant(due)))
+    # An extension is the student's, and stays theirs if the work goes to another.
+    whose = subject(team) if team.grade.is_unmatched else {"student": team.facts.keys[0]}
+    edit.entries.append(Extension(**whose, due=instant(due)))
     return f"Granted an extension until {written(due)}."
 
 

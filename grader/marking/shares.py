@@ -19,8 +19,10 @@ def teams_in(state: State, share: Share | None) -> list[GradedTeam]:
         return teams
     if share.section:
         teams = [team for team in teams if share.section in team.grade.sections]
-    # A match changes the roster's order, but not that of the submissions.
-    names = sorted(team.facts.submission for team in teams)
+    hand_ins = state.graded.facts.hand_ins
+    names = sorted(
+        (team.facts.submission for team in teams), key=lambda name: hand_ins[name].number
+    )
     own = set(names[share.part - 1 :: share.parts])
     return [team for team in teams if team.facts.submission in own]
 

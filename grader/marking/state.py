@@ -22,17 +22,23 @@ class State:
         self.marker = marker
         self.hides_names = False
         self.journal = Journal(folder)
-        self.graded = ClassGrades(self.output.facts(), self.journal)
-        self._version = version_of(self.output.facts_file)
+        self._read_facts()
 
     def refresh(self) -> None:
         """Take in what `batch`, other tabs and other markers have written."""
-        version = version_of(self.output.facts_file)
-        if version != self._version:
-            self.graded = ClassGrades(self.output.facts(), self.journal)
-            self._version = version
-            vars(self).pop("groups", None)
+        if version_of(self.output.facts_file) != self._version:
+            self._read_facts()
         self.graded.refresh()
+
+    def _read_facts(self) -> None:
+        path = self.output.facts_file
+        # Taken first, so that a file which is replaced meanwhile is read again.
+        version = version_of(path) if path.exists() else None
+        facts = self.output.facts()
+        self.journal.note_rows(row.id for team in facts.teams for row in team.marks)
+        self.graded = ClassGrades(facts, self.journal)
+        self._version = version
+        vars(self).pop("groups", None)
 
     def team(self, team_id: str) -> GradedTeam:
         if team_id not in self.graded.teams:

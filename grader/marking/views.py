@@ -68,7 +68,7 @@ def needs(state: State) -> str:
     notices = [one for one in everything if one.id not in dismissed and one.topic != "review"]
     people = {grade.person.key: grade.person for grade in graded.grades() if not grade.is_unmatched}
     matches = state.journal.in_force(Match)
-    agreed = state.journal.matches()
+    disputed = state.journal.disputed_matches()
     return _page(
         "needs.html",
         state,
@@ -84,7 +84,7 @@ def needs(state: State) -> str:
         ],
         people=people,
         matches=matches,
-        disputed_matches=[saved for saved in matches if saved.entry.submission not in agreed],
+        disputed_matches=[saved for saved in matches if saved.entry.submission in disputed],
         extensions=[(team, saved) for team in teams for saved in team.given.extensions],
         dismissals=[(one, dismissed[one.id]) for one in everything if one.id in dismissed],
     )
@@ -170,7 +170,7 @@ def _page(template: str, state: State, **values: Any) -> str:
         criterion=criterion,
         queue=Queue.of(state, criterion),
         awaits_batch=any(team.awaits_batch for team in graded.teams.values()),
-        last_step=state.journal.last_step(state.marker),
+        to_undo=state.journal.to_undo(state.marker),
         is_left=is_left,
         can_dismiss=lambda notice: can_dismiss(state, notice),
         FINAL=FINAL,

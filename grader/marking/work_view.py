@@ -6,15 +6,18 @@ from msgspec import structs
 
 from grader.course.grades import MarkerComment
 from grader.course.team_grades import GradedTeam
+from grader.files.storage import short_hash
 from grader.marking.state import State
 from grader.reports.feedback import losses, missed_bonuses
-from grader.reports.listing import Listing, listings, place_of
-from grader.result.model import CriterionResult
+from grader.reports.listing import Listing, lines_of, listings, place_of
+from grader.result.model import CriterionResult, Location
 
 
 @dataclass(frozen=True)
 class WorkView:
     listings: list[Listing]
+    # What forms call each line of each listing.
+    line_names: list[list[str]]
     other_files: list[str]
     # The criteria that each fault cost, by the first of them.
     groups: dict[str, list[CriterionResult]]
@@ -28,18 +31,30 @@ class WorkView:
     notes: list[str]
 
 
+def line_names(sources: dict[str, str]) -> list[dict[Location, str]]:
+    """Name each line of each file that is not blank. The names change whenever the code does."""
+    version = short_hash(sources)[:6]
+    files = [lines_of(path, text) for path, text in sources.items() if text.strip()]
+    return [
+        {place: f"{version}-{file}-{line}" for line, place in enumerate(places)}
+        for file, places in enumerate(files)
+    ]
+
+
 def work_view(state: State, team: GradedTeam, chosen: str) -> WorkView:
     """`chosen` is the criterion that the marker is going through, if any. It is listed first."""
     facts = team.facts
     terms = state.graded.terms
     hider = state.hider(team)
     sources: dict[str, str] = {}
+    names = []
     other_files = []
     groups = []
     notes = []
     if facts.work:
         code = state.output.code(facts.submission)
         sources = hider.sources(code.sources)
+        names = [list(file.values()) for file in line_names(code.sources)]
         other_files = list(map(hider.text, code.other_files))
         result = state.output.result(facts.submission)
         checked = [hider.criterion(one) for one in result.criteria if one.id not in terms.manual]
@@ -63,6 +78,7 @@ def work_view(state: State, team: GradedTeam, chosen: str) -> WorkView:
     lost = [name for name in rest if automatic and automatic.get(name) != terms.points[name]]
     return WorkView(
         listings=files,
+        line_names=names,
         other_files=other_files,
         groups={group[0].id: group for group in groups},
         loose_faults=[fault for fault in faults if fault.id not in shown],

@@ -69,7 +69,7 @@ class Marker:
 
     def line_with(self, who, code):
         """Return the name that the page gives to the first line with some code."""
-        lines = re.findall(r'data-line="([\d-]+)">.*?<code>(.*?)</code>', self.page_of(who))
+        lines = re.findall(r'data-line="([\w-]+)">.*?<code>(.*?)</code>', self.page_of(who))
         return next(name for name, text in lines if code in words(text, ""))
 
 

@@ -22,7 +22,7 @@ def test_a_class_is_marked_and_settled_by_keyboard(week, browser, jdk):
         settle_the_rest(page)
         page.press("m", Keys.DOWN, Keys.ENTER, "2", Keys.ENTER)
         assert page.texts(".list .tag") == ["2 / 5", "2 / 5"]
-        page.press("b", Keys.DOWN, Keys.TAB, "-3", Keys.ENTER)
+        page.press("b", Keys.DOWN, Keys.TAB, Keys.TAB, "-3", Keys.ENTER)
         assert page.text("#status") == "Changed remark A, for 2 submissions."
         assert [
             entry for entry in browser.get_log("browser") if "422" not in entry["message"]
@@ -63,7 +63,7 @@ def mark_the_students(page):
     page.press("]", Keys.DOWN, shifted("a"), "n")
 
     assert page.text("h1") == "Dee Specimen"
-    page.press(".", ".")
+    page.press(">", ">")
     assert page.text(".player pre").startswith("How many pieces? 20")
     assert "Word?" not in page.text(".player pre")
     page.press("p")
@@ -75,6 +75,10 @@ def mark_the_students(page):
     assert "Eli" not in page.text("#app") + page.browser.title
     page.press("h", "f", "n", "4", "n", "u")
     assert (page.text("h1"), page.grade) == ("Fay Pattern", "100")
+    page.press("z")
+    assert page.grade == "104"
+    page.press("c", "fun, but cut it", Keys.ENTER, ".5", Keys.ENTER)
+    assert (page.grade, page.texts("#comments .text")) == ("100.5", ["fun, but cut it"])
     page.press("5", "n", "6", "n", "8", "n")
 
 

@@ -7,7 +7,9 @@ import pytest
 
 from grader.batch import run
 from grader.batch.output import OutputFolder
-from tests.marking.markers import Marker, exported, words
+from grader.marking.shares import Queue
+from tests.marking.markers import Marker, exported, flat, words
+from tests.week import RIGHT
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def test_two_markers_remarks_on_one_criterion_are_not_added_up_unseen(graded, an
     ana.score("asample", "7")
     ben.do("apply-remark", "asample", remark=ben.remark("Split this.", "-2"))
     mail(graded)
-    assert "7 from ana; 8 from ben" in ana.team("asample").grade.holds[0]
+    assert "8 from ben; 7 from ana" in ana.team("asample").grade.holds[0]
 
 
 def test_two_edits_of_a_remark_hold_whoever_has_it(graded, ana, ben):
@@ -166,3 +168,36 @@ def test_a_save_that_fails_says_so_and_changes_nothing(graded, ana, monkeypatch)
         answer = ana.post("score", "asample", criterion="design", points="5")
     assert answer == {"error": "Not saved. marks-ana.jsonl: No space left on device."}
     assert ana.team("asample").grade.status == "review"
+
+
+def test_late_work_moves_nobodys_share(graded, ana):
+    ana.do("share", part="1", parts="2")
+    graded.write("class/Aa", flat(RIGHT))
+    graded.batch()
+    ana.state.refresh()
+    assert [team.facts.submission for team in Queue.of(ana.state).teams] == ["asample", "cream"]
+
+
+def test_different_remarks_of_equal_points_are_no_agreement(graded, ana, ben):
+    for marker in (ana, ben):
+        marker.do("apply-remark", "asample", remark=marker.remark(marker.state.marker, "-1"))
+    mail(graded)
+    assert exported(graded) == {}
+
+
+def test_undoing_a_remark_returns_its_points_after_another_marker_has_added_one(graded, ana):
+    ben = Marker(graded.out, "ben")
+    keys = ana.remark("Long.", "-3"), ana.remark("Names.", "-1")
+    for marker, key in zip((ana, ben), keys, strict=True):
+        marker.do("apply-remark", "asample", remark=key)
+    ana.do("undo")
+    assert exported(graded) == {"asample": "109"}
+
+
+def test_matches_that_differ_hold_everyone_named(graded, ana, ben):
+    ana.score("asample", "10")
+    ana.do("match", submission="asample", student=["asample", "dvellum"])
+    ben.do("match", submission="asample", student="dvellum")
+    mail(graded)
+    assert graded.export("blackboard", "--zero-missing").text.count("markers disagree") == 2
+    assert "matched these differently" in ana.get("/needs")

@@ -62,6 +62,11 @@ def test_undo_goes_back_step_by_step_even_after_a_restart(graded, ana):
         seen.append(ana.team("asample").grade.scores["design"])
     assert seen == [5, 3, None]
     assert ana.do("undo") == "There is nothing of yours to undo."
+    assert [ana.do("redo") for _ in range(2)] == [f"Redone: Set design to {n}." for n in (3, 5)]
+    ana.do("undo")
+    assert ana.team("asample").grade.scores["design"] == 3
+    ana.score("bquill", "1")
+    assert ana.do("redo") == "There is nothing to redo."
 
 
 def test_a_remark_counts_once_and_an_edit_reaches_everyone(graded, ana):
@@ -113,8 +118,8 @@ def test_marks_outlast_changed_work_and_follow_a_new_weight(graded, ana):
     ana.score("bquill", "8")
     for code in ("def shuffle", "import random"):
         ana.do("comment", "bquill", text=f"On {code}.", line=ana.line_with("bquill", code))
-    before = ana.team("bquill").grade.marks.on_lines[0].place.line
-    stale = {"work": ana.team("bquill").facts.version, "line": "0-1", "text": "Late."}
+    before = ana.team("bquill").grade.marks.on_lines[1].place.line
+    stale = {"line": ana.line_with("bquill", "def shuffle"), "text": "Late."}
     path = creator_of(graded, "bquill")
     path.write_text(
         "# One\n# Two\n" + path.read_text().replace("import random", "import random  # Why")
@@ -168,3 +173,34 @@ def test_hidden_names_are_nowhere_on_the_marking_views(graded, ana):
     assert "# By •••" in pages[0] and "quill_pens" in pages[0]
     for name in ("Bea", "Quill", "QUILL", "bquill", "Ream", "cream"):
         assert not any(name in page for page in pages)
+
+
+@pytest.mark.parametrize(
+    "text", ["BeaQuill", "quill_bea", "bea.quill@x", "quillbea_1002", "PuzzleQuill", "Quill, Bea"]
+)
+def test_a_name_is_hidden_however_it_is_joined(ana, text):
+    ana.do("names")
+    hidden = ana.state.hider(ana.team("bquill")).text(f"{text} beats Beat")
+    assert ("quill" in hidden.lower(), hidden.lower().count("bea")) == (False, 2)
+
+
+def test_a_remark_with_no_points_marks_nothing_until_it_gets_some(ana):
+    keys = [ana.remark(text, "") for text in ("See me.", "Tidy.")]
+    for key in keys:
+        ana.do("apply-remark", "asample", remark=key)
+    assert ana.team("asample").grade.status == "review"
+    for points, final in (("0", 110), ("-1", 109)):
+        ana.do("save-remark", remark=keys[0], text="See me.", points=points)
+        assert ana.team("asample").grade.final == final
+
+
+def test_a_row_that_is_in_doubt_or_unseen_is_not_replaced_by_the_way(graded, ana):
+    before = ana.state.journal.revision
+    graded.write("out/adjustments.csv", "student,criterion,score\nasample,design,8\n")
+    graded.batch()
+    ana.score("asample", "3", revision=before)
+    assert ana.team("asample").given.disputed == ["design"]
+    ana.do("undo")
+    graded.write("mine.yaml", rubric(design=20))
+    graded.batch()
+    assert "in doubt" in ana.post("apply-remark", "asample", remark=ana.remark("x", "-1"))["error"]

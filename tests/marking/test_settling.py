@@ -3,7 +3,7 @@
 import pytest
 
 from grader.course.adjustments import FINAL
-from tests.lms.downloads import EARLY, Upload, blackboard
+from tests.lms.downloads import EARLY, Upload, blackboard, made_up
 from tests.marking.markers import CAL, exported, flat, words
 from tests.week import NO_COLON, RIGHT
 
@@ -121,3 +121,38 @@ def test_a_dismissed_flag_stays_away_and_others_still_come(graded, ana):
 
     graded.write("class/dvellum", flat(RIGHT))
     assert "asample and dvellum are identical" in graded.batch().text
+
+
+def test_a_match_keeps_work_held_that_is_held_for_its_attempts(graded, ana):
+    stranger = made_up("Dee Other", 9)
+    uploads = [Upload(stranger, flat(RIGHT), EARLY), Upload(stranger, {"main.py": b"x = 1"})]
+    graded.write("class", blackboard(uploads))
+    graded.batch()
+    ana.score("dother", "10")
+    ana.do("match", submission="dother", student="dvellum")
+    assert exported(graded) == {}
+
+
+def test_a_match_that_leaves_out_a_teammate_gives_them_no_zero(emailed, ana):
+    rows = "asample,,\nbquill,,\ncream,,T\ndvellum,Dee Vellum,T\n"
+    emailed.write("teams.csv", "username,name,team\n" + rows)
+    for path in (emailed.folder / "class").glob("*cream*"):
+        path.unlink()
+    emailed.batch("--roster", "teams.csv")
+    ana.do("match", submission="D. Velum", student="dvellum")
+    assert "(cream): a marker has changed" in emailed.export("blackboard", "--zero-missing").text
+
+
+def test_work_that_changes_hands_takes_its_flat_grade_and_not_the_extension(graded, ana):
+    ana.score("cream", "100", FINAL)
+    ana.do("extend", "cream", due="2026-03-11")
+    ana.do("match", submission="cream", student="dvellum")
+    assert exported(graded) == {}
+    graded.batch()
+    assert (exported(graded), graded.rows["dvellum"]["days_late"]) == ({"dvellum": "100"}, "1")
+
+
+def test_marks_for_work_that_was_renamed_are_flagged(emailed, ana):
+    ana.score("D. Velum", "77", FINAL)
+    (emailed.folder / "class/D. Velum").rename(emailed.folder / "class/dvellum")
+    assert "do not count: Set the flat grade to 77." in emailed.batch().text

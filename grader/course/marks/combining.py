@@ -68,15 +68,17 @@ class MarkReader:
         for row in rows:
             if row.score is not None:
                 opinions[row.criterion].append(Opinion(row.id, row.place, row.score, row.score))
+        written = self._saved(Comment, team)
+        # Another marker's mark may still list a remark whose use was undone.
+        shown = {saved.entry.remark for saved in written}
         for saved in scores:
-            if opinion := self._opinion(saved, team):
+            if opinion := self._opinion(saved, team, shown):
                 opinions[saved.entry.criterion].append(opinion)
-        agreed = {
-            name: given[0]
-            for name, given in opinions.items()
-            if len({opinion.score for opinion in given}) == 1
-        }
-        comments = self._comments(team, {key for one in agreed.values() for key in one.remarks})
+        for given in opinions.values():
+            given.sort(key=lambda opinion: not opinion.remarks)
+        agreed = {name: given[0] for name, given in opinions.items() if _agree(given)}
+        counting = {key for opinion in agreed.values() for key in opinion.remarks}
+        comments = self._comments(team, written, counting)
         texts = [(row.criterion, row.comment) for row in team.marks if row.comment]
         texts += [(comment.criterion, comment.text) for comment in comments if not comment.place]
         by_criterion: dict[str, list[str]] = {}
@@ -93,12 +95,15 @@ class MarkReader:
     def _saved(self, kind: type[W], team: TeamFacts) -> list[Saved[W]]:
         return self._journal.on_work(kind, team.submission, team.keys, self._counted)
 
-    def _opinion(self, saved: Saved[Score], team: TeamFacts) -> Opinion | None:
-        """Return what a saved mark comes to, or None if it is empty or has no criterion now."""
+    def _opinion(self, saved: Saved[Score], team: TeamFacts, shown: set[str]) -> Opinion | None:
+        """Return what a saved mark comes to, or None if it gives no points or has no criterion."""
         entry = saved.entry
         name = entry.criterion
         highest = self.terms.highest(name)
-        if highest is None or (entry.points is None and not entry.remarks):
+        keys = tuple(key for key in entry.remarks if key in shown)
+        remarks = list(map(self.remarks.get, keys))
+        has_points = any(remark is None or remark.points is not None for remark in remarks)
+        if highest is None or (entry.points is None and not has_points):
             return None
         typed = None
         if entry.points is not None:
@@ -108,16 +113,17 @@ class MarkReader:
         else:
             automatic = team.automatic.get(name)
             start = highest if automatic is None else automatic
-        remarks = filter(None, map(self.remarks.get, entry.remarks))
-        score = total([start, *map(self.remarks.points, remarks)])
+        score = total([start, *map(self.remarks.points, filter(None, remarks))])
         lowest = -highest if name == TOTAL else Decimal(0)
         score = min(max(score, lowest), highest)
-        return Opinion(saved.id, printable(saved.step.marker), score, typed, entry.remarks)
+        return Opinion(saved.id, printable(saved.step.marker), score, typed, keys)
 
-    def _comments(self, team: TeamFacts, counting: set[str]) -> list[MarkerComment]:
+    def _comments(
+        self, team: TeamFacts, written: list[Saved[Comment]], counting: set[str]
+    ) -> list[MarkerComment]:
         """Return the markers' comments. A remark's points count once, so they are shown once."""
         comments = []
-        for saved in self._saved(Comment, team):
+        for saved in written:
             entry = saved.entry
             text = entry.text
             if remark := self.remarks.get(entry.remark):
@@ -139,6 +145,12 @@ class MarkReader:
                 )
                 comments.append(comment)
         return comments
+
+
+def _agree(opinions: list[Opinion]) -> bool:
+    """Return whether opinions are one. Different remarks may have been meant to add up."""
+    reasons = {frozenset(opinion.remarks) for opinion in opinions if opinion.remarks}
+    return len({opinion.score for opinion in opinions}) == 1 and len(reasons) < 2
 
 
 def _reading_order(comment: MarkerComment) -> tuple[str, int, int]:

@@ -66,7 +66,8 @@ class Remark(Entry, frozen=True, kw_only=True):
     letter: str = ""
     text: str
     criterion: str
-    points: Decimal
+    # Without points it is only a text. With 0 it gives a mark, and takes nothing from it.
+    points: Decimal | None = None
     out_of: Decimal
 
     def __post_init__(self) -> None:

@@ -2,9 +2,10 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -35,7 +36,7 @@ class Journal:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.files: dict[Path, MarkerFile] = {}
-        # The ids of the steps, each with how many were known before it.
+        # The ids of the steps and of the instructor's rows, each with how many came before it.
         self._arrivals: dict[str, int] = {}
         # The entries that each change has brought into force or put out of it, oldest first.
         self.changed: list[Entry] = []
@@ -47,11 +48,11 @@ class Journal:
         self._saved: dict[str, Saved[Any]] = {}
         self._index: dict[object, list[Saved[Any]]] = defaultdict(list)
         self._replaced_by: dict[str, list[str]] = defaultdict(list)
-        self._undone: set[str] = set()
+        self._undone_by: dict[str, list[str]] = defaultdict(list)
 
     @property
     def revision(self) -> int:
-        """How many steps have been read. A page states it, to say which ones it showed."""
+        """How many steps and rows are known. A page states it, to say which ones it showed."""
         return len(self._arrivals)
 
     @property
@@ -106,20 +107,30 @@ class Journal:
             self.files[path] = file
         self._add(step)
 
-    def last_step(self, marker: str) -> Step | None:
-        """Return a marker's latest step that can be undone."""
-        for step in reversed(self._steps.values()):
-            if step.marker == marker and not step.undoes and step.id not in self._undone:
-                return step
+    def to_undo(self, marker: str) -> Step | None:
+        """Return a marker's latest action that is not undone."""
+        steps = (step for step in self._latest_of(marker) if not step.undoes)
+        return next((step for step in steps if not self._is_undone(step.id)), None)
+
+    def to_redo(self, marker: str) -> tuple[Step, Step] | None:
+        """Return a marker's latest undo and the action that it undid, unless they acted since."""
+        for step in takewhile(lambda step: step.undoes, self._latest_of(marker)):
+            action = self._steps.get(step.undoes)
+            if action and not action.undoes and not self._is_undone(step.id):
+                return step, action
         return None
 
+    def note_rows(self, ids: Iterable[str]) -> None:
+        """Count the rows of the instructor's tables in the revision, as pages now show them."""
+        for row_id in ids:
+            self._arrivals.setdefault(row_id, len(self._arrivals))
+
     def was_seen(self, entry_id: str, revision: int) -> bool:
-        """Return whether an entry was known when a page with this revision was made."""
-        saved = self._saved.get(entry_id)
-        return saved is None or self._arrivals[saved.step.id] < revision
+        """Return whether an entry or a row was known when a page with this revision was made."""
+        return self._arrivals[entry_id.rsplit(".", 1)[0]] < revision
 
     def is_replaced(self, entry_id: str) -> bool:
-        return any(step not in self._undone for step in self._replaced_by.get(entry_id, ()))
+        return not all(map(self._is_undone, self._replaced_by.get(entry_id, ())))
 
     def ever(self, kind: type[E]) -> list[Saved[E]]:
         """Return all entries of a kind, in force or not, oldest first."""
@@ -140,13 +151,29 @@ class Journal:
 
     def matches(self) -> dict[str, tuple[str, ...]]:
         """Return the students of each hand-in that markers have matched, and agree on."""
+        given = self._all_matches().items()
+        return {name: choices.pop() for name, choices in given if len(choices) == 1}
+
+    def disputed_matches(self) -> dict[str, set[str]]:
+        """Return the hand-ins that markers have matched differently, with every student named."""
+        given = self._all_matches().items()
+        return {name: set().union(*choices) for name, choices in given if len(choices) > 1}
+
+    def _all_matches(self) -> dict[str, set[tuple[str, ...]]]:
         given: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         for saved in self.in_force(Match):
             given[saved.entry.submission].add(saved.entry.students)
-        return {name: choices.pop() for name, choices in given.items() if len(choices) == 1}
+        return given
+
+    def _latest_of(self, marker: str) -> Iterator[Step]:
+        return (step for step in reversed(self._steps.values()) if step.marker == marker)
+
+    def _is_undone(self, step_id: str) -> bool:
+        """Return whether a step is undone. A redo is the undoing of an undo."""
+        return any(undo not in self._undone_by for undo in self._undone_by.get(step_id, ()))
 
     def _is_in_force(self, saved: Saved[Any]) -> bool:
-        return saved.step.id not in self._undone and not self.is_replaced(saved.id)
+        return not (self._is_undone(saved.step.id) or self.is_replaced(saved.id))
 
     def _add(self, step: Step) -> None:
         self._steps[step.id] = step
@@ -162,8 +189,9 @@ class Journal:
         for entry_id in step.replaces:
             self._replaced_by[entry_id].append(step.id)
         if step.undoes:
-            self._undone.add(step.undoes)
-        acting = self._steps.get(step.undoes, step)
+            self._undone_by[step.undoes].append(step.id)
+        undone = self._steps.get(step.undoes, step)
+        acting = self._steps.get(undone.undoes, undone)
         self.changed += acting.entries
         self.changed += [self._saved[name].entry for name in acting.replaces if name in self._saved]
 

@@ -32,7 +32,8 @@ class Remarks:
         return self._latest.get(key)
 
     def points(self, remark: Remark) -> Decimal:
-        return self._terms.reweighted(remark.criterion, remark.points, remark.out_of)
+        points = remark.points or Decimal(0)
+        return self._terms.reweighted(remark.criterion, points, remark.out_of)
 
     def is_disputed(self, key: str) -> bool:
         entries = [saved.entry for saved in self.versions.get(key, ())]

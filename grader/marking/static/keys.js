@@ -37,8 +37,8 @@ const ON_LISTS = {
 const EVERYWHERE = {
   d: () => (all(".item").length ? inItem("[data-dismisses]") : all("[data-dismisses]")[0])?.click(),
   p: () => play(playerAtHand()),
-  ",": () => step(playerAtHand(), -1),
-  ".": () => step(playerAtHand(), 1),
+  "<": () => step(playerAtHand(), -1),
+  ">": () => step(playerAtHand(), 1),
 };
 
 function moveRow(by) {
@@ -98,7 +98,7 @@ function pressOnPage({ key: given, shiftKey }) {
   const loss = lineElement()?.querySelector("[data-loss]");
   if (control) activate(control);
   else if (Object.hasOwn(commands, key)) commands[key]();
-  else if (/^\d$/.test(key) && field) {
+  else if (/^[\d.,+-]$/.test(key) && field) {
     activate(field);
     type(field, key);
   } else if (key === "Enter" && loss && !document.activeElement.matches("a, button, summary")) {
@@ -122,9 +122,11 @@ function pressLate(stroke) {
   else if (key === "Tab") {
     const controls = all("a, button, input, select, textarea, summary");
     const visible = controls.filter((control) => control.checkVisibility());
-    const next = stepped(visible, focus, shiftKey ? -1 : 1);
-    next.focus();
-    if (next.matches("input")) next.select();
+    const next = shiftKey
+      ? visible.findLast((control) => precedes(control, focus))
+      : visible.find((control) => precedes(focus, control));
+    next?.focus();
+    if (next?.matches("input")) next.select();
   } else if (focus.matches("textarea, input:not([type=checkbox])")) {
     if (key === "Backspace") focus.value = focus.value.slice(0, -1);
     else if (key === "Enter" || [...key].length === 1) type(focus, key === "Enter" ? "\n" : key);
@@ -139,7 +141,9 @@ addEventListener("keydown", (event) => {
   // AltGr, which types brackets on many keyboards, counts as Ctrl and Alt together.
   const isShortcut = event.metaKey || event.ctrlKey !== event.altKey;
   if (isShortcut || event.isComposing || /^F\d|^Shift$/.test(event.key)) return;
-  if (tasksLeft) {
+  // A key that is held down may move or type, but must not undo or mark again and again.
+  const isHeld = event.repeat && event.key.length === 1 && !event.target.matches(TEXT_FIELDS);
+  if (tasksLeft || isHeld) {
     if (!event.repeat) typedAhead.push({ key: event.key, shiftKey: event.shiftKey });
     event.preventDefault();
   } else if (press(event)) event.preventDefault();

@@ -78,16 +78,12 @@ function openDialog(button) {
   if (form) {
     const old = "edits" in button.dataset && button.closest("[data-comment]");
     const isOnLine = "onLine" in button.dataset || dialog.id === "remarking";
-    if ("onLine" in button.dataset && !chosenLine) {
-      say("Choose a line first, with the arrow keys or a click.");
-      return;
-    }
     const line = old ? old.closest("[data-line]") : isOnLine && lineElement();
     const { elements } = form;
     elements.line.value = line ? line.dataset.line : "";
     form.querySelector(".quoted").textContent = line
       ? `${line.children[0].textContent}  ${line.children[1].textContent.trim()}`
-      : "On the whole";
+      : "On the whole. To write on a line, choose it first with the arrow keys or a click.";
     if (elements.comment) elements.comment.value = old ? old.dataset.comment : "";
     if (old) elements.text.value = old.querySelector(".text").textContent;
     const options = [...(elements.criterion?.options ?? [])];
