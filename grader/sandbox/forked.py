@@ -64,16 +64,21 @@ class ForkingLauncher:
         modes[_LOCAL_FLAGS] &= ~termios.ECHO
         termios.tcsetattr(their_terminal, termios.TCSANOW, modes)
         limits = {"memory_bytes": memory_bytes, "file_bytes": scratch.limit}
-        program = runtime._asdict() if runtime else {}
-        request = json.dumps({"scratch": str(scratch.path), **limits, **program}).encode()
+        request: dict[str, object] = {"scratch": _in_utf8(scratch.path), **limits}
+        if runtime:
+            request["command"] = list(map(_in_utf8, runtime.command))
+            request["readable"] = list(map(_in_utf8, runtime.readable))
+        line = _as_line(request)
         with theirs:
-            socket.send_fds(self._control, [request], [theirs.fileno(), their_terminal])
+            sent = socket.send_fds(self._control, [line], [theirs.fileno(), their_terminal])
         os.close(their_terminal)
+        if sent < len(line):
+            self._control.sendall(line[sent:])
         return ForkedProcess(self, self._answer()["pid"], channel, terminal)
 
     def stop(self, pid: int) -> int:
         """End a worker, and return its exit status."""
-        self._control.sendall(json.dumps({"stop": pid}).encode())
+        self._control.sendall(_as_line({"stop": pid}))
         # An interrupted start may have left its answer unread.
         while "status" not in (answer := self._answer()):
             pass
@@ -89,6 +94,15 @@ class ForkingLauncher:
         if not line:
             raise GraderFault("the launcher of workers has ended")
         return json.loads(line)
+
+
+def _as_line(request: dict[str, object]) -> bytes:
+    return json.dumps(request).encode() + b"\n"
+
+
+def _in_utf8(path: Path | str) -> str:
+    """Return the text that names the same bytes in the launcher, whose paths are always UTF-8."""
+    return os.fsencode(path).decode(errors="surrogateescape")
 
 
 class ForkedProcess:

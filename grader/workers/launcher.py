@@ -13,6 +13,7 @@ import signal
 import socket
 import sys
 import traceback
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -29,7 +30,7 @@ from .python.tracing import load_coverage
 from .startup import hide_the_grader, writer
 
 _CHANNEL, _KEYBOARD, _SCREEN = 3, 4, 5
-_LONGEST_REQUEST = 65536
+_CHUNK_BYTES = 65536
 
 
 def main(
@@ -55,11 +56,7 @@ def main(
     workers: set[int] = set()
     try:
         _send(control, greeting)
-        while True:
-            data, descriptors, _, _ = socket.recv_fds(control, _LONGEST_REQUEST, 2)
-            if not data:
-                break
-            request = json.loads(data)
+        for request, descriptors in _requests(control):
             if "stop" in request:
                 workers.discard(request["stop"])
                 _send(control, {"status": _stop(request["stop"])})
@@ -69,8 +66,8 @@ def main(
                 control.detach()
                 _become_worker(request, descriptors, confinement, coverage)
             workers.add(pid)
-            for descriptor in descriptors:
-                os.close(descriptor)
+            while descriptors:
+                os.close(descriptors.pop())
             _send(control, {"pid": pid})
     except ConnectionError:
         pass
@@ -87,6 +84,20 @@ def _memory_bytes() -> int:
     if sys.platform == "linux":
         return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+
+
+def _requests(control: socket.socket) -> Iterator[tuple[dict[str, Any], list[int]]]:
+    """Yield each line of JSON, and the descriptors that have come and are not yet taken."""
+    unread = b""
+    descriptors: list[int] = []
+    while True:
+        data, received, _, _ = socket.recv_fds(control, _CHUNK_BYTES, 2)
+        if not data:
+            return
+        descriptors += received
+        *lines, unread = (unread + data).split(b"\n")
+        for line in lines:
+            yield json.loads(line), descriptors
 
 
 def _send(control: socket.socket, message: dict[str, Any]) -> None:
