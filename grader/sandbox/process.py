@@ -1,5 +1,6 @@
 """The interface of a worker's process, and functions that start a clean Python interpreter."""
 
+import locale
 import os
 import sys
 from hashlib import sha256
@@ -60,9 +61,16 @@ def clean_environment(seed: int) -> dict[str, str]:
     }
     return {
         **needed,
+        **path_locale(),
         # Student code can read this, so it must not be the rubric's seed itself.
         "PYTHONHASHSEED": str(int(sha256(f"hashing {seed}".encode()).hexdigest()[:8], 16)),
         "TERM": "xterm",
         # By default each thread reserves 64 MB, which would count against the memory limit.
         "MALLOC_ARENA_MAX": "1",
     }
+
+
+def path_locale() -> dict[str, str]:
+    """Return the variable that makes another program encode paths as this process does."""
+    is_legacy = sys.getfilesystemencoding() not in ("utf-8", "ascii")
+    return {"LC_ALL": locale.setlocale(locale.LC_CTYPE) if is_legacy else "C.UTF-8"}

@@ -17,6 +17,7 @@ from grader.contract.messages import (
     Usage,
     WorkerLimits,
 )
+from grader.contract.problems import ProblemKind
 from grader.errors import NotGradable
 from grader.files.storage import MB
 from grader.languages.java.jdk import Jvm
@@ -65,7 +66,8 @@ class Compiler:
         return self.ask(CompileJava(dict(sources)))
 
     def survey_usage(self, request: SurveyUsage) -> Usage:
-        return self._workers.live().request(request, _SECONDS)
+        """Return what the code uses. The reply has a problem if the code is too large to tell."""
+        return self.ask(request, allowed=("oversize", "memory"))
 
     def has_interface(self, qualified_name: str) -> bool:
         """Return whether the JDK has an interface of this name, such as java.util.Iterator."""
@@ -77,12 +79,14 @@ class Compiler:
     def close(self) -> None:
         self._workers.close()
 
-    def ask(self, request: Request[SomeReply]) -> SomeReply:
+    def ask(self, request: Request[SomeReply], allowed: Sequence[ProblemKind] = ()) -> SomeReply:
+        """Return the reply. Raise NotGradable if it has a problem of a kind that is not allowed."""
         worker = self._workers.live()
         reply = worker.request(request, _SECONDS)
         if reply.problem:
             worker.stop(DONE)
-            raise NotGradable(f"The Java compiler {reply.problem.in_words()}")
+            if reply.problem.kind not in allowed:
+                raise NotGradable(f"The Java compiler {reply.problem.in_words()}")
         return reply
 
 

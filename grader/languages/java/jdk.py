@@ -1,24 +1,27 @@
-"""Finds a JDK, and compiles the Java worker with it once, into the user's cache."""
+"""Finds a JDK, and says how to start its JVM in a sandbox."""
 
 import io
 import os
 import re
 import shutil
 import stat
-import subprocess
 import tempfile
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
-from grader.errors import GraderFault, NotGradable
-from grader.files.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole
+from grader.errors import NotGradable
+from grader.files.storage import MB
+from grader.files.text import printable
 from grader.intake.zipping import zipped
 from grader.languages.java.junit_jars import LIBRARIES
-from grader.sandbox.process import Runtime
+from grader.languages.java.tools import run_tool
+from grader.languages.java.worker_jar import worker_jar
+from grader.sandbox.process import Runtime, path_locale
 from grader.sandbox.sandbox import Sandbox
 
 OLDEST = 17
@@ -26,7 +29,11 @@ _HOW_TO_INSTALL = (
     f"Install a JDK, version {OLDEST} or later (on Debian or Ubuntu: apt install "
     "default-jdk-headless), and put it on the path or in JAVA_HOME."
 )
-_SOURCES = PACKAGE / "workers" / "java" / "puzzle_grader"
+# Without its locale, a JVM cannot open a path that is not ASCII.
+_LOCALES = Path("/usr/lib/locale")
+# Bytes that mean nothing in the locale. A class path can hold no emoji and no separator either.
+_NOT_TEXT = re.compile(r"[\ud800-\udfff]")
+_NOT_IN_CLASS_PATH = re.compile(rf"[\ud800-\udfff\U00010000-\U0010ffff{os.pathsep}]")
 _MANIFEST = "META-INF/MANIFEST.MF"
 # A line that starts with a space continues the one before it.
 _LINKS = re.compile(rb"(?m)^Class-Path: /.*\n(?: .*\n)*")
@@ -67,9 +74,9 @@ class Jdk:
 def find_jdk() -> Jdk:
     """Return the JDK in JAVA_HOME, or else the one on the path."""
     stated = [Path(home) for home in [os.environ.get("JAVA_HOME")] if home]
-    on_path = [_home_of(found) for name in ("javac", "java") if (found := shutil.which(name))]
+    on_path = (_home_of(found) for name in ("javac", "java") if (found := shutil.which(name)))
     lack = "No JDK was found."
-    for home in filter(None, [*stated, *on_path]):
+    for home in filter(None, chain(stated, on_path)):
         jdk = Jdk(home.resolve(), _version_of(home))
         if jdk.tool("javac") and jdk.tool("java") and jdk.version >= OLDEST:
             return jdk
@@ -92,7 +99,9 @@ class Jvm:
                 f"Student code runs as nobody, who cannot read the JDK in {home}. "
                 "Set JAVA_HOME to one that every user can read."
             )
-        self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
+        _require_usable_paths(home)
+        jar = worker_jar(self._jdk.tool("javac"), self._jdk.version)
+        self._jar = sandbox.share("worker.jar", jar)
         self.libraries = [
             sandbox.share(f"{place}.jar", _without_class_path(jar))
             for place, jar in enumerate(jars)
@@ -100,9 +109,8 @@ class Jvm:
         # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
         linked = [path for part in ("lib", "conf") for path in (home / part).rglob("*")]
         paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
-        self._readable = [
-            str(path) for path in (*paths, *self.libraries, *_test_jars()) if path.exists()
-        ]
+        paths += [_LOCALES, *self.libraries, *_test_jars()]
+        self._readable = [str(path) for path in paths if path.exists()]
 
     def runtime(self, package: str, heap_mb: int, test_jars: Sequence[str] = ()) -> Runtime:
         """Return how to start the main class of a package: "runtime" or "compiler"."""
@@ -114,6 +122,19 @@ class Jvm:
         class_path = os.pathsep.join([str(self._jar), *test_jars])
         command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
         return Runtime(command, [*self._readable, *test_jars], (heap_mb + _OVERHEAD_MB) * MB)
+
+
+def _require_usable_paths(home: Path) -> None:
+    temporary = str(Path(tempfile.gettempdir()).resolve())
+    for what, path, refused, variable in (
+        ("JDK", str(home), _NOT_TEXT, "JAVA_HOME"),
+        ("temporary folder", temporary, _NOT_IN_CLASS_PATH, "TMPDIR"),
+    ):
+        if found := refused.search(path):
+            raise NotGradable(
+                f"Java cannot use the {what} {printable(path)}, since its path holds "
+                f"{found[0]!a}. Set {variable} to another folder."
+            )
 
 
 def _without_class_path(jar: bytes) -> bytes:
@@ -137,10 +158,10 @@ def _home_of(tool: str) -> Path | None:
     option = "-XshowSettings:properties"
     if Path(tool).stem == "javac":
         option = f"-J{option}"
-    with suppress(OSError, subprocess.SubprocessError):
-        done = subprocess.run([tool, option, "-version"], capture_output=True, timeout=60)
-        if found := re.search(rb"java\.home = (.+)", done.stderr):
-            return Path(os.fsdecode(found[1].strip()))
+    with suppress(OSError):
+        _, printed = run_tool([tool, option, "-version"], environment=os.environ | path_locale())
+        if found := re.search(r"java\.home = (.+)", printed):
+            return Path(found[1].strip())
     return None
 
 
@@ -149,24 +170,3 @@ def _version_of(home: Path) -> int:
         if found := re.search(rb'JAVA_VERSION="(\d+)', (home / "release").read_bytes()):
             return int(found[1])
     return 0
-
-
-def _worker_jar(jdk: Jdk) -> bytes:
-    """Return the compiled worker, from the cache if it is there."""
-    sources = files_under(_SOURCES)
-    path = cache_folder() / "java" / f"{jdk.version}-{digest(sources)[:20]}.jar"
-    with suppress(OSError):
-        return path.read_bytes()
-    with tempfile.TemporaryDirectory() as classes:
-        options = ["-proc:none", "-XDstringConcat=inline", "-encoding", "UTF-8", "-d", classes]
-        quickly = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-        command = [jdk.tool("javac"), *quickly, *options, *sources]
-        done = subprocess.run(command, cwd=_SOURCES, capture_output=True, text=True)
-        if done.returncode:
-            raise GraderFault(f"the Java worker did not compile:\n{done.stderr}")
-        jar = zipped(files_under(Path(classes)))
-    # The cache only saves time, so a home that cannot be written is no obstacle.
-    with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_whole(path, jar)
-    return jar
