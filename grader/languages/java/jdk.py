@@ -46,6 +46,11 @@ _OPTIONS = (
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
     # Every class comes straight from javac or from the course, and is loaded many times.
     *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
+    # The JDK's archive of classes is used at the address that it was made for, and so as it is.
+    "-XX:ArchiveRelocationMode=0",
+    # Loops are compiled early. The usual thresholds suit a JVM that runs for far longer.
+    *("-XX:Tier3MinInvocationThreshold=4", "-XX:Tier3CompileThreshold=1000"),
+    *("-XX:Tier3BackEdgeThreshold=3000", "-XX:Tier0BackedgeNotifyFreqLog=8"),
     # An exception keeps its frames however often it is thrown.
     "-XX:-OmitStackTraceInFastThrow",
     # Without it, the name of a temporary file takes seconds to draw, since /dev/random is closed.
@@ -54,10 +59,9 @@ _OPTIONS = (
     *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
 )
 _TUNING = {
-    # Most of its code runs too briefly to repay compiling it.
-    "runtime": ("-Xms8m", "-XX:CompileThresholdScaling=4"),
+    "runtime": ("-Xms8m",),
     # It lasts for a whole batch, and makes much short-lived garbage.
-    "compiler": ("-Xms96m", "-Xmn48m"),
+    "compiler": ("-Xms96m", "-Xmn48m", "-XX:MaxTenuringThreshold=1", "-XX:C1MaxInlineSize=12"),
 }
 
 

@@ -12,6 +12,8 @@ import java.io.Writer;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,6 +41,9 @@ final class Javac {
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager library = compiler.getStandardFileManager(null, null, null);
+    /** The files of each package of the JDK and the jars, with their binary names. They never change. */
+    private final Map<List<Object>, List<JavaFileObject>> listings = new HashMap<>();
+    private final Map<JavaFileObject, String> binaryNames = new IdentityHashMap<>();
 
     /** `jars` come after the course's own. */
     Javac(List<String> jars) throws IOException {
@@ -56,6 +61,25 @@ final class Javac {
     /** Returns a task that sees the hooks, and some classes that are compiled already, in Base64 by name. */
     Task task(Map<String, String> sources, Map<String, String> compiled) {
         return new Task(sources, true, compiled);
+    }
+
+    /** Lists a package of the JDK or the jars. Every run of the compiler asks for much the same ones. */
+    private List<JavaFileObject> listOnce(JavaFileManager.Location location, String name, Set<JavaFileObject.Kind> kinds)
+            throws IOException {
+        List<Object> wanted = List.of(location, name, Set.copyOf(kinds));
+        List<JavaFileObject> listed = listings.get(wanted);
+        if (listed == null) {
+            listed = new ArrayList<>();
+            for (JavaFileObject file : library.list(location, name, kinds, false)) {
+                listed.add(file);
+                binaryNames.put(file, library.inferBinaryName(location, file));
+            }
+            // A submission can make up any number of names, so a package that is absent is not kept.
+            if (!listed.isEmpty()) {
+                listings.put(wanted, listed);
+            }
+        }
+        return listed;
     }
 
     /** One run of the compiler. */
@@ -130,7 +154,9 @@ final class Javac {
                     Location location, String name, Set<JavaFileObject.Kind> kinds, boolean recurse)
                     throws IOException {
                 boolean isHidden = name.startsWith("puzzle_grader") && !seesHooks;
-                Iterable<JavaFileObject> listed = isHidden ? List.of() : super.list(location, name, kinds, recurse);
+                Iterable<JavaFileObject> listed = isHidden ? List.of()
+                        : recurse ? super.list(location, name, kinds, true)
+                        : listOnce(location, name, kinds);
                 if (location != StandardLocation.CLASS_PATH || compiled.isEmpty()) {
                     return listed;
                 }
@@ -146,7 +172,8 @@ final class Javac {
 
             @Override
             public String inferBinaryName(Location location, JavaFileObject file) {
-                return file instanceof Compiled known ? known.binaryName : super.inferBinaryName(location, file);
+                String name = file instanceof Compiled known ? known.binaryName : binaryNames.get(file);
+                return name == null ? super.inferBinaryName(location, file) : name;
             }
 
             @Override

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import puzzle_grader.protocol.Channel;
-import puzzle_grader.protocol.Json;
+import puzzle_grader.protocol.JsonWriter;
 import puzzle_grader.protocol.Message;
 
 /** The worker that surveys and compiles for a whole batch. It runs no student code. */
@@ -102,6 +102,6 @@ public final class Main implements Channel.Service {
         if (!withHooks.errors().isEmpty()) {
             throw new AssertionError("the hooks do not compile: " + withHooks.errors());
         }
-        return new Message().with("code", Json.write(code));
+        return new Message().with("code", JsonWriter.write(code));
     }
 }

@@ -5,13 +5,18 @@ import java.io.IOException;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Every use of the JDK's private names. Any release may rename them, so each use can fail. */
 public final class JdkInternals {
+    /** The fields that have been opened, by name. Each reset uses the same ones. */
+    private static final Map<String, Field> OPENED = new HashMap<>();
+
     private JdkInternals() {}
 
     /** Seeds the JDK's shared random generators, and returns a warning for each that it could not seed. */
@@ -66,8 +71,12 @@ public final class JdkInternals {
     }
 
     private static Field field(String owner, String name) throws ReflectiveOperationException {
-        Field field = Class.forName(owner).getDeclaredField(name);
-        field.setAccessible(true);
+        Field field = OPENED.get(name);
+        if (field == null) {
+            field = Class.forName(owner).getDeclaredField(name);
+            field.setAccessible(true);
+            OPENED.put(name, field);
+        }
         return field;
     }
 }

@@ -1,13 +1,9 @@
 package puzzle_grader.protocol;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Map;
@@ -34,7 +30,7 @@ public final class Channel {
     private static final int KEYBOARD = 4;
     private static final int SCREEN = 5;
 
-    private final BufferedReader requests;
+    private final LineReader requests;
     private final FileOutputStream replies;
     private final FileOutputStream screen;
     private final FileInputStream keyboard;
@@ -45,7 +41,7 @@ public final class Channel {
     public Channel(String transport) throws IOException {
         boolean hasTerminal = transport.equals("terminal");
         FileInputStream in = new FileInputStream(hasTerminal ? JdkInternals.descriptor(CHANNEL) : FileDescriptor.in);
-        requests = new BufferedReader(new InputStreamReader(in, ISO_8859_1));
+        requests = new LineReader(in);
         replies = new FileOutputStream(hasTerminal ? JdkInternals.descriptor(CHANNEL) : FileDescriptor.out);
         screen = new FileOutputStream(hasTerminal ? JdkInternals.descriptor(SCREEN) : FileDescriptor.err);
         keyboard = hasTerminal ? new FileInputStream(JdkInternals.descriptor(KEYBOARD)) : null;
@@ -109,33 +105,34 @@ public final class Channel {
 
     private Received receive() {
         try {
-            String line = requests.readLine();
+            byte[] line = requests.next();
             if (line == null) {
                 throw halt();
             }
-            String[] parts = line.split(" ", 3);
-            return new Received(parts[0], parts[1], (Message) Json.read(parts[2]));
+            JsonReader reader = new JsonReader(line);
+            return new Received(reader.word(), reader.word(), (Message) reader.value());
         } catch (IOException closed) {
             throw halt();
         }
     }
 
     private void send(String name, Message message) {
-        StringBuilder lines = new StringBuilder();
+        JsonWriter lines = new JsonWriter();
         for (Map.Entry<String, Message> notice : service.takeNotices().entrySet()) {
             appendLine(lines, notice.getKey(), notice.getValue());
         }
         appendLine(lines, name, message);
         try {
-            replies.write(lines.toString().getBytes(ISO_8859_1));
+            lines.sendTo(replies);
         } catch (IOException closed) {
             throw halt();
         }
     }
 
-    private void appendLine(StringBuilder lines, String name, Message message) {
-        Json.write(message, lines.append('\n').append(ticket).append(' ').append(name).append(' '));
-        lines.append('\n');
+    private void appendLine(JsonWriter lines, String name, Message message) {
+        lines.text("\n" + ticket + " " + name + " ");
+        lines.value(message);
+        lines.text("\n");
     }
 
     private static Error halt() {

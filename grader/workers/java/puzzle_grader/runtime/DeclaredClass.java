@@ -1,6 +1,5 @@
 package puzzle_grader.runtime;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import puzzle_grader.protocol.Message;
@@ -18,13 +17,14 @@ final class DeclaredClass {
     final boolean hasStandIn;
     final boolean isWatched;
     final boolean skipsConstructor;
-    final Map<String, DeclaredMethod> methods = new LinkedHashMap<>();
+    final Map<String, DeclaredMethod> methods;
 
     private final int constructorParameters;
     private final List<String> standIns;
     private final List<String> watched;
 
-    DeclaredClass(Message binding, Message setup) {
+    DeclaredClass(Message binding, Map<String, DeclaredMethod> methods, Message setup) {
+        this.methods = methods;
         name = binding.text("name");
         binaryName = binding.text("binary_name");
         isClass = List.of("class", "module").contains(binding.text("kind"));
@@ -34,9 +34,10 @@ final class DeclaredClass {
         isWatched = watched.contains(name);
         skipsConstructor = isReplaced && setup.list("timed_out").contains(name + "." + Names.CONSTRUCTOR);
         boolean divertsAny = false;
-        for (Message method : binding.<Message>list("methods")) {
-            methods.put(method.text("name"), new DeclaredMethod(method));
-            divertsAny |= diverts(method.text("name"));
+        if (!standIns.isEmpty()) {
+            for (String method : methods.keySet()) {
+                divertsAny |= diverts(method);
+            }
         }
         hasStandIn = isClass && divertsAny;
         DeclaredMethod constructor = methods.get(Names.CONSTRUCTOR);

@@ -7,7 +7,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import puzzle_grader.protocol.Json;
+import puzzle_grader.protocol.JsonWriter;
 import puzzle_grader.protocol.Message;
 
 /** Encodes one Java value for the judge, within the limits on size and depth. */
@@ -126,7 +126,7 @@ final class Encoder {
         }
         boolean isUnordered = value instanceof Map || value instanceof Set;
         if (isUnordered && form == Form.COUNTABLE) {
-            encoded.sort(Comparator.comparing(Json::write));
+            encoded.sort(Comparator.comparing(JsonWriter::write));
         }
         return fixed(isUnordered && form == Form.HASHABLE ? "frozenset" : "tuple", encoded);
     }

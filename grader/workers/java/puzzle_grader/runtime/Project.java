@@ -5,10 +5,11 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import puzzle_grader.protocol.Json;
+import puzzle_grader.protocol.JsonReader;
 import puzzle_grader.protocol.Message;
 
 /** The compiled submission, and the loader of its classes. */
@@ -18,6 +19,8 @@ final class Project {
     final double cpuSeconds;
     /** A JavaClassBinding for each declared class. */
     final List<Message> bindings;
+    /** The methods of each declared class, by the names that checks use. */
+    final Map<String, Map<String, DeclaredMethod>> declaredMethods = new LinkedHashMap<>();
 
     private final Map<String, byte[]> code = new TreeMap<>();
     private final Map<String, String> files;
@@ -30,7 +33,7 @@ final class Project {
     private Method[] hooked;
 
     Project(Message request) {
-        Message compiled = (Message) Json.read(request.text("code"));
+        Message compiled = (Message) JsonReader.read(request.text("code"));
         for (Map.Entry<String, String> entry : compiled.<String>map("classes").entrySet()) {
             code.put(entry.getKey(), Base64.getDecoder().decode(entry.getValue()));
         }
@@ -44,6 +47,13 @@ final class Project {
         program = request.text("program");
         cpuSeconds = request.message("limits").number("cpu_seconds");
         bindings = request.list("classes");
+        for (Message binding : bindings) {
+            Map<String, DeclaredMethod> byName = new LinkedHashMap<>();
+            for (Message method : binding.<Message>list("methods")) {
+                byName.put(method.text("name"), new DeclaredMethod(method));
+            }
+            declaredMethods.put(binding.text("name"), byName);
+        }
     }
 
     static boolean isStudents(Class<?> type) {

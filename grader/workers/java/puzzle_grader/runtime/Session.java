@@ -33,7 +33,8 @@ final class Session {
         this.console = console;
         this.channel = channel;
         for (Message binding : project.bindings) {
-            declared.put(binding.text("name"), new DeclaredClass(binding, setup));
+            String name = binding.text("name");
+            declared.put(name, new DeclaredClass(binding, project.declaredMethods.get(name), setup));
         }
         frames = new Frames(project);
         tracer = setup.is("traces") ? new LineTracer(frames) : null;
