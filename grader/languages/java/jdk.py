@@ -59,7 +59,7 @@ _OPTIONS = (
     *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
 )
 _TUNING = {
-    "runtime": ("-Xms8m",),
+    "runtime": ("-Xms24m",),
     # It lasts for a whole batch, and makes much short-lived garbage.
     "compiler": ("-Xms96m", "-Xmn48m", "-XX:MaxTenuringThreshold=1", "-XX:C1MaxInlineSize=12"),
 }

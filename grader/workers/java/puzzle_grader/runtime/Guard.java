@@ -62,7 +62,7 @@ final class Guard {
     private final Thread own = Thread.currentThread();
     private Interruption pending;
     private double allowance = 1;
-    private int steps;
+    private int stepsToCheck;
     private double slept;
     private long limit;
     private long started;
@@ -172,11 +172,18 @@ final class Guard {
         }
     }
 
-    /** Checks the time limit. Processor time is costly to ask for, so that waits until a call has lasted a while. */
+    /** Checks the time limit now and then. It is kept short, so that the JVM inlines it into the student's loops. */
     void watch() {
         rethrowInterruption();
-        if (++steps % STEPS_BETWEEN_CHECKS == 0 && System.nanoTime() - started > limit / 10
-                && Thread.currentThread() == own) {
+        if (--stepsToCheck < 0) {
+            checkClock();
+        }
+    }
+
+    /** Processor time is costly to ask for, so that waits until a call has lasted a while. */
+    private void checkClock() {
+        stepsToCheck = STEPS_BETWEEN_CHECKS;
+        if (System.nanoTime() - started > limit / 10 && Thread.currentThread() == own) {
             long cpu = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
             cpuAtFirstCheck = cpuAtFirstCheck < 0 ? cpu : cpuAtFirstCheck;
             if (cpu - cpuAtFirstCheck > limit) {
