@@ -29,6 +29,7 @@ def project_type(submission: Submission, required: Requirements) -> type[Project
         return sum(len(data) for path, data in own if names_in(path, data) & wanted), len(own)
 
     language = required.suite.language if required.suite else max(LANGUAGES, key=weight)
-    module = import_module(f"grader.languages.{language}.project")
+    package = "java.junit" if required.suite and language == "java" else language
+    module = import_module(f"grader.languages.{package}.project")
     found: type[Project] = module.PROJECT
     return found

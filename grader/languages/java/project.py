@@ -1,120 +1,35 @@
 """Gets a Java submission ready: compiles its classes, and learns which of them can be judged."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
-
 from grader.contract.declarations import Declaration
-from grader.contract.descriptions import CompileError, Trap
 from grader.contract.messages import (
     InstallJava,
     JavaClassBinding,
     JavaMethodBinding,
     LoadClass,
-    Reset,
     Setup,
 )
 from grader.contract.names import TEXT, normalize_name
-from grader.contract.problems import Location, Problem
-from grader.errors import NotGradable
+from grader.contract.problems import Location
 from grader.intake.provided import package_of
-from grader.languages.calls import Call
-from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
-from grader.languages.java import style
-from grader.languages.java.build import Build, lacks_library
+from grader.languages.facts import ClassInfo, Unavailable
+from grader.languages.java.base_project import BaseJavaProject
+from grader.languages.java.build import Build
 from grader.languages.java.compiler import Compiler
-from grader.languages.java.describing import describe, written_methods
-from grader.languages.java.examples import write_example
-from grader.languages.java.hints import hint_for
-from grader.languages.java.naming import java_name, java_names
+from grader.languages.java.describing import describe
+from grader.languages.java.naming import java_names
 from grader.languages.java.provided import moved_sources
 from grader.languages.java.selection import Selection
 from grader.languages.java.sources import Sources
-from grader.languages.java.surveys import JavaClass, JavaMethod
-from grader.languages.java.usage import survey_usage
-from grader.languages.project import Project
-from grader.languages.short_methods import only_java_statement
-from grader.languages.suites import CaseResult, Suite, SuiteTest
-from grader.languages.usage import UsageMap
-from grader.sandbox.worker import Worker
+from grader.languages.java.surveys import JavaClass
 
-if TYPE_CHECKING:
-    from grader.languages.java.junit.tested import Tested
-
-_MOST_NOTED_FAULTS = 3
 _NO_CLASSES = ("module-info.java", "package-info.java")
 # Like Object's own, but the same in every run.
 _DEFAULT_TO_STRING = 'public String toString() { return getClass().getName() + "@1b6d3586"; }'
 _INHERITED_TO_STRING = "public String toString() { return super.toString(); }"
-_LITERALS = {"True": "true", "False": "false", "None": "null"}
-_COLLECTION = re.compile(r"[\[({].*[\])}]")
-_TEXT_OR_WORD = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+""")
 
 
-class JavaProject(Project):
-    language = "java"
-    warm_up_seconds = 0.3
-
-    _tested: "Tested | None" = None
-
+class JavaProject(BaseJavaProject):
     def prepare(self) -> None:
-        if suite := self.requirements.suite:
-            self._prepare_suite(suite)
-        else:
-            self._prepare_classes()
-
-    def run_tests(self, tests: Sequence[SuiteTest]) -> Iterator[CaseResult]:
-        assert self._tested
-        yield from self._tested.run(tests)
-        self.workers.warnings |= self._tested.warnings()
-
-    def close(self) -> None:
-        if self._tested:
-            self._tested.close()
-        super().close()
-
-    def _prepare_suite(self, suite: Suite) -> None:
-        # These are imported here, so that an assignment without a suite does not wait for them.
-        from grader.languages.java.junit.build import SuiteBuild
-        from grader.languages.java.junit.explaining import Explainer, in_words
-        from grader.languages.java.junit.finding import Work
-        from grader.languages.java.junit.reading import loaded
-        from grader.languages.java.junit.tested import Tested
-
-        provided = self.requirements.provided
-        tests = loaded(suite, provided, self._sandbox)
-        handed_in = self._own_sources(self._submission.files).values()
-        work = Work(tests, self.sources, self.requirements, self._origins, handed_in)
-        self._selection, self._sources = work.selection, work.sources
-        self._build = Build(tests.compiler, work.sources, ())
-        self.class_files = work.class_files
-        for name, found in work.selection.candidates.items():
-            self._note_choice(name, [path for path, _ in found])
-        build = SuiteBuild(tests, work)
-        students = {*work.template, *self.graded_files()}
-        for fault in build.own_faults:
-            if fault.file in self.provided and students.isdisjoint(
-                work.sources.surveys[fault.file].mentions
-            ):
-                reason = in_words(fault)
-                raise NotGradable(f"The fault is in the course's provided/ folder. {reason}")
-        self.notes += map(in_words, build.own_faults[:_MOST_NOTED_FAULTS])
-        self._flag_missing_library(
-            [one for one in build.own_faults if lacks_library(one, work.sources.surveys[one.file])]
-        )
-        own = {path: text for path, text in self.sources.items() if path not in self.provided}
-        self._tested = Tested(
-            tests,
-            build,
-            Explainer(tests, build, own, work.locate),
-            provided.laid_over(self._submission.files),
-            sorted(self.provided),
-            self._worker_limits(),
-            self._sandbox,
-            self._rubric,
-        )
-
-    def _prepare_classes(self) -> None:
         compiler = self._sandbox.resident(Compiler, *self.requirements.provided.jars.values())
         self.workers.use_runtime(compiler.jvm.runtime("runtime", self._rubric.limits.memory_mb))
         self._select(compiler)
@@ -132,51 +47,6 @@ class JavaProject(Project):
         if self.requirements.program:
             self.program = self._assess_program(self.requirements.program)
         self._flag_missing_library(self._build.missing_libraries)
-
-    def _flag_missing_library(self, errors: Sequence[CompileError]) -> None:
-        for error in errors[:1]:
-            advice = "If students may use it, put its jar into provided/."
-            self.flags.append(f"{error.file} imports what it is not given: {error.text}. {advice}")
-
-    def fresh_worker(self, setup: Setup) -> Worker:
-        return self.workers.reset(Reset(setup))
-
-    def write_example(self, calls: Sequence[Call], typed: Sequence[str]) -> Example:
-        written = {declared.name: self._written_methods(declared) for declared in self.declarations}
-        return write_example(calls, typed, self, self._selection, written)
-
-    def definitions(self) -> Iterator[Definition]:
-        selection = self._selection
-        for path in selection.graded_files():
-            for owner in selection.surveys[path].classes:
-                if owner.name not in selection.chosen or not selection.chooser.is_stub(owner):
-                    yield from style.definitions(path, owner)
-
-    def classes_in(self, path: str) -> Sequence[JavaClass]:
-        return self._selection.surveys[path].classes
-
-    def layout_faults(self) -> Iterator[LayoutFault]:
-        for path in self._selection.graded_files():
-            yield from style.layout_faults(path, self.sources[path], self._selection.surveys[path])
-
-    def survey_usage(self) -> UsageMap | Problem:
-        compiler = self._sandbox.resident(Compiler, *self.requirements.provided.jars.values())
-        texts = self._sources.texts
-        return survey_usage(compiler, texts, self._selection, self._build.broken, self.template)
-
-    def usual_spelling(self, method: str) -> str:
-        return java_name(method)
-
-    def as_literal(self, text: str) -> str:
-        if not (text in _LITERALS or _COLLECTION.fullmatch(text)):
-            return text
-        return _TEXT_OR_WORD.sub(lambda token: _LITERALS.get(token[0], token[0]), text)
-
-    def hint_for(self, trap: Trap, problem: Problem | None) -> str | None:
-        return hint_for(trap, problem)
-
-    def only_statement(self, method: Location) -> Location:
-        return Location(method.file, only_java_statement(self.sources[method.file], method.line))
 
     # Compiling
 
@@ -234,11 +104,6 @@ class JavaProject(Project):
     def _extends_jdk_class(self, owner: JavaClass) -> bool:
         superclass = self._sources.inheritance(owner).other_superclass
         return owner.is_enum or superclass not in ("", "Object", "java.lang.Object")
-
-    def _written_methods(self, declared: Declaration) -> dict[str, JavaMethod]:
-        found = self._sources.find(declared.class_name)
-        family = [found, *self._sources.ancestors(found[1])] if found else []
-        return written_methods(declared, family)
 
     def _install(self) -> None:
         code = self._build.compile()
