@@ -4,6 +4,7 @@ import random
 import tempfile
 import time
 from pathlib import Path
+from statistics import mean
 
 from grader import catalog
 from grader.batch.download import read_download
@@ -48,11 +49,25 @@ def _seconds_to_match(size: int) -> float:
     return seconds
 
 
+def _round() -> tuple[float, float]:
+    """Return the time for the large class, and the mean time for a small one.
+
+    Small classes are matched before and after the large one, with as many names in all. A machine's
+    speed drifts, and one short run could fall wholly within a fast spell.
+    """
+    half = range(LARGE // SMALL // 2)
+    before = [_seconds_to_match(SMALL) for _ in half]
+    large = _seconds_to_match(LARGE)
+    after = [_seconds_to_match(SMALL) for _ in half]
+    return large, mean(before + after)
+
+
 def report() -> bool:
     """Print the ratio, and return whether it is within its bound."""
     collect_garbage_rarely()
-    rounds = [(_seconds_to_match(SMALL), _seconds_to_match(LARGE)) for _ in range(_ROUNDS)]
-    small, large = map(min, zip(*rounds, strict=True))
+    # The first run pays for imports.
+    _seconds_to_match(SMALL)
+    large, small = map(mean, zip(*(_round() for _ in range(_ROUNDS)), strict=True))
     print(
         f"Matching {LARGE:,} unmatched names takes {large:.2f} s of CPU, {large / small:.1f} times "
         f"as much as {SMALL:,}. The most allowed is {MOST_ALLOWED}."
