@@ -46,7 +46,7 @@ _OPTIONS = (
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
     # Every class comes straight from javac or from the course, and is loaded many times.
     *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
-    # The JDK's archive of classes is used at the address that it was made for, and so as it is.
+    # The JDK's archive of classes is mapped where it expects to be, so nothing in it is patched.
     "-XX:ArchiveRelocationMode=0",
     # Loops are compiled early. The usual thresholds suit a JVM that runs for far longer.
     *("-XX:Tier3MinInvocationThreshold=4", "-XX:Tier3CompileThreshold=1000"),
@@ -59,7 +59,8 @@ _OPTIONS = (
     *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
 )
 _TUNING = {
-    "runtime": ("-Xms24m",),
+    # It lasts for one submission, and less inlining makes its methods quicker to compile.
+    "runtime": ("-Xms24m", "-XX:C1MaxInlineSize=24"),
     # It lasts for a whole batch, and makes much short-lived garbage.
     "compiler": ("-Xms96m", "-Xmn48m", "-XX:MaxTenuringThreshold=1", "-XX:C1MaxInlineSize=12"),
 }
@@ -122,6 +123,9 @@ class Jvm:
             f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *_TUNING[package], *opened, f"-Xmx{heap_mb}m"]
+        if test_jars:
+            # Most of JUnit's code runs too briefly to repay compiling it.
+            command.append("-XX:CompileThresholdScaling=4")
         command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self.libraries))}")
         class_path = os.pathsep.join([str(self._jar), *test_jars])
         command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
