@@ -73,4 +73,4 @@ def clean_environment(seed: int) -> dict[str, str]:
 def path_locale() -> dict[str, str]:
     """Return the variable that makes another program encode paths as this process does."""
     is_legacy = sys.getfilesystemencoding() not in ("utf-8", "ascii")
-    return {"LC_ALL": locale.setlocale(locale.LC_CTYPE) if is_legacy else "C.UTF-8"}
+    return {"LC_CTYPE": locale.setlocale(locale.LC_CTYPE) if is_legacy else "C.UTF-8"}

@@ -114,6 +114,17 @@ def test_a_version_managers_javac_that_stalls_is_named(tmp_path, monkeypatch):
         finding.find_jdk.__wrapped__()
 
 
+def test_a_version_managers_jdk_is_found_in_any_locale(jdk, tmp_path, monkeypatch):
+    home = tmp_path / "Renée"
+    home.symlink_to(jdk.home)
+    javac = shlex.quote(jdk.tool("javac"))
+    write_script(tmp_path / "shims/javac", f'exec {javac} "-J-Djava.home={home}" "$@"')
+    monkeypatch.setenv("PATH", str(tmp_path / "shims"))
+    monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    assert finding.find_jdk.__wrapped__() == jdk
+
+
 def test_a_compiler_that_dies_while_it_surveys_usage_leaves_the_work_ungraded(jdk, monkeypatch):
     usual = Jvm.runtime
 

@@ -166,8 +166,10 @@ def _home_of(tool: str) -> Path | None:
     option = "-XshowSettings:properties"
     if Path(tool).stem == "javac":
         option = f"-J{option}"
+    # A version manager needs the user's variables, but LC_ALL would overrule the locale of paths.
+    environment = {**os.environ, "LC_ALL": "", **path_locale()}
     with suppress(OSError):
-        _, printed = run_tool([tool, option, "-version"], environment=os.environ | path_locale())
+        _, printed = run_tool([tool, option, "-version"], environment=environment)
         if found := re.search(r"java\.home = (.+)", printed):
             return Path(found[1].strip())
     return None
