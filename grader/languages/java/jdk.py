@@ -1,24 +1,27 @@
-"""Finds a JDK, and compiles the Java worker with it once, into the user's cache."""
+"""Finds a JDK, and says how to start its JVM in a sandbox."""
 
 import io
 import os
 import re
 import shutil
 import stat
-import subprocess
 import tempfile
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
-from grader.errors import GraderFault, NotGradable
-from grader.files.storage import MB, PACKAGE, cache_folder, digest, files_under, write_whole
+from grader.errors import NotGradable
+from grader.files.storage import MB
+from grader.files.text import printable
 from grader.intake.zipping import zipped
 from grader.languages.java.junit_jars import LIBRARIES
-from grader.sandbox.process import Runtime
+from grader.languages.java.tools import run_tool
+from grader.languages.java.worker_jar import worker_jar
+from grader.sandbox.process import Runtime, path_locale
 from grader.sandbox.sandbox import Sandbox
 
 OLDEST = 17
@@ -26,7 +29,11 @@ _HOW_TO_INSTALL = (
     f"Install a JDK, version {OLDEST} or later (on Debian or Ubuntu: apt install "
     "default-jdk-headless), and put it on the path or in JAVA_HOME."
 )
-_SOURCES = PACKAGE / "workers" / "java" / "puzzle_grader"
+# Without its locale, a JVM cannot open a path that is not ASCII.
+_LOCALES = Path("/usr/lib/locale")
+# Bytes that mean nothing in the locale. A class path can hold no emoji and no separator either.
+_NOT_TEXT = re.compile(r"[\ud800-\udfff]")
+_NOT_IN_CLASS_PATH = re.compile(rf"[\ud800-\udfff\U00010000-\U0010ffff{os.pathsep}]")
 _MANIFEST = "META-INF/MANIFEST.MF"
 # A line that starts with a space continues the one before it.
 _LINKS = re.compile(rb"(?m)^Class-Path: /.*\n(?: .*\n)*")
@@ -39,6 +46,11 @@ _OPTIONS = (
     *("-XX:+DisableAttachMechanism", "-XX:+SuppressFatalErrorMessage", "-Xlog:disable", "-Xrs"),
     # Every class comes straight from javac or from the course, and is loaded many times.
     *("-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote"),
+    # The JDK's archive of classes is mapped where it expects to be, so nothing in it is patched.
+    "-XX:ArchiveRelocationMode=0",
+    # Loops are compiled early. The usual thresholds suit a JVM that runs for far longer.
+    *("-XX:Tier3MinInvocationThreshold=4", "-XX:Tier3CompileThreshold=1000"),
+    *("-XX:Tier3BackEdgeThreshold=3000", "-XX:Tier0BackedgeNotifyFreqLog=8"),
     # An exception keeps its frames however often it is thrown.
     "-XX:-OmitStackTraceInFastThrow",
     # Without it, the name of a temporary file takes seconds to draw, since /dev/random is closed.
@@ -47,10 +59,10 @@ _OPTIONS = (
     *("-Djava.io.tmpdir=.", "-Duser.home=.", "-Dline.separator=\n", "-Djava.awt.headless=true"),
 )
 _TUNING = {
-    # Most of its code runs too briefly to repay compiling it.
-    "runtime": ("-Xms8m", "-XX:CompileThresholdScaling=4"),
+    # It lasts for one submission, and less inlining makes its methods quicker to compile.
+    "runtime": ("-Xms24m", "-XX:C1MaxInlineSize=24"),
     # It lasts for a whole batch, and makes much short-lived garbage.
-    "compiler": ("-Xms96m", "-Xmn48m"),
+    "compiler": ("-Xms96m", "-Xmn48m", "-XX:MaxTenuringThreshold=1", "-XX:C1MaxInlineSize=12"),
 }
 
 
@@ -67,9 +79,9 @@ class Jdk:
 def find_jdk() -> Jdk:
     """Return the JDK in JAVA_HOME, or else the one on the path."""
     stated = [Path(home) for home in [os.environ.get("JAVA_HOME")] if home]
-    on_path = [_home_of(found) for name in ("javac", "java") if (found := shutil.which(name))]
+    on_path = (_home_of(found) for name in ("javac", "java") if (found := shutil.which(name)))
     lack = "No JDK was found."
-    for home in filter(None, [*stated, *on_path]):
+    for home in filter(None, chain(stated, on_path)):
         jdk = Jdk(home.resolve(), _version_of(home))
         if jdk.tool("javac") and jdk.tool("java") and jdk.version >= OLDEST:
             return jdk
@@ -92,7 +104,9 @@ class Jvm:
                 f"Student code runs as nobody, who cannot read the JDK in {home}. "
                 "Set JAVA_HOME to one that every user can read."
             )
-        self._jar = sandbox.share("worker.jar", _worker_jar(self._jdk))
+        _require_usable_paths(home)
+        jar = worker_jar(self._jdk.tool("javac"), self._jdk.version)
+        self._jar = sandbox.share("worker.jar", jar)
         self.libraries = [
             sandbox.share(f"{place}.jar", _without_class_path(jar))
             for place, jar in enumerate(jars)
@@ -100,9 +114,8 @@ class Jvm:
         # Debian links parts of a JDK to /etc, and conda keeps the libraries that it needs above it.
         linked = [path for part in ("lib", "conf") for path in (home / part).rglob("*")]
         paths = [home, self._jar, *filter(Path.is_symlink, linked), *home.parent.glob("lib*.so*")]
-        self._readable = [
-            str(path) for path in (*paths, *self.libraries, *_test_jars()) if path.exists()
-        ]
+        paths += [_LOCALES, *self.libraries, *_test_jars()]
+        self._readable = [str(path) for path in paths if path.exists()]
 
     def runtime(self, package: str, heap_mb: int, test_jars: Sequence[str] = ()) -> Runtime:
         """Return how to start the main class of a package: "runtime" or "compiler"."""
@@ -110,10 +123,26 @@ class Jvm:
             f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *_TUNING[package], *opened, f"-Xmx{heap_mb}m"]
+        if test_jars:
+            # Most of JUnit's code runs too briefly to repay compiling it.
+            command.append("-XX:CompileThresholdScaling=4")
         command.append(f"-Dpuzzle_grader.libraries={os.pathsep.join(map(str, self.libraries))}")
         class_path = os.pathsep.join([str(self._jar), *test_jars])
         command += ["-cp", class_path, f"puzzle_grader.{package}.Main"]
         return Runtime(command, [*self._readable, *test_jars], (heap_mb + _OVERHEAD_MB) * MB)
+
+
+def _require_usable_paths(home: Path) -> None:
+    temporary = str(Path(tempfile.gettempdir()).resolve())
+    for what, path, refused, variable in (
+        ("JDK", str(home), _NOT_TEXT, "JAVA_HOME"),
+        ("temporary folder", temporary, _NOT_IN_CLASS_PATH, "TMPDIR"),
+    ):
+        if found := refused.search(path):
+            raise NotGradable(
+                f"Java cannot use the {what} {printable(path)}, since its path holds "
+                f"{found[0]!a}. Set {variable} to another folder."
+            )
 
 
 def _without_class_path(jar: bytes) -> bytes:
@@ -137,10 +166,12 @@ def _home_of(tool: str) -> Path | None:
     option = "-XshowSettings:properties"
     if Path(tool).stem == "javac":
         option = f"-J{option}"
-    with suppress(OSError, subprocess.SubprocessError):
-        done = subprocess.run([tool, option, "-version"], capture_output=True, timeout=60)
-        if found := re.search(rb"java\.home = (.+)", done.stderr):
-            return Path(os.fsdecode(found[1].strip()))
+    # A version manager needs the user's variables, but LC_ALL would overrule the locale of paths.
+    environment = {**os.environ, "LC_ALL": "", **path_locale()}
+    with suppress(OSError):
+        _, printed = run_tool([tool, option, "-version"], environment=environment)
+        if found := re.search(r"java\.home = (.+)", printed):
+            return Path(found[1].strip())
     return None
 
 
@@ -149,24 +180,3 @@ def _version_of(home: Path) -> int:
         if found := re.search(rb'JAVA_VERSION="(\d+)', (home / "release").read_bytes()):
             return int(found[1])
     return 0
-
-
-def _worker_jar(jdk: Jdk) -> bytes:
-    """Return the compiled worker, from the cache if it is there."""
-    sources = files_under(_SOURCES)
-    path = cache_folder() / "java" / f"{jdk.version}-{digest(sources)[:20]}.jar"
-    with suppress(OSError):
-        return path.read_bytes()
-    with tempfile.TemporaryDirectory() as classes:
-        options = ["-proc:none", "-XDstringConcat=inline", "-encoding", "UTF-8", "-d", classes]
-        quickly = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
-        command = [jdk.tool("javac"), *quickly, *options, *sources]
-        done = subprocess.run(command, cwd=_SOURCES, capture_output=True, text=True)
-        if done.returncode:
-            raise GraderFault(f"the Java worker did not compile:\n{done.stderr}")
-        jar = zipped(files_under(Path(classes)))
-    # The cache only saves time, so a home that cannot be written is no obstacle.
-    with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_whole(path, jar)
-    return jar
