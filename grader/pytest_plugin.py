@@ -65,7 +65,7 @@ def _prepare_imports(config: pytest.Config, folder: Path) -> None:
     from grader.errors import GraderError
     from grader.judge.assignment import module_names
     from grader.judge.fixtures import SharedFolders
-    from grader.remote.modules import importable
+    from grader.judge.student_imports import importable
 
     # A mistake shows again, with its place, when the checks are collected.
     with suppress(GraderError):

@@ -16,10 +16,10 @@ from grader.judge.checks import Check, checks_among, refuse_unchecked, refuse_un
 from grader.judge.fixtures import SharedFolders
 from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
 from grader.judge.pytest_adapter import ISOLATION, module_in_package
+from grader.judge.student_imports import importable
 from grader.judge.suite.criteria import SuiteCheck
 from grader.judge.suite.listing import junit_checks, python_checks
 from grader.languages.suites import is_private
-from grader.remote.modules import importable
 from grader.rubric.model import AssignmentRubric
 from grader.sandbox.packages import find_packages
 from grader.sandbox.sandbox import Sandbox

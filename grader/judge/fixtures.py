@@ -1,5 +1,6 @@
 """Replaces pytest's temporary folders, which student code could not reach."""
 
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ class TemporaryFolders:
         return current_session().files.temporary_folder()
 
     def mktemp(self, basename: str, numbered: bool = True) -> Path:
-        taken = len(list(self.getbasetemp().glob(f"{basename}*")))
-        folder = self.getbasetemp() / (f"{basename}{taken}" if numbered else basename)
+        folder = self.getbasetemp() / basename
+        if numbered:
+            candidates = (folder.with_name(f"{basename}{number}") for number in count())
+            folder = next(candidate for candidate in candidates if not candidate.exists())
         folder.mkdir()
         return folder
 

@@ -1,14 +1,12 @@
-"""Lets a check import the student's modules, though no submission is there when it is imported.
+"""What a check gets when it imports a student's module, though no submission is there yet.
 
 Until a check runs, an imported name is lazy. For each run, it is replaced by the real thing.
 """
 
-import builtins
 import sys
 from collections import ChainMap
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from contextlib import contextmanager
-from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -208,49 +206,3 @@ def names_bound(session: Session, namespaces: Iterable[MutableMapping[str, Any]]
     finally:
         for names, name, value in lazy:
             names[name] = value
-
-
-@contextmanager
-def importable(names: Mapping[str, Collection[str]], checks: Path) -> Iterator[None]:
-    """Make the student's modules importable. Each comes with the names that its template has.
-
-    The judge may need a standard module of the same name, so only the checks get such a one.
-    """
-    modules = _modules_with_packages(names)
-    for name in names:
-        modules[name].__known_names__ = names  # type: ignore[attr-defined]
-    shadowing = {name for name in modules if name.partition(".")[0] in sys.stdlib_module_names}
-    real_import = builtins.__import__
-
-    def import_for_checks(name: str, names: Any = None, *rest: Any, **options: Any) -> ModuleType:
-        is_by_check = name in shadowing and str((names or {}).get("__file__")).startswith(
-            str(checks)
-        )
-        if not is_by_check:
-            return real_import(name, names, *rest, **options)
-        has_names = bool(rest[1:2] and rest[1])
-        return modules[name if has_names else name.partition(".")[0]]
-
-    added = {name: module for name, module in modules.items() if name not in shadowing}
-    before = {name: sys.modules[name] for name in added if name in sys.modules}
-    sys.modules.update(added)
-    if shadowing:
-        builtins.__import__ = import_for_checks  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        builtins.__import__ = real_import
-        for name in added:
-            sys.modules.pop(name, None)
-        sys.modules.update(before)
-
-
-def _modules_with_packages(names: Collection[str]) -> dict[str, ModuleType]:
-    modules: dict[str, ModuleType] = {name: StudentModule(name) for name in names}
-    for name in names:
-        while "." in name:
-            package, _, child = name.rpartition(".")
-            parent = modules.setdefault(package, ModuleType(package))
-            vars(parent).update({"__path__": [], child: modules[name]})
-            name = package
-    return modules

@@ -12,10 +12,12 @@ IMPORTS = """
 import copy, inspect, io, json, math, unittest
 from collections import Counter, namedtuple
 from collections.abc import Generator
+from datetime import datetime
 from fractions import Fraction
 from functools import partial
 from itertools import islice
 from unittest import mock
+from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import strategies as st
 from grader.api import *
@@ -229,6 +231,11 @@ WRONG = {
     "items": ("assert list(Account('a', 1)) == [1, 'a']", "Seen: ['a', 1]", "['a', 1]"),
     "some_items": ("assert list(islice(lab.squares(), 2)) == [1, 4]", "lab.squares gave", "0\n1"),
     "function": ("assert lab.apply(lambda x: x + 1, math.inf) == 0", "Seen: inf", "inf"),
+    "zone": (
+        "assert lab.apply(lambda t: t.hour, datetime(2020, 1, 1, 7, tzinfo=ZoneInfo('UTC'))) == 0",
+        "Seen: 7",
+        "7",
+    ),
     "changed": ("items = [1]; lab.push(items); assert items == [1]", "Seen: [1, 0]", "[1, 0]"),
     "attribute": (
         "with pytest.raises(Overdrawn) as raised: Account('a').take_out(2)\n"
@@ -334,3 +341,44 @@ def test_pytest_itself_runs_such_checks(tmp_path):
     command = [sys.executable, "-m", "pytest", "checks"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_only_the_first_string_of_a_module_is_its_docstring(tmp_path):
+    checks = as_checks({"one": "assert lab.usage() == 'Usage: lab FILE'"})
+    lab = '"""Usage: lab FILE"""\ndef usage(): return __doc__\n"""\nold = 1\n"""'
+    (criteria,) = graded(tmp_path, checks, {"lab.py": lab})
+    assert criteria["one"].status == "passed", criteria["one"].message
+
+
+def test_student_code_can_call_import_with_keywords(tmp_path):
+    checks = as_checks({"one": "assert lab.root(9) == 3"})
+    lab = "def root(n): return __import__('math', globals=globals(), locals={}).sqrt(n)"
+    (criteria,) = graded(tmp_path, checks, {"lab.py": lab})
+    assert criteria["one"].status == "passed", criteria["one"].message
+
+
+def test_a_module_named_like_a_standard_one_leaves_other_imports_alone(tmp_path):
+    checks = """
+        import queue
+        from grader.api import criterion
+        from .queue import SIZE
+
+        @criterion("one")
+        def test_one():
+            assert queue.size() == SIZE == __import__("math", globals=globals()).isqrt(9)
+    """
+    declared = DECLARED.replace("lab", "queue")
+    write_assignment(tmp_path, declared, checks, {"checks/queue.py": "SIZE = 3"})
+    (result,) = grade_all(tmp_path, {"queue.py": "def size(): return 3"})
+    assert by_id(result)["one"].status == "passed", by_id(result)["one"].message
+
+
+def test_each_temporary_folder_is_new(tmp_path):
+    body = """
+        (tmp_path_factory)
+        first, second = tmp_path_factory.mktemp("data"), tmp_path_factory.mktemp("data")
+        first.rmdir()
+        assert tmp_path_factory.mktemp("data") != second
+    """
+    (criteria,) = graded(tmp_path, as_checks({"one": body}), {"lab.py": LAB})
+    assert criteria["one"].status == "passed", criteria["one"].message

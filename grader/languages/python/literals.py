@@ -59,7 +59,10 @@ class LiteralWriter:
         if kind is float:
             return repr(value) if isfinite(value) else f'float("{value}")'
         if kind in _IMPORTS:
-            self.imports.update(filter(None, [_IMPORTS[kind]]))
+            if line := _IMPORTS[kind]:
+                self.imports.add(line)
+            if type(getattr(value, "tzinfo", None)).__module__ == "zoneinfo":
+                self.imports.add("import zoneinfo")
             return repr(value)
         if isinstance(value, list | tuple | set | frozenset | dict | deque):
             return self._collection(value)

@@ -15,7 +15,10 @@ def compile_statements(tree: ast.Module, filename: str) -> list[CodeType]:
     _add_entry_points(tree)
     flags = 0
     statements = []
-    for node in tree.body:
+    for index, node in enumerate(tree.body):
+        if index > 0 and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            # Compiled alone, a string would replace the module's docstring.
+            node = ast.copy_location(ast.Pass(), node)
         guard_annotations(node, are_postponed=bool(flags))
         module = ast.Module([node], [])
         statements.append(compile(module, filename, "exec", flags, dont_inherit=True))

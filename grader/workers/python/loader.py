@@ -232,16 +232,17 @@ class Loader:
     def _import(
         self,
         name: str,
-        names: dict[str, Any] | None = None,
-        local_names: Any = None,
+        globals: dict[str, Any] | None = None,
+        locals: Any = None,
         fromlist: tuple[str, ...] | None = (),
         level: int = 0,
     ) -> ModuleType:
+        """Replace `__import__` for student code. The parameters must keep its names."""
         if name == "builtins" and not level:
             return self.builtins
-        importer = self._path_of(names)
+        importer = self._path_of(globals)
         if importer is None:
-            return _real_import(name, names, local_names, fromlist, level)
+            return _real_import(name, globals, locals, fromlist, level)
         if not name:
             return self._package(dirname(importer), importer)
         module = self._own_module(name, importer, fromlist or ())
