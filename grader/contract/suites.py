@@ -29,8 +29,8 @@ class CaseEnding:
     seen: str | None = None
     # The student's module, or a name in it, that the test could not have.
     missing: str | None = None
-    # What the test gave itself, as a fraction; and what it says in place of any error.
-    credit: str | None = None
+    # What the test gave itself, from 0 to 1; and what it says in place of any error.
+    credit: float | None = None
     message: str | None = None
 
 

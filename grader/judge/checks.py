@@ -11,7 +11,7 @@ import pytest
 
 from grader.errors import CheckError, suggest
 from grader.judge.assignment import Assignment
-from grader.judge.mistakes import NO_SKIPPING, place_of
+from grader.judge.mistakes import NO_SKIPPING, place_of, place_of_item
 from grader.judge.specs import CheckSpec, marked_in, spec_of
 from grader.remote.required import declaration_of
 from grader.rubric.model import AssignmentRubric
@@ -78,7 +78,7 @@ def _why_uncollected(check: Any, collected: set[Any]) -> str:
 
 
 def _check_for(item: pytest.Item, assignment: Assignment, criteria: tuple[str, ...]) -> Check:
-    place = place_of(item.path, (item.location[1] or 0) + 1)
+    place = place_of_item(item)
     spec = spec_of(item.function, item.cls) if isinstance(item, pytest.Function) else None
     if spec is None or not isinstance(item, pytest.Function):
         raise CheckError(f'{place}: {item.name} names no criterion. Put @criterion("...") on it.')

@@ -2,15 +2,24 @@
 
 import traceback
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from grader.errors import CheckError
 from grader.files.storage import shown
+
+if TYPE_CHECKING:
+    import pytest
 
 NO_SKIPPING = "a check cannot be skipped. To leave a criterion out, write `off` in the rubric"
 
 
 def place_of(file: Path | str, line: int | None) -> str:
     return f"{shown(file)}, line {line or 1}"
+
+
+def place_of_item(item: "pytest.Item") -> str:
+    # pytest counts these lines from 0.
+    return place_of(item.path, (item.location[1] or 0) + 1)
 
 
 def frames_in(checks: Path, error: BaseException) -> list[traceback.FrameSummary]:

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.files.storage import files_under
+from grader.workers.python.suite import gradescope
 from tests.own import by_id, encoded, run_example
 from tests.suites.adopting import adopted, graded, last_parts, lost
 
@@ -278,6 +279,22 @@ def test_gradescopes_decorators_give_points_visibility_and_part_credit(tmp_path)
     }
     assert criteria["test_large"].message == "Try a large number."
     assert lost(results["renamed"]) == {}
+
+
+@pytest.mark.parametrize(("points", "share"), [("nan", 0), ("-inf", 0), ("inf", 1), (1.5, 0.25)])
+def test_any_score_that_a_test_gives_itself_is_a_share_of_its_weight(points, share):
+    decorators = gradescope.modules()["gradescope_utils.autograder_utils.decorators"]
+    test = decorators.partial_credit(6)(lambda set_score: set_score(float(points)))
+    test()
+    assert gradescope.take_credit(test) == share
+
+
+def test_a_test_that_cannot_run_in_the_judge_is_named_by_its_line(tmp_path):
+    adopted(tmp_path, {"test_lab.py": "import lab\n\ndef test_it(): pass"}, {"lab.py": SOLUTION})
+    (copy,) = (tmp_path / "lab3").rglob("test_lab.py")
+    copy.write_text("import lab\n\nasync def test_it(): pass")
+    (result,) = graded(tmp_path, {"right": {"lab.py": SOLUTION}}).values()
+    assert "test_lab.py, line 3: the test is async" in result.reason
 
 
 def test_doctests_are_the_instructors_and_not_the_students(tmp_path):

@@ -159,3 +159,23 @@ def test_a_failure_points_at_the_students_line(results):
 @pytest.mark.parametrize("name", ["right", "nested"])
 def test_right_work_passes_and_sees_no_test_while_the_judge_runs_one(results, name):
     assert lost(results[name]) == {}
+
+
+def test_a_test_in_the_worker_keeps_its_exact_part_credit(tmp_path):
+    test = """
+        import unittest
+        from gradescope_utils.autograder_utils.decorators import partial_credit
+        from lab import Shape
+
+        class Test(unittest.TestCase):
+            @partial_credit(6)
+            def test_some(self, set_score=None):
+                class Square(Shape):
+                    def area(self):
+                        return 4
+                set_score(6 if Square().describe() == "area 4" else 2)
+    """
+    made = adopted(tmp_path, {"test_lab.py": test}, {"lab.py": SOLUTION})
+    assert last_parts(made.trial.in_worker) == ["test_some"]
+    wrong = {"lab.py": SOLUTION.replace("area {", "size {")}
+    assert graded(tmp_path, {"wrong": wrong})["wrong"].score == 2

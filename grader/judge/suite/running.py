@@ -16,7 +16,7 @@ from grader.errors import CheckError, GraderFault, NotGradable
 from grader.judge import pytest_adapter
 from grader.judge.blame import failure_for, is_raised_in_grader
 from grader.judge.evidence import with_evidence
-from grader.judge.mistakes import authors_error, place_of
+from grader.judge.mistakes import authors_error, place_of_item
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, SubmissionRun, record_comparison
 from grader.judge.specs import CheckSpec
@@ -83,11 +83,11 @@ def run_in_judge(
         with pytest_adapter.comparisons_sent_to(record_comparison), run.entered():
             result = _run_case(test, item, run)
     except CheckError as error:
-        raise authors_error(error, checks, place_of(item.path, item.location[1])) from None
+        raise authors_error(error, checks, place_of_item(item)) from None
     finally:
         refusal = take_refusal()
     if refusal:
-        raise authors_error(refusal, checks, place_of(item.path, item.location[1]))
+        raise authors_error(refusal, checks, place_of_item(item))
     result = replace(result, seconds=time.monotonic() - started)
     message = getattr(item.function, "__hide_errors__", None)
     return with_own_score(result, take_credit(item.function), message)

@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 from pathlib import Path
 
 from grader.contract.messages import BetweenTests, Input, Reset, RunTests, TestsRun
@@ -19,6 +18,7 @@ from grader.languages.suites import CaseResult, Suite, SuiteTest, is_private, wi
 from grader.languages.workers import OWN_WORK_SECONDS, Workers
 from grader.result.model import Evidence
 from grader.rubric.model import Limits
+from grader.workers.python.suite.gradescope import as_share
 
 # A test makes several calls, and pytest's own work counts too.
 _CALLS_IN_A_TEST = 2
@@ -127,12 +127,7 @@ class WorkerTests:
 
     def _result(self, test: str, ending: CaseEnding) -> CaseResult:
         result = self._plain_result(test, ending)
-        try:
-            credit = (
-                None if ending.credit is None else Fraction(ending.credit[:20].replace("e", ""))
-            )
-        except (ValueError, ZeroDivisionError):
-            credit = None
+        credit = None if ending.credit is None else as_share(ending.credit)
         return with_own_score(result, credit, ending.message and printable(ending.message))
 
     def _plain_result(self, test: str, ending: CaseEnding) -> CaseResult:

@@ -44,8 +44,12 @@ def take_credit(test: Test) -> Fraction | None:
     if given is None or given.points is None:
         return None
     points, given.points = given.points, None
-    share = Fraction(points / given.weight if given.weight else 1).limit_denominator(10_000)
-    return min(max(share, Fraction(0)), Fraction(1))
+    return as_share(points / given.weight if given.weight else 1)
+
+
+def as_share(number: float) -> Fraction:
+    """Return the nearest simple fraction from 0 to 1. NaN counts as 0."""
+    return Fraction(min(number, 1) if number > 0 else 0).limit_denominator(10_000)
 
 
 def _marking(name: str, val: object) -> Callable[[Test], Test]:

@@ -124,7 +124,7 @@ class TestRun:
             ending or CaseEnding("", 0),
             test=name,
             seconds=time.process_time() - started,
-            credit=None if credit is None else str(credit),
+            credit=None if credit is None else float(credit),
             message=getattr(function, "__hide_errors__", None),
         )
 
