@@ -43,12 +43,23 @@ class _Excused(NamedTuple):
     passed: bool
 
 
+class _Decision(NamedTuple):
+    """The run of a check that counts."""
+
+    run: CheckRun
+    ending: Ending
+    # Those with which the ending came about.
+    stand_ins: frozenset[str]
+    # Whether the check failed with stand-ins for the missing classes alone.
+    own_code_failed: bool
+
+
 def run_checks(checks: list[Check], submission: SubmissionRun) -> None:
     try:
         with pytest_adapter.comparisons_sent_to(record_comparison):
             shown: list[_Shown] = []
             excused = [found for check in checks for found in _judge(check, submission, shown)]
-            _charge_what_is_free(excused, submission, shown)
+            _charge_uncharged_faults(excused, submission, shown)
             for found in shown:
                 _diagnose(found, submission)
     finally:
@@ -58,31 +69,14 @@ def run_checks(checks: list[Check], submission: SubmissionRun) -> None:
 
 
 def _judge(check: Check, submission: SubmissionRun, shown: list[_Shown]) -> list[_Excused]:
-    """Try the student's own code, then stand-ins for what is known to be broken, then for all."""
+    """Run a check and record its outcome. Return the failures that it has passed over."""
     outcomes, leans_on = submission.outcomes, check.spec.leans_on
     absent = leans_on & submission.project.unavailable_classes()
     suspects = absent | (leans_on & outcomes.at_fault)
     needs_example = submission.shrinks and not outcomes.has_example(check.criterion)
-    runs: dict[frozenset[str], tuple[CheckRun, Ending]] = {}
-    for stand_ins in dict.fromkeys([absent, suspects, leans_on]):
-        may_shrink = needs_example and stand_ins == suspects
-        run, ending = runs[stand_ins] = _attempt(check, submission, stand_ins, may_shrink)
-        if ending is None:
-            break
-    else:
-        # The fault shows best in the student's own code, less what is known to be broken.
-        stand_ins = suspects
-        run, ending = runs[suspects]
-        if not _is_verdict(ending) and _is_verdict(runs[leans_on][1]):
-            stand_ins = leans_on
-            run, ending = runs[leans_on]
-            if needs_example and isinstance(ending, ExplainedFailure):
-                ending = _with_smaller_example(ending, check, leans_on, submission)
-        elif needs_example and suspects != absent and _are_alike(runs[absent][1], ending):
-            # The stand-ins made no difference, so the student sees their own code at work.
-            own, stand_ins = runs[absent][1], absent
-            assert isinstance(own, ExplainedFailure)
-            ending = _with_smaller_example(own, check, absent, submission)
+    run, ending, stand_ins, own_code_failed = _decide(
+        check, submission, absent, suspects, needs_example
+    )
 
     if needs_example and isinstance(ending, ExplainedFailure):
         shown.append(_Shown(ending, check, stand_ins, submission.snapshot()))
@@ -97,7 +91,7 @@ def _judge(check: Check, submission: SubmissionRun, shown: list[_Shown]) -> list
     if ending is None:
         used = run.session.used_stand_ins
         needed = {name for name in used if _is_among(name, suspects)}
-        if not needed and _is_verdict(runs[absent][1]):
+        if not needed and own_code_failed:
             # None is known to be broken, yet one is, since the check failed without them.
             needed = used
         outcomes.record_pass(check.criterion, needed)
@@ -105,6 +99,39 @@ def _judge(check: Check, submission: SubmissionRun, shown: list[_Shown]) -> list
         outcomes.record_passing_over(check.criterion, str(ending or run.passed_over))
     stand_ins = run.session.stand_ins
     return [_Excused(failure, check, stand_ins, ending is None) for failure in run.excused]
+
+
+def _decide(
+    check: Check,
+    submission: SubmissionRun,
+    absent: frozenset[str],
+    suspects: frozenset[str],
+    needs_example: bool,
+) -> _Decision:
+    """Try the student's own code, then stand-ins for what is known to be broken, then for all."""
+    leans_on = check.spec.leans_on
+    runs: dict[frozenset[str], CheckRun] = {}
+    endings: dict[frozenset[str], Ending] = {}
+    for stand_ins in dict.fromkeys([absent, suspects, leans_on]):
+        may_shrink = needs_example and stand_ins == suspects
+        runs[stand_ins], endings[stand_ins] = _attempt(check, submission, stand_ins, may_shrink)
+        if endings[stand_ins] is None:
+            return _Decision(runs[stand_ins], None, stand_ins, _is_verdict(endings[absent]))
+
+    # The fault shows best in the student's own code, less what is known to be broken.
+    stand_ins, own = suspects, endings[absent]
+    run, ending = runs[suspects], endings[suspects]
+    if not _is_verdict(ending) and _is_verdict(endings[leans_on]):
+        stand_ins = leans_on
+        run, ending = runs[leans_on], endings[leans_on]
+        if needs_example and isinstance(ending, ExplainedFailure):
+            ending = _with_smaller_example(ending, check, leans_on, submission)
+    elif needs_example and suspects != absent and _are_alike(own, ending):
+        # The stand-ins made no difference, so the student sees their own code at work.
+        stand_ins = absent
+        assert isinstance(own, ExplainedFailure)
+        ending = _with_smaller_example(own, check, absent, submission)
+    return _Decision(run, ending, stand_ins, _is_verdict(own))
 
 
 def _is_among(member: str, members: frozenset[str]) -> bool:
@@ -139,7 +166,7 @@ def _diagnose(shown: _Shown, submission: SubmissionRun) -> None:
             submission.outcomes.add_notes(notes)
 
 
-def _charge_what_is_free(
+def _charge_uncharged_faults(
     excused: list[_Excused], submission: SubmissionRun, shown: list[_Shown]
 ) -> None:
     """Charge each fault that was passed over, and has cost nothing, to the first that met it."""

@@ -16,13 +16,14 @@ from grader.languages.calls import Call, Handle, Link, attach, link_of
 from grader.languages.facts import Unavailable
 from grader.remote.batching import Batch, Verify, WaitingCall, can_wait
 from grader.remote.call_problems import CallProblems, members_of
+from grader.remote.changed_arguments import as_given, with_changes
 from grader.remote.connection import Connection
 from grader.remote.console import Console
 from grader.remote.exceptions import RaisedErrors
 from grader.remote.failures import Blocked, CallFailed, Uncatchable
 from grader.remote.files import SharedFiles
 from grader.remote.handles import STALE
-from grader.remote.log import CallLog, as_given, with_changes
+from grader.remote.log import CallLog
 from grader.remote.read_ahead import ReadAhead
 from grader.remote.sending import Sender
 from grader.remote.settings import Models, Settings

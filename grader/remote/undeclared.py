@@ -6,10 +6,11 @@ from typing import Any
 from grader.contract.names import is_special
 from grader.languages.calls import Call, Handle, link_of
 from grader.remote.call_problems import CallProblems
+from grader.remote.changed_arguments import as_given, with_changes
 from grader.remote.connection import Connection, Exchange
 from grader.remote.console import Console
 from grader.remote.files import SharedFiles
-from grader.remote.log import CallLog, as_given, with_changes
+from grader.remote.log import CallLog
 from grader.remote.read_ahead import ReadAhead
 from grader.remote.sending import Sender
 from grader.remote.settings import Settings

@@ -1,7 +1,6 @@
-"""Gets a Python submission ready: finds its classes and modules, and how far each file loads."""
+"""Gets a Python submission ready: finds its classes, its modules and its program."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
@@ -12,17 +11,13 @@ from grader.contract.descriptions import Description, Trap
 from grader.contract.messages import (
     InstallPython,
     LoadFile,
-    Notice,
     PreparePython,
-    Progress,
     Reset,
     Setup,
-    Stop,
 )
 from grader.contract.names import CONSTRUCTOR, normalize_name
 from grader.contract.problems import Location, Problem
 from grader.contract.surveys import ClassSurvey, FileSurvey
-from grader.errors import NotGradable
 from grader.languages.calls import Call
 from grader.languages.choosing import Chooser
 from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
@@ -32,8 +27,7 @@ from grader.languages.python import style
 from grader.languages.python.examples import write_example
 from grader.languages.python.files import PythonFiles
 from grader.languages.python.hints import hint_for
-from grader.languages.python.load_faults import parse_fault, statement_fault
-from grader.languages.python.notebooks import SkippedParts
+from grader.languages.python.loading import Loading, compile_sources
 from grader.languages.python.portability import import_flags, warnings_for
 from grader.languages.python.reach import unreached_lines
 from grader.languages.python.suite import WorkerTests
@@ -42,21 +36,9 @@ from grader.languages.python.usage import survey_usage
 from grader.languages.short_methods import only_python_statement
 from grader.languages.suites import CaseResult, SuiteTest
 from grader.languages.usage import UsageMap
-from grader.languages.workers import DONE, OWN_WORK_SECONDS, Workers
+from grader.languages.workers import Workers
 from grader.result.model import Unreached
 from grader.sandbox.worker import Worker
-
-# Stands for a file that brought the compiler down, which counts as one that does not parse.
-_UNREADABLE = "\0"
-
-
-@dataclass(frozen=True)
-class _LoadFailure:
-    """Why a file loads only up to one of its top-level statements."""
-
-    index: int
-    cause: Unavailable
-    reads_input: bool = False
 
 
 class PythonProject(Project):
@@ -65,13 +47,10 @@ class PythonProject(Project):
     has_tuples = True
 
     def prepare(self) -> None:
-        self._failures: dict[str, _LoadFailure] = {}
-        self._skipped = SkippedParts(self.sources)
-        # Each file that could not import something, with the text of the error.
-        self._failed_imports: list[tuple[str, str]] = []
         # The sources as plain Python, which a notebook's are not.
         self._code = dict(self.sources)
         self._surveys = self._compile()
+        self._loading = Loading(self.sources, self._surveys, self._refuse_fault_of_provided)
         names = [declared.class_name for declared in self.declarations]
         self._chooser = Chooser[ClassSurvey](self._surveys, names, self._origins(self._surveys))
         chosen = {
@@ -106,13 +85,12 @@ class PythonProject(Project):
         self._note_partial_loads()
         packages = self._sandbox.packages.homes
         self.notes += warnings_for(self._files, self._rubric.python, packages)
-        self.flags += import_flags(self._files, self._failed_imports, packages)
+        self.flags += import_flags(self._files, self._loading.failed_imports, packages)
 
     def graded_files(self) -> dict[str, str]:
         scripts = self._script_files().items()
-        return {
-            name: path for name, path in scripts if path not in self.provided
-        } | super().graded_files()
+        own = {name: path for name, path in scripts if path not in self.provided}
+        return own | super().graded_files()
 
     def fresh_worker(self, setup: Setup) -> Worker:
         return self.workers.reset(self._reset(setup))
@@ -149,13 +127,8 @@ class PythonProject(Project):
         return self.workers.sibling()
 
     def _reset(self, setup: Setup) -> Reset:
-        # Code below a class that reads input is skipped, unless the program is to be run.
-        stops = {
-            path: Stop(failure.index, failure.cause.reason)
-            for path, failure in self._failures.items()
-            if not (failure.reads_input and setup.watched is not None)
-        }
-        skipped = self._skipped.statements
+        stops = self._loading.stops(runs_program=setup.watched is not None)
+        skipped = self._loading.skipped.statements
         return Reset(setup, self.class_files, self.module_files(), stops, skipped)
 
     def why_missing(self, call: Call, problem: Problem) -> Unavailable | None:
@@ -168,14 +141,14 @@ class PythonProject(Project):
             path = self.module_files().get(call.owner)
         else:
             return None
-        if path and (cause := self._skipped.why_missing(path, names)):
+        if path and (cause := self._loading.skipped.why_missing(path, names)):
             return cause
-        if path not in self._failures or problem.exception_name == "AttributeError":
+        if path not in self._loading.failures or problem.exception_name == "AttributeError":
             return None
         survey = self._surveys[path]
         written = survey.defines if call.action == "declared" else survey.defines + survey.mentions
         if not set(map(normalize_name, names)).isdisjoint(map(normalize_name, written)):
-            return self._failures[path].cause
+            return self._loading.failures[path].cause
         if call.action == "declared":
             return None
         return Unavailable(f"{call.owner} has no {call.method}.", Location(path, 1), unwritten=True)
@@ -205,7 +178,7 @@ class PythonProject(Project):
         return {path: self.sources[path] for path in self._files.in_use(unpacked)}
 
     def survey_usage(self) -> UsageMap | Problem:
-        causes = {path: failure.cause for path, failure in self._failures.items()}
+        causes = {path: failure.cause for path, failure in self._loading.failures.items()}
         return survey_usage(self._files, causes, self.template, self._sandbox, self._rubric.limits)
 
     def unreached(self) -> tuple[Unreached, ...]:
@@ -221,17 +194,7 @@ class PythonProject(Project):
         request = PreparePython(
             sources, folder, self._rubric.python, self.declarations, placeholders
         )
-        while True:
-            notices: list[Notice] = []
-            worker = self.workers.live()
-            reply = worker.request(request, OWN_WORK_SECONDS, notices.append)
-            if reply.surveys is not None:
-                break
-            worker.stop(DONE)
-            file = _last_progress(notices, "").file
-            if sources.get(file, _UNREADABLE) == _UNREADABLE or reply.problem == Problem("garbled"):
-                raise NotGradable(f"the compiler {(reply.problem or DONE).in_words()}")
-            sources[file] = _UNREADABLE
+        reply = compile_sources(request, self.workers)
         surveys = msgspec.convert(reply.surveys, dict[str, FileSurvey])
         self._code |= reply.rewritten
         sources |= reply.rewritten
@@ -247,13 +210,6 @@ class PythonProject(Project):
                 sorted(self.provided),
             )
         )
-        for path, survey in surveys.items():
-            for left_out in survey.left_out:
-                self._skipped.add_cell(path, left_out)
-            if error := survey.error:
-                cause = parse_fault(path, self.sources[path], error)
-                self._refuse_fault_of_provided(cause, uses=())
-                self._failures[path] = _LoadFailure(0, cause)
         return surveys
 
     def _put_provided_beside(self, paths: Iterable[str]) -> None:
@@ -291,40 +247,12 @@ class PythonProject(Project):
         renamed = [path for path in origins.versions(paths[0]) if path not in paths]
         paths += [path for path in renamed if origins.are_rivals(paths[0], path)]
         self._note_choice(name, paths)
-        return self._failures[paths[0]].cause if self._surveys[paths[0]].error else paths[0]
+        return self._loading.failures[paths[0]].cause if self._surveys[paths[0]].error else paths[0]
 
     def _load(self, path: str) -> dict[str, Description]:
-        """Load a file again and again, each time stopping short of the statement that failed."""
         request = LoadFile(path, [name for name, file in self.class_files.items() if file == path])
-        while True:
-            notices: list[Notice] = []
-            worker = self.fresh_worker(Setup())
-            reply = worker.request(request, self._rubric.limits.cpu_seconds, notices.append)
-            if reply.problem is None:
-                return reply.classes
-            if reply.problem.needs_new_worker:
-                worker.stop(reply.problem)
-            last = _last_progress(notices, path)
-            known = self._failures.get(last.file)
-            is_new = last.index >= 0 and (known is None or last.index < known.index)
-            if last.file not in self._surveys or not is_new:
-                # No statement is to blame, so the whole file is.
-                if path in self._failures and self._failures[path].index == 0:
-                    return {}
-                last = Progress(path, 0)
-            self._record_failure(last.file, last.index, reply.problem)
-
-    def _record_failure(self, file: str, index: int, problem: Problem) -> None:
-        lines = self._surveys[file].statement_lines
-        start = Location(file, lines[index] if index < len(lines) else 1)
-        cause = statement_fault(file, lines, index, problem)
-        if problem.kind != "input":
-            imports = [name.rpartition(".")[2] for name in self._surveys[file].imports]
-            self._refuse_fault_of_provided(cause, uses=imports)
-        if not self._skipped.add_statement(start, index, problem, cause):
-            self._failures[file] = _LoadFailure(index, cause, reads_input=problem.kind == "input")
-        if problem.exception_name == "ModuleNotFoundError":
-            self._failed_imports.append((file, problem.text))
+        seconds = self._rubric.limits.cpu_seconds
+        return self._loading.load(request, lambda: self.fresh_worker(Setup()), seconds)
 
     def _assess(
         self,
@@ -336,8 +264,8 @@ class PythonProject(Project):
             return self._absence_of(declared)
         path, survey = found
         name, location = declared.class_name, Location(path, survey.line)
-        if described is None and path in self._failures:
-            return self._failures[path].cause
+        if described is None and path in self._loading.failures:
+            return self._loading.failures[path].cause
         if described is None:
             return Unavailable(f"Importing {path} does not define {name}.", location)
         if declared.kind in ("class", "module") and self._chooser.is_stub(survey):
@@ -346,11 +274,11 @@ class PythonProject(Project):
 
     def _absence_of(self, declared: Declaration) -> Unavailable:
         path = self._chooser.file_named((declared.module or declared.class_name).rpartition(".")[2])
-        if path in self._failures:
-            return self._failures[path].cause
+        if path in self._loading.failures:
+            return self._loading.failures[path].cause
         names = [name for method in declared.methods for name in method.names]
         wanted = names if declared.kind == "module" else [declared.class_name]
-        if cause := self._skipped.why_missing(None, wanted):
+        if cause := self._loading.skipped.why_missing(None, wanted):
             return cause
         what = "functions of" if declared.kind == "module" else "class"
         reason = f"No file defines the {what} {declared.class_name}."
@@ -364,21 +292,12 @@ class PythonProject(Project):
         path = self._chooser.program(name, graded)
         if path is None:
             return Unavailable(f"The program {name} was not found in any file.", unwritten=True)
-        return self._failures[path].cause if self._surveys[path].error else path
+        return self._loading.failures[path].cause if self._surveys[path].error else path
 
     def _note_partial_loads(self) -> None:
         infos = [info for info in self.classes.values() if isinstance(info, ClassInfo)]
         graded = {*(info.location.file for info in infos), *self.module_files().values()}
-        for path, failure in sorted(self._failures.items()):
-            if path in graded and failure.index > 0:
-                self.notes.append(f"{failure.cause.reason} The code above it was graded.")
-        self.notes += self._skipped.notes(graded)
-
-
-def _last_progress(notices: list[Notice], file: str) -> Progress:
-    """Return the place that the worker reached last, or else the start of a file."""
-    places = [notice for notice in notices if isinstance(notice, Progress)]
-    return places[-1] if places else Progress(file, 0)
+        self.notes += self._loading.notes(graded)
 
 
 PROJECT = PythonProject
