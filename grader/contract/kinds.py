@@ -15,12 +15,7 @@ from itertools import chain
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from grader.contract.copying import MOST_ITEMS as MOST_ITEMS
-from grader.contract.copying import CannotCross as CannotCross
-from grader.contract.copying import FixedKind as FixedKind
-from grader.contract.copying import Kind
-from grader.contract.copying import MutableKind as MutableKind
-from grader.contract.copying import TooLarge as TooLarge
+from grader.contract.copying import MOST_ITEMS, FixedKind, Kind, MutableKind, TooLarge
 from grader.contract.libraries import numpy_kinds, pandas_kinds
 
 _LARGEST_EXPONENT = 100_000

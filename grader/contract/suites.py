@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from grader.contract.problems import Problem
 
+# The exceptions with which pytest and unittest skip a test.
+SKIPS = frozenset({"Skipped", "SkipTest", "XFailed"})
+
 
 @dataclass(frozen=True)
 class TestFacts:

@@ -12,17 +12,14 @@ from itertools import count, islice
 from math import isfinite
 from typing import Any
 
+from grader.contract.copying import MOST_ITEMS, FixedKind, MutableKind, TooLarge
 from grader.contract.kinds import (
     BASES,
     BY_NAME,
     BY_TYPE,
     CLASS_NAMES,
-    MOST_ITEMS,
     NUMPY_NUMBER,
     SHARED_CLASSES,
-    FixedKind,
-    MutableKind,
-    TooLarge,
     kind_of,
 )
 

@@ -6,24 +6,17 @@ from traceback import walk_tb
 from types import FrameType
 from typing import Any, NamedTuple
 
+from grader.contract.actions import COMPARISONS
 from grader.contract.kinds import LIBRARIES, kind_of
 from grader.judge.differences import difference, in_own_words
 from grader.judge.runs import Comparison
-from grader.judge.statements import UNKNOWN, Statement, called_name
+from grader.judge.statements import SIGNS, UNKNOWN, Statement, called_name
 from grader.remote.log import CallLog
 
 _TESTING_MODULES = ("numpy.testing.", "numpy.ma.testutils", "pandas._testing.")
 # np.testing wraps some of its functions with contextlib.
 _NOT_THE_AUTHORS = (*LIBRARIES, "unittest", "contextlib")
 _FUNCTIONS = {"allclose": "about", "isclose": "about", "array_equal": "==", "array_equiv": "=="}
-_SIGNS: dict[type, str] = {
-    ast.Eq: "==",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.NotEq: "!=",
-}
 _ASSERTS = {
     **{f"assert_{name}_equal": "==" for name in ("array", "frame", "series", "index")},
     **{f"assert_{name}_equal": "about" for name in ("almost", "array_almost", "approx")},
@@ -118,7 +111,7 @@ def _from_test(test: ast.expr, statement: Statement) -> ComparedArrays | None:
         isinstance(node, ast.Call) and ast.unparse(node.func).startswith(("np.", "numpy."))
         for node in ast.walk(test)
     )
-    if not (is_by_numpy or any(map(_is_a_librarys, sides))):
+    if not (is_by_numpy or any(map(_is_library_value, sides))):
         return None
     return ComparedArrays(ast.unparse(test), Comparison(operator, *sides), tuple(operands))
 
@@ -139,7 +132,7 @@ def _has_held(value: Any) -> bool:
     return value is True or value is sys.modules["numpy"].True_
 
 
-def _is_a_librarys(value: Any) -> bool:
+def _is_library_value(value: Any) -> bool:
     return kind_of(value) is not None and type(value).__module__.startswith(LIBRARIES)
 
 
@@ -147,7 +140,8 @@ def _operands(test: ast.expr, is_inner: bool = False) -> tuple[str, ast.expr, as
     """Find the comparison inside any number of calls of `all`."""
     match test:
         case ast.Compare(left=left, ops=[sign], comparators=[right]) if is_inner:
-            return (_SIGNS[type(sign)], left, right) if type(sign) in _SIGNS else None
+            operator = SIGNS[type(sign)]
+            return (operator, left, right) if operator in COMPARISONS.values() else None
         case ast.Call(args=[left, right, *_]) if called_name(test) in _FUNCTIONS:
             return _FUNCTIONS[called_name(test)], left, right
         case ast.Call(func=ast.Attribute(value=left, attr="equals"), args=[right]):

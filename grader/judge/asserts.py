@@ -1,10 +1,8 @@
 """Puts a failed `assert`, or one of unittest's, into words that a student can act on."""
 
 import ast
-import linecache
 import re
 from contextlib import suppress
-from functools import cache
 from itertools import pairwise
 from traceback import walk_tb
 from types import FrameType
@@ -13,6 +11,7 @@ from typing import Any, NamedTuple
 from grader.contract.names import CONSTRUCTOR, normalize_name
 from grader.judge.array_asserts import compared_arrays
 from grader.judge.runs import CheckRun, Comparison
+from grader.judge.statements import SIGNS, called_name, statement_at
 from grader.languages.examples import changed_argument
 from grader.remote.display import show_value
 from grader.remote.failures import Failure
@@ -34,18 +33,6 @@ _WANTED = {
     "like": "{}, in any order",
 }
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_SIGNS: dict[type, str] = {
-    ast.Eq: "==",
-    ast.NotEq: "!=",
-    ast.Lt: "<",
-    ast.LtE: "<=",
-    ast.Gt: ">",
-    ast.GtE: ">=",
-    ast.Is: "is",
-    ast.IsNot: "is not",
-    ast.In: "in",
-    ast.NotIn: "not in",
-}
 _UNITTEST_SIGNS = {
     **{
         f"assert{kind}Equal": "=="
@@ -171,7 +158,7 @@ def _plain_assert(
     error: Exception, frame: FrameType, line: int, run: CheckRun
 ) -> _Assertion | None:
     comparison = run.take_comparison()
-    node = _node_at(frame, line, ast.Assert)
+    node = statement_at(frame, line, ast.Assert)
     if node is None or not isinstance(error, AssertionError):
         return None
     # pytest adds its own account below the author's message.
@@ -186,7 +173,7 @@ def _plain_assert(
     is_negated = isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
     call = test.operand if isinstance(test, ast.UnaryOp) else test
     if isinstance(call, ast.Call) and log.last:
-        called = ast.unparse(call.func).rpartition(".")[2]
+        called = called_name(call)
         if normalize_name(called) == normalize_name(log.last.method):
             truth = Comparison("==", log.last_answer, not is_negated)
             return _Assertion(source, message, truth, (call, ast.Constant(not is_negated)))
@@ -201,7 +188,7 @@ def _read_sides(test: ast.Compare, frame: FrameType) -> Comparison | None:
             names[side.id] if isinstance(side, ast.Name) else ast.literal_eval(side)
             for side in (test.left, *test.comparators)
         )
-        return Comparison(_SIGNS[type(test.ops[0])], left, right)
+        return Comparison(SIGNS[type(test.ops[0])], left, right)
     return None
 
 
@@ -227,7 +214,7 @@ def _unittest_assert(error: Exception, frames: list[tuple[FrameType, int]]) -> _
     if message == str(error) and method != "assertEqual":
         # The author's words come after unittest's.
         message = message.partition(" : ")[2]
-    statement = _node_at(*caller, ast.Expr)
+    statement = statement_at(*caller, ast.Expr)
     if statement is None or not isinstance(statement.value, ast.Call):
         return _Assertion(method, message, comparison)
     operands = tuple(statement.value.args[:2])
@@ -249,16 +236,3 @@ def _is_literal(node: ast.expr) -> bool:
     except (ValueError, TypeError):
         return False
     return True
-
-
-def _node_at(frame: FrameType, line: int, kind: Any) -> Any:
-    """Return the statement of a kind that covers a line, or None."""
-    for node in ast.walk(_tree_of(frame.f_code.co_filename)):
-        if isinstance(node, kind) and node.lineno <= line <= node.end_lineno:
-            return node
-    return None
-
-
-@cache
-def _tree_of(file: str) -> ast.Module:
-    return ast.parse("".join(linecache.getlines(file)))

@@ -4,6 +4,7 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.contract.suites import SKIPS
 from grader.errors import CheckError
 from grader.files.storage import shown
 
@@ -42,6 +43,6 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, CheckError):
         return str(error)
     # By name, since this module must load without pytest.
-    if type(error).__name__ in ("Skipped", "XFailed", "SkipTest"):
+    if type(error).__name__ in SKIPS:
         return f"{NO_SKIPPING} ({error})" if str(error) else NO_SKIPPING
     return f"{type(error).__name__}: {error}"

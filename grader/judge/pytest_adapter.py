@@ -10,13 +10,15 @@ from functools import wraps
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 from unittest import TestCase
 
 import pytest
 
 from grader.errors import CheckError, NotGradable
 from grader.remote.modules import resolved
+
+Ending = TypeVar("Ending")
 
 # The environment in which nothing that is installed or set can change a session.
 ISOLATION = {
@@ -87,6 +89,34 @@ def reset(item: pytest.Function) -> None:
         vars(item).pop("_instance", None)
         item._obj = None
     item._initrequest()
+
+
+def run_item(
+    item: pytest.Function,
+    after_call: Callable[[], None],
+    explain: Callable[[BaseException], Ending],
+    lasting: Any = None,
+    may_return: bool = False,
+) -> Ending | None:
+    """Set an item up, call it and tear it down. Return what `explain` makes of its first error.
+
+    The fixtures of the node `lasting` are kept. `explain` is called before any fixture ends.
+    """
+    reset(item)
+    vars(item)["runtest"] = call_strictly(item, may_return)
+    ending = None
+    try:
+        item.ihook.pytest_runtest_setup(item=item)
+        item.ihook.pytest_runtest_call(item=item)
+        after_call()
+    except BaseException as error:
+        ending = explain(error)
+    finally:
+        try:
+            item.ihook.pytest_runtest_teardown(item=item, nextitem=lasting)
+        except BaseException as error:
+            ending = ending or explain(error)
+    return ending
 
 
 def tear_down_to(item: pytest.Item, lasting: Any) -> None:

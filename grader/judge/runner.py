@@ -235,23 +235,12 @@ def _run(check: Check, run: CheckRun) -> Ending:
 
 
 def _set_up_call_and_tear_down(item: pytest.Function, run: CheckRun) -> Ending:
-    pytest_adapter.reset(item)
-    vars(item)["runtest"] = pytest_adapter.call_strictly(item)
-    lasting = lasting_node(item, run.submission.assignment)
-    hooks, ending = item.ihook, None
-    try:
-        hooks.pytest_runtest_setup(item=item)
-        hooks.pytest_runtest_call(item=item)
+    def complete() -> None:
         run.session.complete()
         run.trail = run.session.log.trail
-    except BaseException as error:
-        ending = _ending_for(error, run)
-    finally:
-        try:
-            hooks.pytest_runtest_teardown(item=item, nextitem=lasting)
-        except BaseException as error:
-            ending = ending or _ending_for(error, run)
-    return ending
+
+    lasting = lasting_node(item, run.submission.assignment)
+    return pytest_adapter.run_item(item, complete, partial(_ending_for, run=run), lasting)
 
 
 def lasting_node(item: pytest.Item, assignment: Assignment) -> Any:

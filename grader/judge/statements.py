@@ -14,6 +14,18 @@ from grader.judge import pytest_adapter
 from grader.remote.log import CallLog
 
 UNKNOWN: Any = object()
+SIGNS: dict[type, str] = {
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Is: "is",
+    ast.IsNot: "is not",
+    ast.In: "in",
+    ast.NotIn: "not in",
+}
 
 
 class Statement:
@@ -24,7 +36,7 @@ class Statement:
         self._log = log
         self._kept: dict[str, Any] = {}
         self.expression: ast.expr | None = None
-        match _statement_at(frame.f_code.co_filename, line):
+        match statement_at(frame, line, ast.Assert) or statement_at(frame, line, ast.Expr):
             case ast.Assert() as node:
                 self.expression = node.test
                 self._read_kept_parts(node)
@@ -78,16 +90,19 @@ def called_name(call: ast.Call) -> str:
     return ast.unparse(call.func).rpartition(".")[2]
 
 
+def statement_at(frame: FrameType, line: int, kind: Any) -> Any:
+    """Return the statement of a kind that covers a line of a frame's file, or None."""
+    for node in ast.walk(_tree_of(frame.f_code.co_filename)):
+        if isinstance(node, kind) and node.lineno <= line <= node.end_lineno:
+            return node
+    return None
+
+
 @cache
-def _statement_at(file: str, line: int) -> ast.stmt | None:
-    found = None
-    node: Any
+def _tree_of(file: str) -> ast.Module:
     with suppress(SyntaxError, ValueError):
-        for node in ast.walk(ast.parse("".join(linecache.getlines(file)))):
-            is_statement = isinstance(node, ast.Assert | ast.Expr)
-            if is_statement and node.lineno <= line <= node.end_lineno:
-                found = node
-    return found
+        return ast.parse("".join(linecache.getlines(file)))
+    return ast.Module([], [])
 
 
 def _is_copy(step: ast.Assign) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import NoReturn
 
-from grader.contract.kinds import CannotCross
+from grader.contract.copying import CannotCross
 from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.contract.problems import Problem
 from grader.errors import CheckError

@@ -6,8 +6,8 @@ from functools import partial
 from operator import attrgetter
 from typing import Any
 
+from grader.contract.copying import CannotCross, TooLarge
 from grader.contract.descriptions import ClassShape
-from grader.contract.kinds import CannotCross, TooLarge
 from grader.contract.messages import (
     Answer,
     Callback,

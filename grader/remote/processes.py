@@ -2,7 +2,6 @@
 
 import shlex
 from dataclasses import dataclass, field
-from hashlib import sha256
 
 from grader.contract.messages import Input, ProcessEnded, ProcessWaiting, RunProcess
 from grader.contract.problems import Location, Problem
@@ -60,8 +59,8 @@ class ConfinedProcess:
             earlier.abandon()
         self._number: int = earlier._number + 1 if isinstance(earlier, ConfinedProcess) else 0
         session.begin_program(self)
-        seed = sha256(f"{session.settings.seed} {session.name} {self._number}".encode()).digest()
-        self._worker = project.process_worker(int.from_bytes(seed[:8], "big"), session.is_connected)
+        seed = session.settings.seed_for(session.name, self._number)
+        self._worker = project.process_worker(seed, session.is_connected)
         self._seconds = self._time_limit()
         modules = {name: project.module_files().get(name) for name in project.modules}
         request = RunProcess(

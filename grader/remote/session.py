@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from typing import Any, NamedTuple, Protocol
 
 from grader.contract.descriptions import Trap
@@ -120,8 +119,6 @@ class Session:
         self._end_program()
         self._models, self._setup = models or {}, setup or Setup()
         self._restarts += 1
-        # The student's code can read its seed, so that must not give away the rubric's.
-        seed = sha256(f"{self.settings.seed} {self.name} {self._restarts}".encode()).digest()
         models = {**self.settings.models, **self._models}
         active = self.stand_ins | self.project.unavailable_classes().intersection(models)
         self.log.restart(keeps_calls)
@@ -130,7 +127,7 @@ class Session:
         self.program, self._waiting, self._modules = None, [], {}
         whole_setup = replace(
             self._setup,
-            seed=int.from_bytes(seed[:8], "big"),
+            seed=self.settings.seed_for(self.name, self._restarts),
             stand_ins=tuple(sorted(active)),
             timed_out=tuple(sorted(self.settings.times.timed_out)),
             traces=self.traces and not self._setup.counts_work,

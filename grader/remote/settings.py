@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from hashlib import sha256
 
 from grader.contract.declarations import Method
 from grader.contract.names import CONSTRUCTOR
@@ -40,6 +41,11 @@ class Settings:
         """For a call on an undeclared object, return the declared method that gave it out."""
         origin = call.subject.origin if call.subject and call.action != "declared" else None
         return origin if origin in self.methods else None
+
+    def seed_for(self, check: str, number: int) -> int:
+        """Return a seed for student code, which can read it. It does not reveal the rubric's."""
+        digest = sha256(f"{self.seed} {check} {number}".encode()).digest()
+        return int.from_bytes(digest[:8], "big")
 
     def converter(self, codec: Codec) -> AnswerConverter:
         has_tuples = self.project.has_tuples

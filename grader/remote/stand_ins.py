@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout, suppress
 from typing import Any
 
-from grader.contract.kinds import TooLarge
+from grader.contract.copying import TooLarge
 from grader.contract.messages import DeferredCall, StandInAnswer, StandInCall
 from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.contract.types import ANY

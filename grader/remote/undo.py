@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from grader.contract.kinds import MutableKind
+from grader.contract.copying import MutableKind
 
 
 class UndoLog:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grader.contract.kinds import CannotCross, TooLarge
+from grader.contract.copying import CannotCross, TooLarge
 from grader.contract.values import Changes
 from grader.languages.python.literals import LiteralWriter
 from tests.boundary import test_round_trip

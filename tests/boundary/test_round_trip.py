@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.contract.kinds import TooLarge
+from grader.contract.copying import TooLarge
 from grader.contract.values import JUDGE, MOST_DEPTH, WORKER, Codec, Garbled
 
 scalars = st.one_of(

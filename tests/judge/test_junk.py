@@ -15,7 +15,8 @@ from grader.assignments.jigsaw.strategies import cuts
 from grader.assignments.topspin import boards
 from grader.assignments.topspin.prompts import SETUP, SHIFT
 from grader.checks.dialogue.questions import ranked_answers
-from grader.contract.kinds import BY_NAME, CannotCross, TooLarge
+from grader.contract.copying import CannotCross, TooLarge
+from grader.contract.kinds import BY_NAME
 from grader.contract.messages import Results
 from grader.contract.values import JUDGE, WORKER, Codec, Garbled
 from grader.files.text import decode, printable

@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import Struct
 
 from grader.checks.dialogue.screen import Screen
+from grader.contract.copying import TooLarge
 from grader.contract.descriptions import Event
-from grader.contract.kinds import TooLarge
 from grader.contract.messages import Abandon, Ended, Reply, RunProgram, Setup, Typed, Waiting
 from grader.contract.problems import Location, Problem
 from grader.contract.types import ANY

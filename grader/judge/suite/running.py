@@ -6,12 +6,14 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
 import pytest
 
 from grader.contract.problems import Location
+from grader.contract.suites import SKIPS
 from grader.errors import CheckError, GraderFault, NotGradable
 from grader.judge import pytest_adapter
 from grader.judge.blame import failure_for, is_raised_in_grader
@@ -32,7 +34,6 @@ from grader.workers.python.suite.asserts import without_addresses
 from grader.workers.python.suite.gradescope import take_credit
 
 _NO_SPEC = CheckSpec("", frozenset(), ())
-_SKIPS = ("Skipped", "SkipTest", "XFailed")
 
 
 def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
@@ -94,28 +95,15 @@ def run_in_judge(
 
 
 def _run_case(test: str, item: pytest.Function, run: CheckRun) -> CaseResult:
-    pytest_adapter.reset(item)
-    vars(item)["runtest"] = pytest_adapter.call_strictly(item, may_return=True)
-    hooks, result = item.ihook, CaseResult(test, "passed")
-    try:
-        hooks.pytest_runtest_setup(item=item)
-        hooks.pytest_runtest_call(item=item)
-        run.session.complete()
-    except BaseException as error:
-        result = _result_for(test, error, run)
-    finally:
-        try:
-            hooks.pytest_runtest_teardown(item=item, nextitem=None)
-        except BaseException as error:
-            if result.status == "passed":
-                result = _result_for(test, error, run)
-    return result
+    explain = partial(_result_for, test, run=run)
+    result = pytest_adapter.run_item(item, run.session.complete, explain, may_return=True)
+    return result or CaseResult(test, "passed")
 
 
 def _result_for(test: str, error: BaseException, run: CheckRun) -> CaseResult:
     if isinstance(error, pytest.FixtureLookupError):
         raise CheckError(f"no fixture is called {error.argname!r}")
-    if type(error).__name__ in _SKIPS and not run.session.errors.failure_behind(error):
+    if type(error).__name__ in SKIPS and not run.session.errors.failure_behind(error):
         return CaseResult(test, "skipped", model.Evidence(str(error)))
     outcome = with_evidence(_failure_for(error, run), run.session).outcome
     place = outcome.location

@@ -9,7 +9,7 @@ from pathlib import Path
 from grader.contract.messages import BetweenTests, Input, Reset, RunTests, TestsRun
 from grader.contract.names import normalize_name
 from grader.contract.problems import Location, Problem
-from grader.contract.suites import CaseEnding, TestFacts
+from grader.contract.suites import SKIPS, CaseEnding, TestFacts
 from grader.errors import NotGradable
 from grader.files.text import printable
 from grader.languages.facts import Unavailable
@@ -22,7 +22,6 @@ from grader.workers.python.suite.gradescope import as_share
 
 # A test makes several calls, and pytest's own work counts too.
 _CALLS_IN_A_TEST = 2
-_SKIPS = {"Skipped", "SkipTest", "XFailed"}
 _FAILED_ASSERTS = {"AssertionError", "Failed"}
 
 
@@ -136,7 +135,7 @@ class WorkerTests:
             return CaseResult(test, "passed", seconds=ending.seconds)
         if ending.missing:
             return self._missing(test, ending.missing)
-        if _SKIPS.intersection(problem.types) and not problem.frames:
+        if SKIPS.intersection(problem.types) and not problem.frames:
             return CaseResult(test, "skipped", Evidence(printable(problem.text)))
         summary = f"Your code {problem.in_words()}"
         if problem.kind == "missing":

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
-from .survey import Function, last_name
+from .survey import Function, last_name, statements_in
 
 ANNOTATION = "__grader_annotation__"
 # These cannot be moved into a lambda.
@@ -65,8 +65,7 @@ def _with_scopes(statement: ast.stmt) -> Iterator[tuple[ast.AST, ast.AST | None]
         node, scope = pending.pop()
         yield node, scope
         inner = node if isinstance(node, Function | ast.ClassDef) else scope
-        for field in ("body", "orelse", "handlers", "finalbody", "cases"):
-            pending += [(part, inner) for part in getattr(node, field, ())]
+        pending += [(part, inner) for part in statements_in(node)]
 
 
 def _annotated(function: Function) -> list[tuple[ast.AST, str]]:

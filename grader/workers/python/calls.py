@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from grader.contract.actions import Action, perform
-from grader.contract.kinds import TooLarge
+from grader.contract.copying import TooLarge
 from grader.contract.messages import (
     Callback,
     CallbackAnswer,

@@ -6,6 +6,7 @@ import ast
 from types import CodeType
 
 from .annotations import guard_annotations
+from .survey import is_idle, statements_in
 
 ADOPT_CLASS = "__grader_adopt__"
 PASS_ON = "__grader_pass_on__"
@@ -16,7 +17,7 @@ def compile_statements(tree: ast.Module, filename: str) -> list[CodeType]:
     flags = 0
     statements = []
     for index, node in enumerate(tree.body):
-        if index > 0 and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        if index > 0 and is_idle(node):
             # Compiled alone, a string would replace the module's docstring.
             node = ast.copy_location(ast.Pass(), node)
         guard_annotations(node, are_postponed=bool(flags))
@@ -37,8 +38,7 @@ def _add_entry_points(tree: ast.Module) -> None:
     pending: list[ast.AST] = [tree]
     while pending:
         node = pending.pop()
-        for field in ("body", "orelse", "handlers", "finalbody", "cases"):
-            pending += getattr(node, field, ())
+        pending += statements_in(node)
         if isinstance(node, ast.ClassDef):
             node.decorator_list.insert(0, call_at(node, ADOPT_CLASS, ast.Constant(node.lineno)))
         elif isinstance(node, ast.ExceptHandler):

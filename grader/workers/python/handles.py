@@ -7,8 +7,9 @@ from types import FunctionType
 from typing import Any
 
 from grader.contract.actions import OPERATORS, operators_of
+from grader.contract.copying import TooLarge
 from grader.contract.descriptions import ClassShape
-from grader.contract.kinds import BASES, TooLarge
+from grader.contract.kinds import BASES
 from grader.contract.names import is_special, normalize_name
 from grader.contract.values import OVERSIZE, WORKER, Codec, Json
 

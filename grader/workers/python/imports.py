@@ -1,6 +1,6 @@
 """Decides which of the student's files an import means, however the files were laid out."""
 
-from posixpath import dirname
+from posixpath import commonprefix, dirname
 
 from grader.contract.surveys import FileSurvey
 
@@ -44,7 +44,7 @@ class ImportMap:
     def _is_meant(self, place: str, parts: list[str], importer: str) -> bool:
         """Let a file named like an installed module hide it only if it has the names in use."""
         if len(parts) > 1:
-            return f"/{place}".endswith("/" + "/".join(parts))
+            return _ends_with(place, parts)
         path = self.file_of(place)
         if path is None or path == importer:
             return False
@@ -52,11 +52,11 @@ class ImportMap:
         return any(name in used and name != "main" for name in self._surveys[path].defines)
 
     def _fit(self, place: str, parts: list[str], importer: str) -> tuple[bool, bool, int, int]:
-        whole_name_fits = f"/{place}".endswith("/" + "/".join(parts))
-        shared = 0
-        for mine, theirs in zip(importer.split("/")[:-1], place.split("/")[:-1], strict=False):
-            if mine != theirs:
-                break
-            shared += 1
+        whole_name_fits = _ends_with(place, parts)
+        shared = len(commonprefix([importer.split("/")[:-1], place.split("/")[:-1]]))
         beside = dirname(place) == dirname(importer) and place != without_suffix(importer)
         return whole_name_fits, beside, shared, -place.count("/")
+
+
+def _ends_with(place: str, parts: list[str]) -> bool:
+    return place.split("/")[-len(parts) :] == parts

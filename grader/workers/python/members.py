@@ -1,6 +1,5 @@
 """Finds a student's spelling of a declared method, and describes their classes."""
 
-import inspect
 from abc import ABCMeta
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -19,6 +18,7 @@ from grader.contract.names import (
 from grader.contract.surveys import MethodSurvey
 
 from .reflection import Source, source_of, student_ancestors
+from .spelling import parameter_names
 from .wrapping import IS_HOOK, function_of
 
 _DECORATED = (staticmethod, classmethod, property)
@@ -90,7 +90,7 @@ def takes_no_object(member: Member, declared_count: int) -> bool:
         return True
     if getattr(getattr(member.raw, "__code__", None), "co_varnames", ())[:1] == ("self",):
         return False
-    names = [parameter.name for parameter in _parameters(member.function)]
+    names = parameter_names(member.function)
     return bool(names) and len(names) == declared_count and names[0] not in ("self", "this")
 
 
@@ -121,7 +121,7 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
     is_marked = isinstance(member.owner, ABCMeta) and getattr(
         member.raw, "__isabstractmethod__", False
     )
-    parameters = _parameters(member.function)
+    parameters = parameter_names(member.function)
     if not isinstance(member.raw, staticmethod):
         parameters = parameters[1:]
     refusers = {method.name for method in member.source.survey.methods if method.refuses}
@@ -136,16 +136,9 @@ def _describe_method(member: Member, declared: str | None, in_protocol: bool) ->
         abstract=bool(is_marked or in_protocol or refuses),
         stub=survey.stub,
         constant=survey.placeholder is not None,
-        parameters=[parameter.name for parameter in parameters],
+        parameters=parameters,
         returns_value=survey.returns_value,
         changes=list(survey.changes),
         calls=list(survey.calls),
         outside_calls=list(survey.outside_calls),
     )
-
-
-def _parameters(function: Any) -> list[inspect.Parameter]:
-    try:
-        return list(inspect.signature(function).parameters.values())
-    except (TypeError, ValueError):
-        return []

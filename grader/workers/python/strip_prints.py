@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from grader.contract.surveys import FileSurvey
 
-from .survey import MUTATORS, Function, changed_fields
+from .survey import MUTATORS, Function, changed_fields, is_idle
 
 _PRINTERS = {"print", "pprint"}
 _STREAMS = {"stdout", "stderr"}
@@ -48,7 +48,7 @@ class PrintStripper:
 
     def _only_prints(self, function: Function, printers: set[str]) -> bool:
         noise = _noise_in(function, printers, self._changers)
-        return bool(noise) and all(part in noise or _is_idle(part) for part in function.body)
+        return bool(noise) and all(part in noise or is_idle(part) for part in function.body)
 
 
 def _closure(
@@ -93,7 +93,7 @@ def _noise_in(function: Function, printers: set[str], changers: set[str]) -> set
         noise = {node for node in harmless if _is_noise(node, prints, spare)}
         needed = spare & _names_outside(function, noise)
         if not needed:
-            return {node for node in noise if not _is_idle(node)}
+            return {node for node in noise if not is_idle(node)}
         spare -= needed
 
 
@@ -105,7 +105,7 @@ def _names_outside(node: ast.AST, noise: set[ast.stmt]) -> set[str]:
 
 
 def _is_noise(node: ast.stmt, prints: set[ast.stmt], spare: set[str]) -> bool:
-    if node in prints or _is_idle(node):
+    if node in prints or is_idle(node):
         return True
     if isinstance(node, ast.If | ast.For | ast.While):
         return all(_is_noise(part, prints, spare) for part in node.body + node.orelse)
@@ -118,11 +118,6 @@ def _is_noise(node: ast.stmt, prints: set[ast.stmt], spare: set[str]) -> bool:
         collects = isinstance(method, ast.Attribute) and method.attr == "append"
         return collects and getattr(getattr(method, "value", None), "id", None) in spare
     return False
-
-
-def _is_idle(node: ast.stmt) -> bool:
-    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_text or isinstance(node, ast.Pass)
 
 
 def _is_print(node: ast.stmt, printers: set[str]) -> bool:

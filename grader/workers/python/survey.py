@@ -150,13 +150,20 @@ def _is_documented(node: Function | ast.ClassDef) -> bool:
     return says_something(ast.get_docstring(node, clean=False) or "")
 
 
+def statements_in(node: ast.AST) -> list[ast.AST]:
+    """List the statements, the handlers and the cases that lie directly inside a node."""
+    fields = ("body", "orelse", "handlers", "finalbody", "cases")
+    return [part for field in fields for part in getattr(node, field, ())]
+
+
+def is_idle(node: ast.stmt) -> bool:
+    """Return whether a statement is `pass`, or only a constant such as a docstring."""
+    is_constant = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_constant or isinstance(node, ast.Pass)
+
+
 def _working_statements(node: Function | ast.ClassDef) -> list[ast.stmt]:
-    return [
-        part
-        for part in node.body
-        if not isinstance(part, ast.Pass)
-        and not (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant))
-    ]
+    return [part for part in node.body if not is_idle(part)]
 
 
 def _raises_not_implemented(node: ast.stmt) -> bool:

@@ -82,7 +82,7 @@ class TestRun:
             error = call.excinfo.value
             file = node.path.relative_to(self._root).as_posix()
             cause = error.__cause__ if type(error).__name__ == "CollectError" else None
-            self._reply.unloaded[file] = self._ending_for("", cause or error)
+            self._reply.unloaded[file] = self._ending_for(cause or error)
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.skipped:
@@ -91,7 +91,7 @@ class TestRun:
 
     def pytest_runtest_makereport(self, call: Any) -> None:
         if call.excinfo and self._failure is None:
-            self._failure = self._ending_for("", call.excinfo.value)
+            self._failure = self._ending_for(call.excinfo.value)
 
     def pytest_runtestloop(self, session: Any) -> bool:
         self._imports.is_lenient = False
@@ -128,7 +128,7 @@ class TestRun:
             message=getattr(function, "__hide_errors__", None),
         )
 
-    def _ending_for(self, name: str, error: BaseException) -> CaseEnding:
+    def _ending_for(self, error: BaseException) -> CaseEnding:
         missing = error.args[0] if isinstance(error, NotWritten) else None
         statement = failed_statement(error, self._suite_files, self._compared)
         trace = error.__traceback__
@@ -137,4 +137,4 @@ class TestRun:
             # pytest still needs it for its own report.
             error.__traceback__ = trace
         problem = replace(problem, text=without_addresses(problem.text))
-        return CaseEnding(name, 0, problem, *statement, missing=missing)
+        return CaseEnding("", 0, problem, *statement, missing=missing)

@@ -61,9 +61,7 @@ class Linker:
 
     def _link_import(self, site: Site, alias: ast.alias) -> None:
         statement = self._outline.parents[alias]
-        if not isinstance(statement, ast.ImportFrom):
-            self._note_import(site, alias.name, "")
-        elif statement.module:
+        if isinstance(statement, ast.ImportFrom) and statement.module:
             self._note_import(site, statement.module, alias.name.strip("*"))
         else:
             self._note_import(site, alias.name, "")
