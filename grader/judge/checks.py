@@ -1,6 +1,7 @@
 """Which criterion each check judges, and whether the check is fit to judge it."""
 
 import inspect
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -62,7 +63,7 @@ def refuse_uncollected(items: Iterable[pytest.Item], folder: Path) -> None:
 
 def namespaces_under(folder: Path) -> list[dict[str, Any]]:
     """Return the globals of each imported module whose file is in a folder."""
-    start = str(folder / "_")[:-1]
+    start = f"{folder}{os.sep}"
     everything = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
     return [names for names in everything if str(names.get("__file__")).startswith(start)]
 

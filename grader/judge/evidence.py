@@ -106,8 +106,8 @@ def _wanted_method(failure: Failure, session: Session) -> str | None:
     method = session.settings.methods.get((owner, name))
     if not (method and isinstance(failure, CallFailed) and failure.problem.kind == "missing"):
         return None
-    spelt = owner if name == CONSTRUCTOR else session.project.spelling(owner, name)
-    return f"The checks call it as {spelt}({', '.join(method.parameters)})."
+    spelling = owner if name == CONSTRUCTOR else session.project.spelling(owner, name)
+    return f"The checks call it as {spelling}({', '.join(method.parameters)})."
 
 
 def _trap(failure: Failure, session: Session) -> tuple[str | None, Location | None]:

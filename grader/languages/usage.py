@@ -56,6 +56,8 @@ class UsageMap(NamedTuple):
     def recursive_calls(self, piece: Piece) -> Iterator[Location]:
         """List the calls in a function, or in a field's lambda, that may lead back to it."""
         can_run = piece.kind == "function" or any(use.name == "lambda" for use in piece.uses)
-        for number, line in piece.calls if can_run else ():
+        if not can_run:
+            return
+        for number, line in piece.calls:
             if piece in self.run_by(self.numbered([number])):
                 yield Location(piece.file, line)

@@ -55,11 +55,8 @@ class Callbacks:
 
     def export(self, value: Any, codec: Codec) -> Json:
         """Describe one of the check's objects to the worker."""
-        name = (
-            getattr(value, "__name__", "") if isinstance(value, BuiltinFunctionType | type) else ""
-        )
-        if vars(builtins).get(name, Garbled) is value:
-            return {"kind": "builtin", "name": name}
+        if _is_builtin(value):
+            return {"kind": "builtin", "name": value.__name__}
         if isinstance(value, BaseException):
             return self._export_error(value, codec)
         if not can_cross(value):
@@ -122,6 +119,12 @@ def can_cross(value: object) -> bool:
     from_packages = (f"{owner.__module__}." for owner in type(value).__mro__)
     is_closed = any(module.startswith(_CLOSED_PACKAGES) for module in from_packages)
     return not (is_closed or isinstance(value, _CANNOT_CROSS))
+
+
+def _is_builtin(value: object) -> bool:
+    if not isinstance(value, BuiltinFunctionType | type):
+        return False
+    return vars(builtins).get(value.__name__) is value
 
 
 def _operators(owner: type, base: type) -> list[str]:

@@ -39,7 +39,7 @@ from grader.remote.files import SharedFiles
 from grader.remote.handles import Handles
 from grader.remote.log import CallLog
 from grader.remote.mirrors import Mirrors
-from grader.remote.proxies import Sender
+from grader.remote.proxies import MakeCall
 from grader.remote.settings import Models, Settings
 from grader.remote.stand_ins import StandIns
 from grader.remote.undo import UndoLog
@@ -81,7 +81,7 @@ class Connection:
         console: Console,
         files: SharedFiles,
         undo: UndoLog,
-        send: Sender,
+        send: MakeCall,
         on_stand_in: Callable[[Iterable[str]], None],
     ) -> None:
         self.worker = worker

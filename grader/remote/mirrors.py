@@ -12,7 +12,7 @@ from grader.contract.kinds import BASES, LIBRARIES, SHARED_CLASSES
 from grader.contract.names import is_special
 from grader.contract.values import Garbled
 from grader.languages.calls import Link
-from grader.remote.proxies import ClassProxy, Proxy, RemoteAttribute, RemoteDoc, Sender, operator
+from grader.remote.proxies import ClassProxy, MakeCall, Proxy, RemoteAttribute, RemoteDoc, operator
 
 # Proxy has these itself, to keep expected values from the worker and never fail to print.
 _OWN_OPERATORS = {"__eq__", "__ne__", "__repr__", "__copy__", "__deepcopy__"}
@@ -22,7 +22,7 @@ _STEERING_PACKAGES = ("unittest", "doctest", "bdb")
 
 
 class Mirrors:
-    def __init__(self, describe: Callable[[int], list[ClassShape]], send: Sender) -> None:
+    def __init__(self, describe: Callable[[int], list[ClassShape]], send: MakeCall) -> None:
         self._describe = describe
         self._send = send
         self._classes: dict[int, type] = {}
@@ -97,7 +97,7 @@ def _same_class(shape: ClassShape) -> type | None:
     is_standard = package in sys.stdlib_module_names and package not in _STEERING_PACKAGES
     if not (is_standard or package in LIBRARIES):
         return None
-    found = vars(sys.modules.get(shape.module, sys)).get(shape.name)
+    found = _already_imported(shape)
     if not (isinstance(found, type) and issubclass(found, Exception)):
         return None
     # One of NumPy's that prints itself in its own way needs attributes, which do not cross.
@@ -108,5 +108,11 @@ def _matplotlib_class(shape: ClassShape) -> type | None:
     """Return the judge's own class of that name, so that a handle to an Axes is a `plt.Axes`."""
     if shape.module.partition(".")[0] not in ("matplotlib", "mpl_toolkits"):
         return None
-    found = vars(sys.modules.get(shape.module, sys)).get(shape.name)
+    found = _already_imported(shape)
     return found if isinstance(found, type) and found.__module__ == shape.module else None
+
+
+def _already_imported(shape: ClassShape) -> object:
+    """Return what the judge has under a class's full name. The worker's word imports nothing."""
+    module = sys.modules.get(shape.module)
+    return vars(module).get(shape.name) if module else None

@@ -108,6 +108,9 @@ class LazyName(Lazy):
             raise AttributeError(name)
         return LazyName(self._grader_module, (*self._grader_path, name))
 
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        return self._grader_resolve()(*arguments, **keywords)
+
     def __repr__(self) -> str:
         return ".".join([self._grader_module.__name__, *self._grader_path])
 
@@ -139,9 +142,8 @@ def _passed_on(name: str) -> Callable[..., Any]:
     return call
 
 
-for _name in OPERATORS.keys() - vars(LazyName).keys() - {"__ne__", "__str__", "__call__"}:
+for _name in OPERATORS.keys() - vars(LazyName).keys() - {"__ne__", "__str__"}:
     setattr(LazyName, _name, _passed_on(_name))
-LazyName.__call__ = lambda self, /, *given, **named: self._grader_resolve()(*given, **named)  # type: ignore[method-assign]
 
 
 class _Missing(Lazy, type):

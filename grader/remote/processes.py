@@ -64,9 +64,16 @@ class ConfinedProcess:
         self._seconds = self._time_limit()
         modules = {name: project.module_files().get(name) for name in project.modules}
         request = RunProcess(
-            *(file, command.code, modules, command.name, tuple(command.arguments)),
-            *(command.folder, command.environment, command.is_terminal, command.merges_errors),
-            self._seconds,
+            file=file,
+            code=command.code,
+            modules=modules,
+            name=command.name,
+            arguments=tuple(command.arguments),
+            folder=command.folder,
+            environment=command.environment,
+            is_terminal=command.is_terminal,
+            merges_errors=command.merges_errors,
+            seconds=self._seconds,
         )
         self._before_running()
         self._ticket = self._worker.begin(request)
@@ -106,22 +113,28 @@ class ConfinedProcess:
     def _run(self) -> None:
         ends_given = 0
         while self.status is None and (self._unread or self._is_input_closed):
-            # A line at a time shows in the transcript what the program made of each.
-            is_long = len(self._unread) > _LONGEST_TRANSCRIPT_PART
-            end = _CHUNK_BYTES if is_long else self._unread.find(b"\n") + 1 or len(self._unread)
-            data = bytes(self._unread[:end])
-            del self._unread[:end]
+            data = self._take_input()
             if data:
                 self._transcript.append(f"«{data[:200].decode(errors='replace').rstrip()}»\n")
-            elif not ends_given:
-                self._transcript.append("«end of input»\n")
-            if not data:
+            else:
                 ends_given += 1
+                if ends_given == 1:
+                    self._transcript.append("«end of input»\n")
             if ends_given > _MOST_ENDS:
                 self._end(Problem("input"))
             self._before_running()
             self._worker.answer(Input(data.decode("latin-1")))
             self._wait()
+
+    def _take_input(self) -> bytes:
+        if len(self._unread) > _LONGEST_TRANSCRIPT_PART:
+            data = bytes(self._unread[:_CHUNK_BYTES])
+        else:
+            # A line at a time shows in the transcript what the program made of each.
+            line, newline, _ = self._unread.partition(b"\n")
+            data = bytes(line + newline)
+        del self._unread[: len(data)]
+        return data
 
     def _wait(self) -> None:
         self._session.settings.times.check_total()

@@ -23,7 +23,7 @@ _REPORTERS = ("_pytest.", "unittest.", "reprlib", "pprint", "inspect", "asyncio.
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
-class Sender(Protocol):
+class MakeCall(Protocol):
     """How a handle makes a call: `Session.call_undeclared` of the session that gave it out."""
 
     def __call__(self, call: Call, *, is_aside: bool = False) -> Any:
@@ -144,7 +144,7 @@ class RemoteDoc:
 class Proxy(Handle):
     """The base of every mirrored class. One that derives from a built-in also has its value."""
 
-    _grader_send: Sender
+    _grader_send: MakeCall
     # Which of __eq__ and __repr__ the student's class has.
     _grader_overrides: frozenset[str] = frozenset()
 

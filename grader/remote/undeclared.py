@@ -94,14 +94,8 @@ def _as_made(call: Call, exchange: Exchange, value: Any, is_refused: bool) -> Ca
 def _note_path(call: Call) -> bool:
     """Record the path of an object that comes from a module or a class. Return whether it does."""
     holder = call.subject
-    is_fetched = (
-        call.action == "get"
-        and not call.was_refused
-        and holder
-        and holder.path
-        and not is_special(call.name)
-    )
-    if not (is_fetched and holder and call.result):
+    is_fetched = call.action == "get" and not call.was_refused and not is_special(call.name)
+    if not (is_fetched and holder and holder.path and call.result):
         return False
     is_constant = holder.class_name == "module" or holder.is_class
     if is_constant and call.result.path is None:

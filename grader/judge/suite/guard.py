@@ -120,8 +120,8 @@ def _watch() -> None:
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _WATCHED and _GUARDED and _is_by_test(caller := sys._getframe().f_back):
             state = _GUARDED[-1]
-            if deed := _REFUSALS.get(event) or _forbidden_use(event, arguments, caller, state):
-                error = CheckError(f"the test {deed}, so it must be listed under `in_worker`")
+            if action := _REFUSALS.get(event) or _forbidden_use(event, arguments, caller, state):
+                error = CheckError(f"the test {action}, so it must be listed under `in_worker`")
                 state.refusal = state.refusal or error
                 raise error
 

@@ -78,8 +78,8 @@ class PythonSuite:
             self._folder = Path(folder).resolve()
             self.data = SuiteData(files, [checks, self._folder])
             write_tree(self._folder, self.data.files | given)
-            homes = [str(checks / top) for top in import_folders(list(files))]
-            patch.setattr(sys, "path", [*homes, str(provided), *sys.path])
+            folders = [str(checks / top) for top in import_folders(list(files))]
+            patch.setattr(sys, "path", [*folders, str(provided), *sys.path])
             tops = {
                 part.removesuffix(".py") for path in (*files, *given) for part in path.split("/")
             }

@@ -90,7 +90,7 @@ class _Writer(ExampleWriter):
         self._ends_well = True
 
     def write(self, calls: Sequence[Call]) -> str:
-        self._ends_well = not any(call.was_refused for call in calls[-1:])
+        self._ends_well = not (calls and calls[-1].was_refused)
         self._used = {call.subject for call in calls}
         for call in calls:
             given = [*call.arguments, *call.keywords.values()]

@@ -27,7 +27,8 @@ _IMPORTS: dict[type, str | None] = {
     Fraction: "from fractions import Fraction",
 }
 _MOST_VALUES = 20_000
-_MOST_DIGITS_IN_BITS = 14_000
+# Python refuses to write an integer of over 4,300 digits in decimal.
+_MOST_DECIMAL_BITS = 14_000
 
 
 class LiteralWriter:
@@ -77,7 +78,7 @@ class LiteralWriter:
         return self._other(value)
 
     def _integer(self, value: int) -> str:
-        if value.bit_length() > _MOST_DIGITS_IN_BITS:
+        if value.bit_length() > _MOST_DECIMAL_BITS:
             return hex(value)
         if self._hides_identity and not -5 <= value <= 256:
             # Equal literals in one file are one object, which would hide a wrong use of `is`.

@@ -22,10 +22,11 @@ def statement_fault(path: str, starts: Sequence[int], index: int, problem: Probl
     line = starts[index] if index < len(starts) else 1
     end = starts[index + 1] if index + 1 < len(starts) else None
     deepest = problem.location if problem.location and problem.location.file == path else None
-    # A statement such as `if` has many lines.
-    for frame in problem.frames if problem.location else ():
-        if frame.file == path and line <= frame.line and (end is None or frame.line < end):
-            line = frame.line
+    if problem.location:
+        # A statement such as `if` has many lines.
+        for frame in problem.frames:
+            if frame.file == path and line <= frame.line and (end is None or frame.line < end):
+                line = frame.line
     reason = f"Line {line} of {path} {problem.in_words()}"
     if problem.kind == "input" and not is_notebook(path):
         reason = (

@@ -35,7 +35,8 @@ class SkippedParts:
         """Skip a statement from now on, if it is a notebook's. Return whether it is skipped."""
         path = start.file
         known = self.statements.get(path, [])
-        self._past_a_limit += problem.needs_new_worker
+        if problem.needs_new_worker:
+            self._past_a_limit += 1
         is_full = len(known) >= _MOST_SKIPPED or self._past_a_limit > _MOST_PAST_A_LIMIT
         if not is_notebook(path) or index in known or is_full:
             return False

@@ -136,7 +136,8 @@ class PythonProject(Project):
         if call.action == "declared" and problem.kind == "missing":
             path = self.class_files.get(call.owner)
             declared = next(found for found in self.declarations if found.name == call.owner)
-            names += method.names if (method := declared.method(call.method)) else ()
+            if method := declared.method(call.method):
+                names += method.names
         elif problem.exception_name in ("ImportError", "AttributeError") and not problem.frames:
             path = self.module_files().get(call.owner)
         else:
@@ -215,7 +216,9 @@ class PythonProject(Project):
     def _put_provided_beside(self, paths: Iterable[str]) -> None:
         """Let code find the provided files from its own `__file__`, wherever it lies."""
         provided = self.requirements.provided.loose_files
-        for folder in sorted(set(map(folder_of, paths)) - {""}) if provided else []:
+        if not provided:
+            return
+        for folder in sorted(set(map(folder_of, paths)) - {""}):
             self.workers.scratch.add({f"{folder}/{name}": data for name, data in provided.items()})
 
     def _script_files(self) -> dict[str, str]:

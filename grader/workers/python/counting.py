@@ -81,7 +81,8 @@ class WorkCounter:
     def _trace(self, frame: FrameType, event: str, _argument: object) -> Any:
         if not frame.f_code.co_filename.startswith(self._folder):
             return None
-        self._lines += event == "line"
+        if event == "line":
+            self._lines += 1
         return self._trace
 
     def _scan(self, value: Any) -> Any:

@@ -6,7 +6,7 @@ from enum import Enum
 from types import FunctionType
 from typing import Any
 
-from grader.contract.actions import OPERATORS, operators_of
+from grader.contract.actions import operators_of
 from grader.contract.copying import TooLarge
 from grader.contract.descriptions import ClassShape
 from grader.contract.kinds import BASES
@@ -72,7 +72,7 @@ class Handles:
             methods=[name for name in ordinary if isinstance(members[name], _METHOD_TYPES)],
             operators=[name for name in operators_of(owner) if name in members],
             attributes=[name for name in ordinary if not isinstance(members[name], _METHOD_TYPES)],
-            is_unhashable=members.get("__hash__", OPERATORS) is None,
+            is_unhashable="__hash__" in members and members["__hash__"] is None,
         )
 
     def _export(self, value: Any, codec: Codec) -> Json:

@@ -65,7 +65,7 @@ def _in_f_strings(source: str) -> Iterator[NewFeature]:
         is_joined = token.start[0] > expected_line
         if around and (fault := _fault_between_braces(token, around, is_joined)):
             yield NewFeature(token.start[0], 12, f"{fault} between an f-string's braces")
-        expected_line = token.end[0] + (kind == "NL")
+        expected_line = token.end[0] + 1 if kind == "NL" else token.end[0]
         if kind == "FSTRING_START":
             quotes.append(token.string.lstrip("fFrR"))
         elif kind == "FSTRING_END":

@@ -115,7 +115,7 @@ class Slips:
     def __init__(self, folder: str, mended: Trap | None) -> None:
         self._folder = folder
         self._mended = mended and (mended.kind, mended.text)
-        self._sprung: dict[tuple[str, str], Trap] = {}
+        self._noted: dict[tuple[str, str], Trap] = {}
         self._last_compared: Any = None
 
     def builtins(self) -> dict[str, Callable[..., Any]]:
@@ -129,33 +129,33 @@ class Slips:
 
     def take(self) -> list[Trap]:
         """Return the first place of each slip since this was last asked."""
-        sprung, self._sprung = self._sprung, {}
-        return list(sprung.values())
+        noted, self._noted = self._noted, {}
+        return list(noted.values())
 
     def _compared(self, value: Any) -> Any:
         self._last_compared = value
         return value
 
     def _alternative(self, constant: Any, meant: str) -> Any:
-        if self._spring("or", meant):
+        if self._note("or", meant):
             return self._last_compared == constant
         return constant
 
     def _uncalled(self, value: Any, kind: str, name: str) -> Any:
         # `exit` and `quit` are objects of this class, and not functions.
         is_function = isroutine(value) or type(value).__name__ == "Quitter"
-        return value() if is_function and self._spring(kind, name) else value
+        return value() if is_function and self._note(kind, name) else value
 
     def _as_number(self, value: Any) -> Any:
         is_digits = (
             type(value) is str and value.strip().isdecimal() and len(value) <= _LONGEST_NUMBER
         )
-        return int(value) if is_digits and self._spring("text", "") else value
+        return int(value) if is_digits and self._note("text", "") else value
 
-    def _spring(self, kind: str, text: str) -> bool:
+    def _note(self, kind: str, text: str) -> bool:
         """Note a slip on the line that called the hook. Return whether it is to be mended."""
-        if (kind, text) not in self._sprung:
+        if (kind, text) not in self._noted:
             frame = sys._getframe(2)
             file = frame.f_code.co_filename.removeprefix(self._folder)
-            self._sprung[kind, text] = Trap(kind, file, frame.f_lineno, text)
+            self._noted[kind, text] = Trap(kind, file, frame.f_lineno, text)
         return (kind, text) == self._mended

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from grader.contract.names import normalize_name
@@ -29,16 +30,12 @@ def split_call(
 ) -> tuple[object, list[Any]]:
     """Separate the object, or the class for a static call, from the arguments in their order."""
     if keywords:
-        try:
+        with suppress(TypeError, ValueError):
             bound = inspect.signature(function).bind(*arguments, **keywords)
             arguments, keywords = bound.args, bound.kwargs
-        except (TypeError, ValueError):
-            pass
         # Where the student's own signature cannot place a keyword, the handout's names do.
-        order = [normalize_name(name) for name in declared]
-        names = sorted(
-            keywords, key=lambda name: [*order, normalize_name(name)].index(normalize_name(name))
-        )
+        places = {normalize_name(name): place for place, name in enumerate(declared)}
+        names = sorted(keywords, key=lambda name: places.get(normalize_name(name), len(declared)))
         arguments = (*arguments, *(keywords[name] for name in names))
     if arguments and (arguments[0] is owner or isinstance(arguments[0], owner)):
         return arguments[0], list(arguments[1:])

@@ -280,6 +280,8 @@ def _can_take(method: Scope, call: ast.Call) -> bool:
     if is_spread or method.is_property or any(given.arg is None for given in call.keywords):
         return True
     taken: ast.arguments = vars(method.node)["args"]
-    places = len(taken.posonlyargs + taken.args) - ("staticmethod" not in method.decorators)
+    places = len(taken.posonlyargs + taken.args)
+    if "staticmethod" not in method.decorators:
+        places -= 1
     has_enough = len(call.args) + len(call.keywords) >= places - len(taken.defaults)
     return has_enough and (len(call.args) <= places or taken.vararg is not None)

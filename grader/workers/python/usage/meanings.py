@@ -220,8 +220,9 @@ class Meanings:
 
     def _items_of(self, node: ast.expr) -> Iterator[Meaning]:
         for meaning in self.of(node):
-            for item in meaning.items if isinstance(meaning, Plain) else ():
-                yield from self.of(item)
+            if isinstance(meaning, Plain):
+                for item in meaning.items:
+                    yield from self.of(item)
 
 
 def attribute_in(node: ast.AST) -> tuple[ast.expr, str] | None:
