@@ -63,8 +63,8 @@ def _prepare_imports(config: pytest.Config, folder: Path) -> None:
         return
     from grader import catalog
     from grader.errors import GraderError
+    from grader.judge import fixtures
     from grader.judge.assignment import module_names
-    from grader.judge.fixtures import SharedFolders
     from grader.judge.student_imports import importable
 
     # A mistake shows again, with its place, when the checks are collected.
@@ -78,7 +78,7 @@ def _prepare_imports(config: pytest.Config, folder: Path) -> None:
             )
         stack.enter_context(importable(module_names(assignment), assignment.checks))
         config.add_cleanup(stack.close)
-        config.pluginmanager.register(SharedFolders())
+        config.pluginmanager.register(fixtures)
         config.stash[_PREPARED] = assignment.checks
 
 

@@ -11,9 +11,9 @@ import pytest
 
 from grader.errors import CheckError
 from grader.files.storage import shown
+from grader.judge import fixtures
 from grader.judge.assignment import Assignment, module_names
 from grader.judge.checks import Check, checks_among, refuse_unchecked, refuse_uncollected
-from grader.judge.fixtures import SharedFolders
 from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
 from grader.judge.pytest_adapter import ISOLATION, module_in_package
 from grader.judge.student_imports import importable
@@ -106,7 +106,7 @@ def with_items(
     ):
         for name, value in ISOLATION.items():
             patch.setenv(name, value)
-        status = pytest.main(arguments, [plugin, SharedFolders(), *filter(None, [suite])])
+        status = pytest.main(arguments, [plugin, fixtures, *filter(None, [suite])])
     if plugin.error:
         raise plugin.error
     if not plugin.values:

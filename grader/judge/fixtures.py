@@ -1,4 +1,7 @@
-"""Replaces pytest's temporary folders, which student code could not reach."""
+"""A pytest plugin that replaces pytest's temporary folders, which student code could not reach.
+
+Tests that are not checks get pytest's own fixtures.
+"""
 
 from itertools import count
 from pathlib import Path
@@ -24,15 +27,13 @@ class TemporaryFolders:
         return folder
 
 
-class SharedFolders:
-    """A pytest plugin. Tests that are not checks get pytest's own fixtures."""
+@pytest.fixture
+def tmp_path(request: pytest.FixtureRequest) -> Any:
+    if has_session():
+        return TemporaryFolders().mktemp("tmp", numbered=False)
+    return request.getfixturevalue("tmp_path")
 
-    @pytest.fixture
-    def tmp_path(self, request: pytest.FixtureRequest) -> Any:
-        if has_session():
-            return TemporaryFolders().mktemp("tmp", numbered=False)
-        return request.getfixturevalue("tmp_path")
 
-    @pytest.fixture(scope="session")
-    def tmp_path_factory(self, request: pytest.FixtureRequest) -> Any:
-        return TemporaryFolders() if has_session() else request.getfixturevalue("tmp_path_factory")
+@pytest.fixture(scope="session")
+def tmp_path_factory(request: pytest.FixtureRequest) -> Any:
+    return TemporaryFolders() if has_session() else request.getfixturevalue("tmp_path_factory")

@@ -104,16 +104,16 @@ def run_item(
     """
     reset(item)
     vars(item)["runtest"] = call_strictly(item, may_return)
-    ending = None
+    hooks, ending = item.ihook, None
     try:
-        item.ihook.pytest_runtest_setup(item=item)
-        item.ihook.pytest_runtest_call(item=item)
+        hooks.pytest_runtest_setup(item=item)
+        hooks.pytest_runtest_call(item=item)
         after_call()
     except BaseException as error:
         ending = explain(error)
     finally:
         try:
-            item.ihook.pytest_runtest_teardown(item=item, nextitem=lasting)
+            hooks.pytest_runtest_teardown(item=item, nextitem=lasting)
         except BaseException as error:
             ending = ending or explain(error)
     return ending
