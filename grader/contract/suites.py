@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from grader.contract.problems import Problem
 
+# The exceptions with which pytest and unittest skip a test.
+SKIPS = frozenset({"Skipped", "SkipTest", "XFailed"})
+
 
 @dataclass(frozen=True)
 class TestFacts:
@@ -29,8 +32,8 @@ class CaseEnding:
     seen: str | None = None
     # The student's module, or a name in it, that the test could not have.
     missing: str | None = None
-    # What the test gave itself, as a fraction; and what it says in place of any error.
-    credit: str | None = None
+    # What the test gave itself, from 0 to 1; and what it says in place of any error.
+    credit: float | None = None
     message: str | None = None
 
 
