@@ -6,17 +6,19 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from typing import Any
 
 import pytest
 
 from grader.contract.problems import Location
+from grader.contract.suites import SKIPS
 from grader.errors import CheckError, GraderFault, NotGradable
 from grader.judge import pytest_adapter
 from grader.judge.blame import failure_for, is_raised_in_grader
 from grader.judge.evidence import with_evidence
-from grader.judge.mistakes import authors_error, place_of
+from grader.judge.mistakes import authors_error, place_of_item
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, SubmissionRun, record_comparison
 from grader.judge.specs import CheckSpec
@@ -32,7 +34,6 @@ from grader.workers.python.suite.asserts import without_addresses
 from grader.workers.python.suite.gradescope import take_credit
 
 _NO_SPEC = CheckSpec("", frozenset(), ())
-_SKIPS = ("Skipped", "SkipTest", "XFailed")
 
 
 def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
@@ -83,39 +84,26 @@ def run_in_judge(
         with pytest_adapter.comparisons_sent_to(record_comparison), run.entered():
             result = _run_case(test, item, run)
     except CheckError as error:
-        raise authors_error(error, checks, place_of(item.path, item.location[1])) from None
+        raise authors_error(error, checks, place_of_item(item)) from None
     finally:
         refusal = take_refusal()
     if refusal:
-        raise authors_error(refusal, checks, place_of(item.path, item.location[1]))
+        raise authors_error(refusal, checks, place_of_item(item))
     result = replace(result, seconds=time.monotonic() - started)
     message = getattr(item.function, "__hide_errors__", None)
     return with_own_score(result, take_credit(item.function), message)
 
 
 def _run_case(test: str, item: pytest.Function, run: CheckRun) -> CaseResult:
-    pytest_adapter.reset(item)
-    vars(item)["runtest"] = pytest_adapter.call_strictly(item, may_return=True)
-    hooks, result = item.ihook, CaseResult(test, "passed")
-    try:
-        hooks.pytest_runtest_setup(item=item)
-        hooks.pytest_runtest_call(item=item)
-        run.session.complete()
-    except BaseException as error:
-        result = _result_for(test, error, run)
-    finally:
-        try:
-            hooks.pytest_runtest_teardown(item=item, nextitem=None)
-        except BaseException as error:
-            if result.status == "passed":
-                result = _result_for(test, error, run)
-    return result
+    explain = partial(_result_for, test, run=run)
+    result = pytest_adapter.run_item(item, run.session.complete, explain, may_return=True)
+    return result or CaseResult(test, "passed")
 
 
 def _result_for(test: str, error: BaseException, run: CheckRun) -> CaseResult:
     if isinstance(error, pytest.FixtureLookupError):
         raise CheckError(f"no fixture is called {error.argname!r}")
-    if type(error).__name__ in _SKIPS and not run.session.errors.failure_behind(error):
+    if type(error).__name__ in SKIPS and not run.session.errors.failure_behind(error):
         return CaseResult(test, "skipped", model.Evidence(str(error)))
     outcome = with_evidence(_failure_for(error, run), run.session).outcome
     place = outcome.location

@@ -27,7 +27,8 @@ _IMPORTS: dict[type, str | None] = {
     Fraction: "from fractions import Fraction",
 }
 _MOST_VALUES = 20_000
-_MOST_DIGITS_IN_BITS = 14_000
+# Python refuses to write an integer of over 4,300 digits in decimal.
+_MOST_DECIMAL_BITS = 14_000
 
 
 class LiteralWriter:
@@ -59,7 +60,10 @@ class LiteralWriter:
         if kind is float:
             return repr(value) if isfinite(value) else f'float("{value}")'
         if kind in _IMPORTS:
-            self.imports.update(filter(None, [_IMPORTS[kind]]))
+            if line := _IMPORTS[kind]:
+                self.imports.add(line)
+            if type(getattr(value, "tzinfo", None)).__module__ == "zoneinfo":
+                self.imports.add("import zoneinfo")
             return repr(value)
         if isinstance(value, list | tuple | set | frozenset | dict | deque):
             return self._collection(value)
@@ -74,7 +78,7 @@ class LiteralWriter:
         return self._other(value)
 
     def _integer(self, value: int) -> str:
-        if value.bit_length() > _MOST_DIGITS_IN_BITS:
+        if value.bit_length() > _MOST_DECIMAL_BITS:
             return hex(value)
         if self._hides_identity and not -5 <= value <= 256:
             # Equal literals in one file are one object, which would hide a wrong use of `is`.
