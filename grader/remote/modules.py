@@ -15,7 +15,7 @@ from grader.contract.names import is_special
 from grader.errors import CheckError
 from grader.remote.current import current_session, has_session
 from grader.remote.failures import Failure, Uncatchable
-from grader.remote.proxies import Lazy
+from grader.remote.proxies import MODULE_METADATA, Lazy
 from grader.remote.session import Session
 from grader.remote.star_imports import names_to_import
 
@@ -23,22 +23,31 @@ from grader.remote.star_imports import names_to_import
 class StudentModule(Lazy, ModuleType):
     """What `import lab` gives. Setting an attribute, as a patch does, sets the student's."""
 
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        # Every new module has one, which would hide the student's from `vars`.
+        del vars(self)["__doc__"]
+
     def _grader_resolve(self) -> Any:
         return current_session().module(self.__name__)
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        return self.__getattr__("__doc__")
 
     def __getattr__(self, name: str) -> Any:
         if name == "__all__" and has_session():
             return [own for own in vars(self._grader_resolve()) if not own.startswith("_")]
         if name == "__all__":
             return names_to_import(self.__name__, self.__known_names__, sys._getframe(1))
-        if is_special(name) or (name.startswith("_pytest") or name == "pytestmark"):
+        if _is_for_python(name) or (name.startswith("_pytest") or name == "pytestmark"):
             raise AttributeError(name)
         if has_session():
             return getattr(self._grader_resolve(), name)
         return LazyName(self, (name,))
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if is_special(name) or isinstance(value, StudentModule):
+        if _is_for_python(name) or isinstance(value, StudentModule):
             super().__setattr__(name, value)
         else:
             setattr(self._grader_resolve(), name, value)
@@ -54,6 +63,11 @@ class StudentModule(Lazy, ModuleType):
         """A patch looks here to learn whether to put a name back or to delete it."""
         own = vars(ModuleType)["__dict__"].__get__(self)
         return ChainMap(own, _StudentNames(self)) if has_session() else own
+
+
+def _is_for_python(name: str) -> bool:
+    """Return whether a module's attribute is one that the import system or a tool looks for."""
+    return is_special(name) and name not in MODULE_METADATA
 
 
 class _StudentNames(MutableMapping[str, Any]):
@@ -107,6 +121,12 @@ class LazyName(Lazy):
         if name.startswith("_") or name == "pytestmark":
             raise AttributeError(name)
         return LazyName(self._grader_module, (*self._grader_path, name))
+
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        if has_session():
+            return self._grader_resolve().__doc__
+        return LazyName(self._grader_module, (*self._grader_path, "__doc__"))
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         return self._grader_resolve()(*arguments, **keywords)

@@ -16,8 +16,16 @@ from grader.errors import CheckError
 from grader.languages.calls import Call, Handle, Link, link_of
 from grader.remote.failures import Uncatchable
 
+# What people write at the top of a module to describe it.
+MODULE_METADATA = {
+    *("__doc__", "__author__", "__authors__", "__copyright__", "__credits__", "__date__"),
+    *("__email__", "__license__", "__maintainer__", "__status__", "__version__"),
+}
 # The attributes with two underscores that belong to the student's object, and not to its handle.
-_REMOTE_SPECIALS = {"__name__", "__qualname__", "__annotations__", "__all__", "__members__"}
+_REMOTE_SPECIALS = {
+    *("__name__", "__qualname__", "__annotations__", "__all__", "__members__"),
+    *MODULE_METADATA,
+}
 # Code that looks at a handle to report on a check, and not as a step of it.
 _REPORTERS = ("_pytest.", "unittest.", "reprlib", "pprint", "inspect", "asyncio.", "grader.")
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")

@@ -350,6 +350,21 @@ def test_only_the_first_string_of_a_module_is_its_docstring(tmp_path):
     assert criteria["one"].status == "passed", criteria["one"].message
 
 
+def test_a_check_reads_the_students_own_docstrings_and_author(tmp_path):
+    checks = "import inspect\nLISTED = [lab.area]\n" + as_checks(
+        {
+            "module": "assert lab.__doc__ == inspect.getdoc(lab) == vars(lab)['__doc__'] == 'Lab.'",
+            "listed": "assert LISTED[0].__doc__ == 'Area.'",
+            "any": "assert lab.__doc__ or LISTED[0].__doc__",
+            "author": "assert lab.__author__ == 'Sam'",
+        }
+    )
+    written = '"""Lab."""\n__author__ = "Sam"\ndef area():\n  """Area."""\n  return 1'
+    full, bare = graded(tmp_path, checks, {"lab.py": written}, {"lab.py": "def area(): return 1"})
+    assert {name: found.message for name, found in full.items() if found.status != "passed"} == {}
+    assert {found.status for found in bare.values()} == {"failed"}
+
+
 def test_student_code_can_call_import_with_keywords(tmp_path):
     checks = as_checks({"one": "assert lab.root(9) == 3"})
     lab = "def root(n): return __import__('math', globals=globals(), locals={}).sqrt(n)"
