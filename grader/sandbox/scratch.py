@@ -41,6 +41,12 @@ class Scratch:
             self._files = files | self._files
             self._restore()
 
+    def replace(self, files: dict[str, bytes]) -> None:
+        """Add to the files that every check starts with, in place of any of their names."""
+        if files:
+            self._files = self._files | files
+            self._restore()
+
     @contextmanager
     def holding(self, files: dict[str, bytes], without: str) -> Iterator[None]:
         """Have more files for a while, in place of any of their names or of the name `without`."""

@@ -1,5 +1,6 @@
 """What is the same for every Java submission, whether checks or a JUnit suite judge it."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
@@ -23,11 +24,13 @@ from grader.languages.java.selection import Selection
 from grader.languages.java.sources import Sources
 from grader.languages.java.surveys import JavaClass, JavaMethod
 from grader.languages.java.usage import survey_usage
+from grader.languages.own_data import data_for_top, folders_from, import_root
 from grader.languages.project import Project
 from grader.languages.short_methods import only_java_statement
 from grader.languages.usage import UsageMap
 from grader.sandbox.worker import Worker
 
+_RESOURCES = ("resources", "src/main/resources")
 _LITERALS = {"True": "true", "False": "false", "None": "null"}
 _COLLECTION = re.compile(r"[\[({].*[\])}]")
 _TEXT_OR_WORD = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+""")
@@ -82,6 +85,16 @@ class BaseJavaProject(Project):
     def only_statement(self, method: Location) -> Location:
         return Location(method.file, only_java_statement(self.sources[method.file], method.line))
 
+    def _own_data(self) -> dict[str, bytes]:
+        """Return the data to add to the top. That at the project's root comes first."""
+        selection = self._selection
+        work = [path for path in selection.paths if path not in self.provided]
+        roots = [_project_root(path, selection.surveys[path].package) for path in work]
+        above = folders_from(work)
+        resources = [posixpath.join(folder, name) for folder in above for name in _RESOURCES]
+        folders = [*roots, *above, *resources]
+        return data_for_top(self._submission.files, self.requirements.provided, work, folders)
+
     def _written_methods(self, declared: Declaration) -> dict[str, JavaMethod]:
         found = self._sources.find(declared.class_name)
         family = [found, *self._sources.ancestors(found[1])] if found else []
@@ -91,3 +104,9 @@ class BaseJavaProject(Project):
         for error in errors[:1]:
             advice = "If students may use it, put its jar into provided/."
             self.flags.append(f"{error.file} imports what it is not given: {error.text}. {advice}")
+
+
+def _project_root(path: str, package: str) -> str:
+    """Return where a source's code is run from: above src/, or else above its package."""
+    above, src, _ = f"/{path}".rpartition("/src/")
+    return above.removeprefix("/") if src else import_root(path, package)

@@ -33,6 +33,7 @@ class JavaProject(BaseJavaProject):
         compiler = self._sandbox.resident(Compiler, *self.requirements.provided.jars.values())
         self.workers.use_runtime(compiler.jvm.runtime("runtime", self._rubric.limits.memory_mb))
         self._select(compiler)
+        self.workers.scratch.replace(self._own_data())
         self._build = Build(compiler, self._sources, self.declarations)
         self._remove_duplicates()
         self._add_what_stand_ins_need()

@@ -22,6 +22,7 @@ from grader.languages.calls import Call
 from grader.languages.choosing import Chooser
 from grader.languages.facts import ClassInfo, Definition, Example, LayoutFault, Unavailable
 from grader.languages.file_names import folder_of
+from grader.languages.own_data import data_for_top, folders_from, import_root
 from grader.languages.project import Project
 from grader.languages.python import style
 from grader.languages.python.examples import write_example
@@ -62,17 +63,17 @@ class PythonProject(Project):
         self.modules = {name: self._choose_module(name) for name in self.requirements.modules}
         files = dict.fromkeys([*self.class_files.values(), *self.module_files().values()])
         self.scripts = {name: self._choose_module(name) for name in self.requirements.scripts}
-        self._put_provided_beside([*files, *self._script_files().values()])
+        if self.requirements.program:
+            self.program = self._find_program(self.requirements.program, list(files))
+        program = self.program if isinstance(self.program, str) else None
+        self.workers.scratch.replace(self._own_data())
+        self._put_provided_beside(filter(None, [*files, *self._script_files().values(), program]))
         if self.requirements.suite:
             self._put_at_top({**self.module_files(), **self._script_files()})
         described = {name: info for path in files for name, info in self._load(path).items()}
         for declared in self.declarations:
             name = declared.name
             self.classes[name] = self._assess(declared, chosen.get(name), described.get(name))
-        if self.requirements.program:
-            self.program = self._find_program(self.requirements.program, list(files))
-        program = self.program if isinstance(self.program, str) else None
-        self._put_provided_beside(filter(None, [program]))
         self._files = PythonFiles(
             self._code,
             self._surveys,
@@ -212,6 +213,14 @@ class PythonProject(Project):
             )
         )
         return surveys
+
+    def _own_data(self) -> dict[str, bytes]:
+        """Return the data to add to the top. That beside the code, or its package, comes first."""
+        graded = self.graded_files()
+        roots = [import_root(path, name.rpartition(".")[0]) for name, path in graded.items()]
+        folders = [*sorted(roots, key=len), *folders_from(graded.values())]
+        provided = self.requirements.provided
+        return data_for_top(self._submission.files, provided, graded.values(), folders)
 
     def _put_provided_beside(self, paths: Iterable[str]) -> None:
         """Let code find the provided files from its own `__file__`, wherever it lies."""

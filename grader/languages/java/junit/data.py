@@ -1,6 +1,6 @@
 """Lays a suite's data files out, under each name by which a test may look for them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from grader.languages.java.junit.reading import LoadedSuite
@@ -19,12 +19,6 @@ def data_files(suite: LoadedSuite, with_private: bool) -> dict[str, bytes]:
     data.sort(key=lambda path: is_private(Path(path)))
     files = {name: suite.files[path] for path in data for name in _names(path, strings)}
     return files | {path: suite.files[path] for path in data}
-
-
-def with_resources(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Return a submission's files, with those of a Maven project's resources at the top too."""
-    inner = {f"/{path}".partition("/main/resources/")[2]: data for path, data in files.items()}
-    return {path: data for path, data in inner.items() if path} | dict(files)
 
 
 def _names(path: str, strings: set[str]) -> Iterator[str]:

@@ -47,7 +47,7 @@ class JUnitProject(BaseJavaProject):
             tests,
             build,
             Explainer(tests, build, own, work.locate),
-            provided.laid_over(self._submission.files),
+            provided.laid_over(self._submission.files) | self._own_data(),
             sorted(self.provided),
             self._worker_limits(),
             self._sandbox,

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.contract.messages import InstallJava, WorkerLimits
 from grader.errors import CheckError
 from grader.languages.java.junit.build import SuiteBuild
-from grader.languages.java.junit.data import data_files, with_resources
+from grader.languages.java.junit.data import data_files
 from grader.languages.java.junit.discovery import JUnitTest
 from grader.languages.java.junit.explaining import Explainer
 from grader.languages.java.junit.reading import CHECKS, LoadedSuite
@@ -78,7 +78,7 @@ class Tested:
         private = is_private(Path(test.listed.file))
         if private not in self._runners:
             limits = self._rubric.limits
-            files = with_resources(self._files) | data_files(self._suite, private)
+            files = {**self._files, **data_files(self._suite, private)}
             workers = Workers(files, self._sandbox, limits)
             runner = Runner(workers, self._explainer, self._rubric)
             self._runners[private] = runner
