@@ -18,6 +18,7 @@ from grader.judge.runs import CheckRun, Ending, Repeat
 from grader.languages.facts import ClassInfo
 from grader.languages.project import Project
 from grader.remote.failures import CallFailed
+from grader.remote.log import Trail
 from grader.result import model
 from grader.result.findings import Outcome
 
@@ -28,7 +29,9 @@ _PRINTS_ITS_TEXT = "This method prints the text instead of returning it. Return 
 Rerun = Callable[[Repeat], tuple[CheckRun, Ending]]
 
 
-def diagnosed(failure: ExplainedFailure, rerun: Rerun) -> tuple[Outcome, list[str]]:
+def diagnosed(
+    failure: ExplainedFailure, rerun: Rerun, leans_on: frozenset[str]
+) -> tuple[Outcome, list[str]]:
     """Return the failure's outcome with a better line or hint, if there is one, and any notes."""
     run, again = rerun(Repeat(failure.case))
     if not (isinstance(again, ExplainedFailure) and again.is_like(failure)):
@@ -47,30 +50,43 @@ def diagnosed(failure: ExplainedFailure, rerun: Rerun) -> tuple[Outcome, list[st
             return _with_slip(failure.outcome, hint, _place_of(trap), project), []
         if trap.kind == "statement":
             notes.append(f"Line {trap.line} of {trap.file}: {hint}")
-    stacks = [stack for turn in again.trail.turns for stack in turn.stacks]
     culprits, printer = failure.blame.culprits, again.trail.printed_its_text
     is_suspect = printer in culprits or not (failure.failure.at or again.trail.is_of_program)
     if printer and is_suspect and (method := _method_called(printer, project)):
-        place = suspect_lines.line_that_prints(method, stacks, project) or method.location
+        place = suspect_lines.line_that_prints(method, again.trail.stacks, project)
+        place = place or method.location
         return _with_slip(failure.outcome, _PRINTS_ITS_TEXT, place, project), notes
-    if failure.has_exact_line:
-        return failure.outcome, notes
-    line, method = None, _method_called(culprits[-1], project) if culprits else None
-    if again.trail.is_of_program and not culprits:
-        line = suspect_lines.line_in_program(again.trail, project)
-    elif method and not isinstance(failure.failure, CallFailed):
-        runs = [rerun(Repeat(case)) for case in _passing_cases(failure.case)]
-        passing = [
-            stack
-            for other, ending in runs
-            if ending is None
-            for turn in other.trail.turns
-            for stack in turn.stacks
-        ]
-        line = suspect_lines.line_in_method(method, stacks, passing, project)
+    line = _better_line(failure, again.trail, rerun, leans_on, project)
     if line is None or line.file not in project.sources or line.file in project.provided:
         return failure.outcome, notes
     return replace(failure.outcome, location=model.Location(line.file, line.line)), notes
+
+
+def _better_line(
+    failure: ExplainedFailure,
+    trail: Trail,
+    rerun: Rerun,
+    leans_on: frozenset[str],
+    project: Project,
+) -> Location | None:
+    """Return the line to mark, or None if the trail shows none better than the failure's own."""
+    cause, culprits = failure.failure, failure.blame.culprits
+    method = _method_called(culprits[-1], project) if culprits else None
+    if cause.line_like and (
+        line := suspect_lines.line_like(cause.line_like, method, trail.stacks, project)
+    ):
+        return line
+    if failure.has_exact_line:
+        if isinstance(cause, CallFailed):
+            return suspect_lines.line_calling_into(leans_on, cause.problem.frames, project)
+        return None
+    if trail.is_of_program and not culprits:
+        return suspect_lines.line_in_program(trail, project)
+    if method is None or isinstance(cause, CallFailed):
+        return None
+    runs = [rerun(Repeat(case)) for case in _passing_cases(failure.case)]
+    passing = [stack for run, ending in runs if ending is None for stack in run.trail.stacks]
+    return suspect_lines.line_in_method(method, trail.stacks, passing, project)
 
 
 def _passing_cases(case: Case) -> list[Case]:

@@ -134,7 +134,7 @@ def _diagnose(shown: _Shown, submission: SubmissionRun) -> None:
     # The verdict stands even if the check cannot be repeated, or there is no time left for that.
     with suppress(CheckError, NotGradable):
         if failure.is_traceable:
-            outcome, notes = diagnosed(failure, rerun)
+            outcome, notes = diagnosed(failure, rerun, check.spec.leans_on)
             submission.outcomes.revise(check.criterion, failure.outcome, outcome)
             submission.outcomes.add_notes(notes)
 

@@ -1,7 +1,7 @@
 """Chooses the line to mark, from the lines that a failing example ran."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from grader.contract.descriptions import MethodInfo
 from grader.contract.names import CONSTRUCTOR, TEXT, normalize_name
@@ -9,6 +9,8 @@ from grader.contract.problems import Frame, Location
 from grader.languages.facts import ClassInfo
 from grader.languages.project import Project
 from grader.remote.log import Stack, Trail, Turn
+
+_COMMENT_STARTS = ("//", "/*", "*")
 
 
 def line_in_program(trail: Trail, project: Project) -> Location | None:
@@ -68,6 +70,46 @@ def line_in_method(
     return _location((own or new)[0]) if new else None
 
 
+def line_like(
+    pattern: re.Pattern[str], method: MethodInfo | None, stacks: Sequence[Stack], project: Project
+) -> Location | None:
+    """Return the first line of code that fits a pattern: under the method, or else anywhere."""
+    # Another public method has a criterion of its own.
+    others = _functions_of(
+        project,
+        lambda other: (
+            not (other.declared in (None, CONSTRUCTOR) or other.private or other == method)
+        ),
+    )
+    ran = dict.fromkeys(frame for stack in stacks for frame in stack)
+    for frame in [*(_lines_under(method, stacks) if method else []), *ran]:
+        if (frame.file, frame.function) not in others and frame.file not in project.provided:
+            for line in _lines_at(frame, project):
+                code = project.code_at(line)
+                if pattern.search(code) and not code.startswith(_COMMENT_STARTS):
+                    return line
+    return None
+
+
+def line_calling_into(
+    members: frozenset[str], frames: Sequence[Frame], project: Project
+) -> Location | None:
+    """Return the line by which an exception's frames enter one of these classes or methods.
+
+    A check that leans on them has failed with their stand-ins too, so the fault is in the caller.
+    """
+    leant_on = [
+        method
+        for name, info in project.classes.items()
+        if isinstance(info, ClassInfo)
+        for method in info.methods
+        if method.declared and members & {name, f"{name}.{method.declared}"}
+    ]
+    functions = _functions_of(project, leant_on.__contains__)
+    inside = [(frame.file, frame.function) in functions for frame in frames]
+    return _location(frames[inside.index(True) - 1]) if any(inside) and not inside[0] else None
+
+
 def line_that_prints(
     method: MethodInfo, stacks: Sequence[Stack], project: Project
 ) -> Location | None:
@@ -99,6 +141,22 @@ def _lines_under(method: MethodInfo, stacks: Sequence[Stack]) -> list[Frame]:
             lines += stack[inside.index(True) :]
     # A comprehension is a function of its own in some versions of Python.
     return [line for line in dict.fromkeys(lines) if not line.function.startswith("<")]
+
+
+def _lines_at(frame: Frame, project: Project) -> Iterator[Location]:
+    """Yield a line that ran and, if a trace sees only some lines, those indented below it."""
+    yield _location(frame)
+    if project.traces_every_line:
+        return
+    lines = project.sources.get(frame.file, "").expandtabs().split("\n")[frame.line - 1 :]
+    for offset, text in enumerate(lines[1:], start=1):
+        if text.strip() and _indent(text) <= _indent(lines[0]):
+            return
+        yield Location(frame.file, frame.line + offset)
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
 
 
 def _is_in(method: MethodInfo, frame: Frame) -> bool:

@@ -44,6 +44,7 @@ class Project(ABC):
     # What a program's turn may take beyond its limit, to load the parts of the library it uses.
     warm_up_seconds: ClassVar[float] = 0
     measures_coverage: ClassVar[bool] = False
+    traces_every_line: ClassVar[bool] = False
     # Without them, a list answers for a declared tuple.
     has_tuples: ClassVar[bool] = False
 

@@ -1,5 +1,6 @@
 """The ways in which a check can end, other than by passing."""
 
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
@@ -17,6 +18,7 @@ class Failure(AssertionError):
     `at` is the class, the method or the place at fault: by default, the method called last.
     `credit` is the share of the criterion's points that is earned all the same.
     `shows_itself` is false where running the example would show nothing wrong.
+    `line_like` is a pattern for the line to mark, among those that the example ran.
     """
 
     # The work is still to be done, and is no mistake.
@@ -32,6 +34,7 @@ class Failure(AssertionError):
         at: Callable[..., Any] | Location | str | None = None,
         credit: Fraction | int = 0,
         shows_itself: bool = True,
+        line_like: str | None = None,
     ) -> None:
         super().__init__(summary)
         self.summary = summary
@@ -41,6 +44,8 @@ class Failure(AssertionError):
         self.at = at
         self.credit = Fraction(credit)
         self.shows_itself = shows_itself
+        # Compiled at once, so that a bad pattern is reported at the check that wrote it.
+        self.line_like = re.compile(line_like) if line_like else None
 
     def __str__(self) -> str:
         return self.summary

@@ -50,6 +50,10 @@ class Trail:
     printed_its_text: str | None = None
 
     @property
+    def stacks(self) -> list[Stack]:
+        return [stack for turn in self.turns for stack in turn.stacks]
+
+    @property
     def traps(self) -> list[Trap]:
         """Return each trap once, with those of the latest turn first."""
         found: dict[tuple[str, str], Trap] = {}

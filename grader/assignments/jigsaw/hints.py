@@ -1,21 +1,35 @@
-"""Advice for a solver or a checker that works with some edges and not with others."""
+"""Leads a student to a fault: patterns for its line, and advice on comparing edges."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from grader.api import CallFailed, Failure, unrecorded, wording
 
+from .model import SIDES
 from .strategies import Cut
+
+DRAWS_A_NUMBER = r"(rand[a-z]+|nextLong|nextInt|seed)\(|Random\(\w"
+SHORTENS_AN_EDGE = r"(?i)0x3FF|1023|% *[0-9]{3}"
+CUTS_TO_32_BITS = r"(?i)\( *int *\)|0xF{8}\b|\b32\b"
+COMPARES_WITH_WANTED = r"(?i)(?=.*get_?(top|left))(?=.*(==|!=|\bis\b|equals))"
+
+
+def reads_edge(side: str, is_seam: bool) -> str:
+    """Return a pattern for a line that reads one side: for a seam, with the side that it touches."""
+    facing = SIDES[-1 - SIDES.index(side)]
+    return rf"(?i)^(?=.*get_?{side})(?{'=' if is_seam else '!'}.*get_?{facing})"
 
 
 @contextmanager
-def comparison_hint(cut: Cut, check: Callable[[Cut], None]) -> Iterator[None]:
+def comparison_hint(cut: Cut, check: Callable[[Cut], None], line_like: str) -> Iterator[None]:
     """If the block fails on this puzzle, run `check` with other kinds of edge to find out why."""
     try:
         yield
     except Failure as failure:
         if cut.numbering != "small" and not (failure.hint or is_past_a_limit(failure)):
             failure.hint = _hint_from(check)
+            failure.line_like = re.compile(line_like) if failure.hint else None
         raise
 
 

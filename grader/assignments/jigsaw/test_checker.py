@@ -23,7 +23,7 @@ from grader.api import (
 )
 
 from .classes import PuzzlePiece, SolutionChecker
-from .hints import comparison_hint
+from .hints import comparison_hint, reads_edge
 from .model import SIDES, Grid, Piece, flat, in_rows, short
 from .pieces import make
 from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
@@ -70,7 +70,7 @@ def place_numbers(st: ModuleType) -> Any:
 @criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
 @for_all(cuts, always=BOUNDARY_CUTS, examples=8, batched=True)
 def test_every_right_grid_is_accepted(cut: Cut) -> None:
-    with comparison_hint(cut, expect_accepted):
+    with comparison_hint(cut, expect_accepted, reads_edge("right", is_seam=True)):
         expect_accepted(cut)
 
 
@@ -192,18 +192,16 @@ def expect_false(right: Grid, place: Place, edge: int, answer: Any) -> None:
     row, column, side = place
     fault = f"The piece in row {row}, column {column} has {edge} as its {side} edge"
     touched = edge_at(right, place)
-    if touched:
-        failure = not_rejected(f"{fault}, but the edge that it touches is {touched}.", answer)
-    else:
-        failure = not_rejected(f"{fault}, but an outside edge must be 0.", answer)
+    rule = f"the edge that it touches is {touched}" if touched else "an outside edge must be 0"
+    failure = not_rejected(f"{fault}, but {rule}.", answer, reads_edge(side, is_seam=bool(touched)))
     if short(edge) == short(touched):
         failure.hint = f"{edge} and {touched} have the same printed digits. Compare full numbers."
     raise failure
 
 
-def not_rejected(fault: str, answer: Any) -> Failure:
+def not_rejected(fault: str, answer: Any, line_like: str | None = None) -> Failure:
     summary = f"The checker should return {wording('False', java='false')} for this grid. {fault}"
-    return Failure(summary, expected=False, seen=repr(answer))
+    return Failure(summary, expected=False, seen=repr(answer), line_like=line_like)
 
 
 def accepted_pieces(cut: Cut) -> list[PuzzlePiece]:

@@ -20,6 +20,7 @@ from grader.api import (
 )
 
 from .classes import PuzzleCreator, PuzzlePiece
+from .hints import DRAWS_A_NUMBER
 from .model import Piece, TooAmbiguous, assemble, cut, flat, seam_count
 from .pieces import in_words, is_piece_grid, is_piece_list, read
 from .strategies import HIGHEST, LOWEST, SHAPES
@@ -128,7 +129,8 @@ def test_inner_edges_are_unique_64_bit_numbers_and_new_on_every_call() -> None:
     expect_64_bits(flat(seams))
     if repeated := [edge for edge, times in Counter(sorted(flat(seams))).items() if times > 1]:
         raise Failure(
-            f"Each call of create should make new edges, but two calls both made {repeated[0]}."
+            f"Each call of create should make new edges, but two calls both made {repeated[0]}.",
+            line_like=DRAWS_A_NUMBER,
         )
     restart()
     if set(inner_edges(created(PuzzleCreator(), 4, 4))) & set(seams[0]):
@@ -145,7 +147,7 @@ def expect_all_different(edges: list[int]) -> None:
                 "Each pair of touching edges should have its own number, "
                 f"but {times} pairs have the number {edge}."
             )
-            raise Failure(summary, hint=hint)
+            raise Failure(summary, hint=hint, line_like=DRAWS_A_NUMBER)
 
 
 def expect_64_bits(edges: list[int]) -> None:
@@ -153,7 +155,9 @@ def expect_64_bits(edges: list[int]) -> None:
         raise Failure(ZERO_INNER_EDGE)
     if not (LOWEST <= min(edges) <= max(edges) <= HIGHEST or 0 <= min(edges) <= max(edges) < 2**64):
         raise Failure(
-            "The edges are too large for 64 bits.", seen=f"edges from {min(edges)} to {max(edges)}"
+            "The edges are too large for 64 bits.",
+            seen=f"edges from {min(edges)} to {max(edges)}",
+            line_like=DRAWS_A_NUMBER,
         )
     # Negative numbers set every high bit, so the spread is measured from the lowest edge too.
     varying = ((reduce(or_, edges) ^ reduce(and_, edges)) % 2**64).bit_count()
@@ -164,6 +168,7 @@ def expect_64_bits(edges: list[int]) -> None:
             expected="63 or 64 random bits",
             seen=f"{bits} random bits, in edges from {min(edges)} to {max(edges)}",
             hint=f"{wording('random.getrandbits(64)', java='nextLong()')} gives 64 random bits.",
+            line_like=DRAWS_A_NUMBER,
         )
 
 

@@ -22,6 +22,7 @@ from grader.api import (
 
 from .classes import GETTERS, PuzzlePiece
 from .grid_text import numbers_in
+from .hints import CUTS_TO_32_BITS, SHORTENS_AN_EDGE
 from .model import SIDES, Piece
 from .pieces import read
 from .strategies import BOUNDARY_PIECES, pieces
@@ -45,13 +46,14 @@ def expect_edge(edges: Piece, side: str, seen: Any) -> None:
     if type(seen) is int and seen == edge:
         return
     others = [name for name, value in zip(SIDES, edges, strict=True) if value == seen]
-    hint = None
+    hint = line = None
     if type(seen) is int and (seen - edge) % 2**32 == 0 and -(2**31) <= seen < 2**32:
         hint = "Only 32 bits of the edge are left." + wording("", java=" Use long, and not int.")
+        line = CUTS_TO_32_BITS
     elif len(others) == 1 and others != [side]:
         hint = f"That is the {others[0]} edge. {ORDER}"
     summary = f"The getter for the {side} edge returned the wrong value."
-    raise Failure(summary, expected=edge, seen=repr(seen), hint=hint)
+    raise Failure(summary, expected=edge, seen=repr(seen), hint=hint, line_like=line)
 
 
 @criterion("jigsaw.piece.display", leans_on=GETTERS)
@@ -69,18 +71,22 @@ def expect_text(piece: PuzzlePiece, edges: Piece, text: str) -> None:
         if any(map(at_fault, GETTERS)) and text == str(read([piece])[0]):
             return
     numbers = numbers_in(text)
+    has_right_numbers = sorted(numbers) == sorted(edges.printed())
     hint = None
     if text == str(Piece(*map(abs, edges))):
         hint = "That is the text for the edges without their minus signs. Keep the signs."
     elif tuple(numbers) == edges.printed():
         hint = "The numbers are right. Compare the brackets, spaces and other signs around them."
-    elif sorted(numbers) == sorted(edges.printed()):
+    elif has_right_numbers:
         hint = f"The numbers are right, but in the wrong order. {ORDER}"
     summary = (
         "The text of a piece should be [top left right bottom], "
         "with each edge n shown as (n & 0x3FF) % 900 + 100."
     )
-    raise Failure(summary, expected=edges, seen=text, hint=hint, at=PuzzlePiece.__str__)
+    line = None if has_right_numbers else SHORTENS_AN_EDGE
+    raise Failure(
+        summary, expected=edges, seen=text, hint=hint, at=PuzzlePiece.__str__, line_like=line
+    )
 
 
 @criterion("jigsaw.piece.immutable")

@@ -3,7 +3,7 @@
 from grader.api import Failure, criterion, describe, for_all, restart, wording
 
 from .classes import PuzzlePiece, PuzzleSolver
-from .hints import comparison_hint, is_past_a_limit
+from .hints import COMPARES_WITH_WANTED, comparison_hint, is_past_a_limit
 from .solving import expect_solution
 from .strategies import BOUNDARY_CUTS, NUMBERINGS, SHAPES, Cut, cuts
 
@@ -47,7 +47,7 @@ def solve_in_turn(hint: str | None = None) -> None:
 @criterion("jigsaw.solver.solve", leans_on=[PuzzlePiece])
 @for_all(cuts, always=BOUNDARY_CUTS + SOLVED_ALREADY, examples=12, batched=True)
 def test_solve_returns_the_one_right_grid_for_any_shape_and_order(cut: Cut) -> None:
-    with comparison_hint(cut, expect_solution):
+    with comparison_hint(cut, expect_solution, COMPARES_WITH_WANTED):
         expect_solution(cut)
 
 

@@ -62,6 +62,7 @@ class _LoadFailure:
 class PythonProject(Project):
     language = "python"
     measures_coverage = True
+    traces_every_line = True
     has_tuples = True
 
     def prepare(self) -> None:
