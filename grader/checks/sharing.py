@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from grader.checks.batching import passing_in_a_batch
-from grader.checks.calling import call_in_turn, restart
+from grader.checks.calling import call_in_turn, restart, unrecorded
 from grader.checks.observing import Observer, parts_of
 from grader.checks.sequences import Step
 from grader.contract.names import CONSTRUCTOR
@@ -75,9 +75,9 @@ def _take_turns(
     players = [] if players is None else players
 
     def look() -> None:
-        # An example leaves out an object that is never used, so the newest comes first.
-        for player in reversed(players):
-            player.observer.report(partial(see, player, player.steps_made))
+        for player in players:
+            with unrecorded():
+                player.observer.report(partial(see, player, player.steps_made))
 
     for turn in range(len(together) + len(steps) - 1):
         if turn < len(together):

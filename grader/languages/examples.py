@@ -146,6 +146,7 @@ def _essential(calls: Sequence[Call]) -> list[Call]:
     """Drop the queries made along the way, and join each run of one call into a loop."""
     last_change = max((index for index, call in enumerate(calls) if not _is_query(call)), default=0)
     used = {call.subject for call in calls if call.method != CONSTRUCTOR}
+    used.update(_made_beside_the_last(calls))
     kept: list[Call] = []
     for index, call in enumerate(calls):
         if _is_query(call) and index < last_change:
@@ -163,6 +164,17 @@ def _essential(calls: Sequence[Call]) -> list[Call]:
             call = call.replace(times=kept.pop().times + call.times)
         kept.append(call)
     return kept
+
+
+def _made_beside_the_last(calls: Sequence[Call]) -> list[Link | None]:
+    """List the objects of its class that were made after the last call's. They may disturb it."""
+    last = calls[-1] if calls else None
+    made = [
+        call.subject
+        for call in calls
+        if last and last.subject and (call.owner, call.method) == (last.owner, CONSTRUCTOR)
+    ]
+    return made[made.index(last.subject) + 1 :] if last and last.subject in made else []
 
 
 def _is_query(call: Call) -> bool:

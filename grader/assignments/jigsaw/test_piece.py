@@ -34,8 +34,13 @@ ORDER = f"The order is {', '.join(SIDES)}."
 @for_all(pieces, always=BOUNDARY_PIECES, examples=10, batched=True)
 def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None:
     piece = PuzzlePiece(*edges)
+    expect_edges(piece, edges)
     # A second piece must not disturb the first.
     PuzzlePiece(5, 6, 7, 8)
+    expect_edges(piece, edges)
+
+
+def expect_edges(piece: PuzzlePiece, edges: Piece) -> None:
     for side in SIDES:
         with unrecorded():
             check_answer(getattr(piece, f"get_{side}"), partial(expect_edge, edges, side))
