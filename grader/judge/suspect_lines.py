@@ -10,7 +10,8 @@ from grader.languages.facts import ClassInfo
 from grader.languages.project import Project
 from grader.remote.log import Stack, Trail, Turn
 
-_COMMENT_STARTS = ("//", "/*", "*")
+# Comments, and the headings that run as a Python class is loaded.
+_NOT_STATEMENTS = ("//", "/*", "*", "def ")
 
 
 def line_in_program(trail: Trail, project: Project) -> Location | None:
@@ -86,7 +87,7 @@ def line_like(
         if (frame.file, frame.function) not in others and frame.file not in project.provided:
             for line in _lines_at(frame, project):
                 code = project.code_at(line)
-                if pattern.search(code) and not code.startswith(_COMMENT_STARTS):
+                if pattern.search(code) and not code.startswith(_NOT_STATEMENTS):
                     return line
     return None
 

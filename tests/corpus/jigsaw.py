@@ -437,4 +437,11 @@ FAULTY = [
         loses="style.docs",
         says="PuzzlePiece.get_top",
     ),
+    case(
+        "pieces_share_their_top_edge",
+        "jigsaw",
+        swap(PIECE, "self._top = top", "PuzzlePiece._top = top"),
+        loses="piece.getters",
+        says="After a second piece was made",
+    ),
 ]

@@ -3,6 +3,7 @@
 import pytest
 
 from grader.languages.short_methods import only_java_statement, only_python_statement
+from tests.corpus import jigsaw
 from tests.own import by_id, encoded, grade_all, run_example, write_assignment
 
 DECLARED = """
@@ -15,12 +16,13 @@ class Dial(Required):
     def reading(self) -> int: ...
     def half(self, number: int) -> int: ...
     def stall(self) -> None: ...
+    def third(self, number: int) -> int: ...
     def __str__(self) -> str: ...
 
 ASSIGNMENT = Assignment(classes=(Dial,), program="Front")
 """
 CHECKS = """
-from grader.api import Observer, criterion, expect_like_model, for_all, run_program
+from grader.api import Failure, Observer, criterion, expect_like_model, for_all, run_program
 from . import Dial
 
 class Model:
@@ -38,6 +40,11 @@ def answered(*lines):
 @for_all(lambda st: st.integers(0, 9), always=[0, 2, 200], examples=2)
 def test_half(number):
     assert Dial(3).half(number) == number // 2
+
+@criterion("third")
+def test_third():
+    if Dial(3).third(9) != 3:
+        raise Failure("That is no third.", line_like="/ [0-9]")
 
 @criterion("text")
 def test_text():
@@ -92,6 +99,12 @@ PYTHON = {
                 return number // 2
             def half_of_large(self, number):
                 return number // 3  # half
+            def third(self, number):
+                return self.divided(abs(number))
+            def divided(self, number):
+                # number / 3
+                number += 0
+                return number // 4  # third
             def __str__(self):
                 text = f"dial {self.value}"
                 print(text)  # text
@@ -138,6 +151,12 @@ JAVA = {
                 return number / 2;
             }
             int halfOfLarge(int number) { return number / 3; } // half
+            int third(int number) { return divided(Math.abs(number)); }
+            int divided(int number) {
+                // number / 3
+                number += 0;
+                return number / 4; // third
+            }
             void stall() { while (value == 0) { } }
             public String toString() {
                 String text = "dial " + value;
@@ -197,7 +216,13 @@ def expect_mark_and_hint(result, files, name, hint):
     assert hint in found.evidence.hint if hint else found.evidence.hint is None
 
 
-IN_BOTH = [("half", None), ("down", None), ("help", None), ("text", "instead of returning")]
+IN_BOTH = [
+    ("half", None),
+    ("third", None),
+    ("down", None),
+    ("help", None),
+    ("text", "instead of returning"),
+]
 
 
 @pytest.mark.parametrize(
@@ -219,6 +244,21 @@ def test_the_line_and_the_hint_in_python(python, name, hint):
 )
 def test_the_line_and_the_hint_in_java(java, name, hint):
     expect_mark_and_hint(java, JAVA, name, hint)
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("main_crashes_before_it_prints", ".create(rows, columns)"),
+        ("edges_from_a_small_range", "randint(-10**15"),
+        ("solver_compares_with_is", "is top_wanted"),
+        ("checker_compares_floats", "float(upper"),
+    ],
+)
+def test_the_line_may_be_in_the_caller_or_in_a_helper(grade, name, code):
+    (case,) = (each for each in jigsaw.FAULTY if each.name == name)
+    (place,) = (found.location for found in grade(case).criteria if found.id in case.loses)
+    assert code in case.submission().files[place.file].decode().split("\n")[place.line - 1]
 
 
 def test_a_slip_that_is_beside_the_point_gets_only_a_note(python):

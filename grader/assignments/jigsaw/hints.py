@@ -12,13 +12,17 @@ from .strategies import Cut
 DRAWS_A_NUMBER = r"(rand[a-z]+|nextLong|nextInt|seed)\(|Random\(\w"
 SHORTENS_AN_EDGE = r"(?i)0x3FF|1023|% *[0-9]{3}"
 CUTS_TO_32_BITS = r"(?i)\( *int *\)|0xF{8}\b|\b32\b"
-COMPARES_WITH_WANTED = r"(?i)(?=.*get_?(top|left))(?=.*(==|!=|\bis\b|equals))"
+_COMPARES = r"(==|!=|\bis\b|equals)"
+COMPARES_WITH_WANTED = rf"(?i)(?=.*get_?(top|left)).*{_COMPARES}"
 
 
-def reads_edge(side: str, is_seam: bool) -> str:
-    """Return a pattern for a line that reads one side: for a seam, with the side that it touches."""
+def line_testing(side: str, is_seam: bool) -> str:
+    """Return a pattern for the line that tests a side: against a neighbour's, or else alone."""
     facing = SIDES[-1 - SIDES.index(side)]
-    return rf"(?i)^(?=.*get_?{side})(?{'=' if is_seam else '!'}.*get_?{facing})"
+    if not is_seam:
+        return rf"(?i)^(?!.*get_?{facing}).*get_?{side}"
+    getter, in_one_test = rf"get_?({side}|{facing})", r"((?!\b(and|or)\b|&&|\|\|).)*"
+    return rf"(?i){getter}\W*{_COMPARES}{in_one_test}{getter}"
 
 
 @contextmanager

@@ -23,7 +23,7 @@ from grader.api import (
 )
 
 from .classes import PuzzlePiece, SolutionChecker
-from .hints import comparison_hint, reads_edge
+from .hints import comparison_hint, line_testing
 from .model import SIDES, Grid, Piece, flat, in_rows, short
 from .pieces import make
 from .strategies import BOUNDARY_CUTS, LOWEST, Cut, cuts
@@ -70,7 +70,7 @@ def place_numbers(st: ModuleType) -> Any:
 @criterion("jigsaw.checker.accepts", leans_on=[PuzzlePiece])
 @for_all(cuts, always=BOUNDARY_CUTS, examples=8, batched=True)
 def test_every_right_grid_is_accepted(cut: Cut) -> None:
-    with comparison_hint(cut, expect_accepted, reads_edge("right", is_seam=True)):
+    with comparison_hint(cut, expect_accepted, line_testing("right", is_seam=True)):
         expect_accepted(cut)
 
 
@@ -193,7 +193,9 @@ def expect_false(right: Grid, place: Place, edge: int, answer: Any) -> None:
     fault = f"The piece in row {row}, column {column} has {edge} as its {side} edge"
     touched = edge_at(right, place)
     rule = f"the edge that it touches is {touched}" if touched else "an outside edge must be 0"
-    failure = not_rejected(f"{fault}, but {rule}.", answer, reads_edge(side, is_seam=bool(touched)))
+    failure = not_rejected(
+        f"{fault}, but {rule}.", answer, line_testing(side, is_seam=bool(touched))
+    )
     if short(edge) == short(touched):
         failure.hint = f"{edge} and {touched} have the same printed digits. Compare full numbers."
     raise failure

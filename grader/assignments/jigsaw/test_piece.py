@@ -1,5 +1,6 @@
 """Checks of PuzzlePiece."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -34,16 +35,26 @@ ORDER = f"The order is {', '.join(SIDES)}."
 @for_all(pieces, always=BOUNDARY_PIECES, examples=10, batched=True)
 def test_the_getters_return_what_the_constructor_was_given(edges: Piece) -> None:
     piece = PuzzlePiece(*edges)
-    expect_edges(piece, edges)
-    # A second piece must not disturb the first.
+    ask_each_getter(piece, partial(expect_edge, edges))
     PuzzlePiece(5, 6, 7, 8)
-    expect_edges(piece, edges)
+    ask_each_getter(piece, partial(expect_same_edge, edges))
 
 
-def expect_edges(piece: PuzzlePiece, edges: Piece) -> None:
+def ask_each_getter(piece: PuzzlePiece, verify: Callable[[str, Any], None]) -> None:
     for side in SIDES:
         with unrecorded():
-            check_answer(getattr(piece, f"get_{side}"), partial(expect_edge, edges, side))
+            check_answer(getattr(piece, f"get_{side}"), partial(verify, side))
+
+
+def expect_same_edge(edges: Piece, side: str, seen: Any) -> None:
+    if seen != getattr(edges, side):
+        raise Failure(
+            f"After a second piece was made, the {side} edge of the first piece was different.",
+            expected=getattr(edges, side),
+            seen=repr(seen),
+            hint=wording("Is it kept in the class, and not in self?", java="Is its field static?"),
+            line_like=rf"= *{side}",
+        )
 
 
 def expect_edge(edges: Piece, side: str, seen: Any) -> None:
