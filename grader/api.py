@@ -21,7 +21,7 @@ from grader.checks.criteria import (
     stand_in_for,
 )
 from grader.checks.dialogue.exploring import explore
-from grader.checks.dialogue.forms import Form, Route
+from grader.checks.dialogue.forms import Form, Rating, Route
 from grader.checks.dialogue.menus import Menu
 from grader.checks.dialogue.playing import Dialogue, Refused
 from grader.checks.dialogue.programs import Program, RecordedCall, run_program
@@ -60,6 +60,7 @@ __all__ = [
     "NeedsReview",
     "Observer",
     "Program",
+    "Rating",
     "RecordedCall",
     "Refused",
     "Required",

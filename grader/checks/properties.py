@@ -4,6 +4,7 @@ import inspect
 import pickle
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial, wraps
 from itertools import compress
 from pathlib import Path
@@ -20,6 +21,8 @@ from grader.remote.failures import Failure, Inconclusive
 
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
+# A check that could try no more than this share of its examples has shown too little to pass.
+_TOO_FEW = Fraction(1, 5)
 
 CheckFunction = Callable[..., Any]
 
@@ -107,6 +110,8 @@ class _Replay:
         self._check = check
         self._rehearse = rehearse
         self._has_judged = False
+        # The examples that were passed over before they reached what the check is about.
+        self._untried: set[bytes] = set()
         self._rehearsed: set[bytes] = set()
         self._found: dict[bytes, ExplainedFailure | None] = {}
 
@@ -132,8 +137,13 @@ class _Replay:
                 failures, key=lambda found: (found.outcome.status == "review", found.credit)
             )
             raise self._with_case(self._smallest(worst, drawn, drawing))
-        if not self._has_judged:
+        # The listed cases are the same under every seed.
+        if not self._has_judged or self._has_tried_too_few(max(listed, drawn, key=len)):
             raise Inconclusive(self._run.passed_over)
+
+    def _has_tried_too_few(self, examples: list[bytes]) -> bool:
+        tried = sum(example not in self._untried for example in examples)
+        return tried <= len(examples) * _TOO_FEW
 
     def _with_case(self, failure: ExplainedFailure) -> ExplainedFailure:
         """Say which example a failure came from, and which examples passed."""
@@ -159,6 +169,7 @@ class _Replay:
                 self._check(example)
             session.complete()
             self._has_judged = True
+            return None
         except Inconclusive as reason:
             run.pass_over(str(reason))
         except BaseException as error:
@@ -168,6 +179,8 @@ class _Replay:
             if not belongs_elsewhere(failure, run):
                 return failure
             run.excuse(failure)
+        if not any(call.method in run.about for call in session.log.calls):
+            self._untried.add(example)
         return None
 
     def _smallest(

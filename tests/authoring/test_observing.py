@@ -191,6 +191,31 @@ def test_the_example_shows_what_was_seen(results, fault, tmp_path):
     assert printed.splitlines()[-1] == failed.evidence.seen
 
 
+def test_the_example_of_shared_state_prints_only_the_object_that_is_disturbed(results):
+    example = results["shared state"]["new"].evidence.example
+    assert (example.count("= Line("), example.count("print(")) == (2, 1)
+
+
+@pytest.mark.parametrize(("largest", "status"), [(1, "blocked"), (5, "passed")])
+def test_a_check_that_could_try_hardly_any_example_is_not_passed(tmp_path, largest, status):
+    checks = """\
+        from grader.api import *
+        from . import Line
+
+        @criterion("new")
+        def test_new(): Line(10)
+
+        @criterion("front", about=["front"])
+        @for_all(lambda st: st.integers(1, 10), always=range(1, 11), examples=2)
+        def test_front(first):
+            assert Line(first).front() == first
+        """
+    write_assignment(tmp_path, DECLARED, checks)
+    refusal = f"assert first <= {largest}; self.head = Node(first)"
+    (result,) = grade_all(tmp_path, edited({"self.head = Node(first)": refusal}))
+    assert [found.status for found in result.criteria] == ["failed", status]
+
+
 def test_an_exception_of_one_example_is_not_taken_for_that_of_the_next(tmp_path):
     checks = """\
         import pytest

@@ -344,4 +344,20 @@ FAULTY = [
         loses="linked.efficiency",
         says="shift_right grows with the size",
     ),
+    case(
+        "constructor_takes_one_piece_only",
+        "topspin",
+        first_in(LINKED, "__init__", "if size > 1:\n    raise ValueError(size)"),
+        loses=WHOLE_LINKED,
+        says="Another mistake stops this check",
+    ),
+    case(
+        "constructor_takes_the_handouts_size_only_and_spin_does_not_wrap",
+        "topspin",
+        first_in(LINKED, "__init__", "if size != 20:\n    raise ValueError(size)"),
+        first_in(ARRAY, "__init__", "if size != 20:\n    raise ValueError(size)"),
+        swap(ARRAY, "self._slot(self._spin_size - 1", "min(19, self._front + self._spin_size - 1"),
+        loses="array.constructor array.spin array.efficiency linked.constructor linked.efficiency",
+        says="ArrayTopSpin.spin gave the wrong board",
+    ),
 ]

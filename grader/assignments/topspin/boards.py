@@ -8,6 +8,8 @@ from grader.api import Screen
 Board = list[int]
 
 HANDOUT_SIZES = (20, 4)
+# How much of the end of a screen is read. A game may print without limit.
+SCREEN_END = slice(-20_000, None)
 _LARGEST_FRAMED = 99
 _LONGEST_USUAL = 5000
 _NUMBER = re.compile(r"[0-9]{1,9}")
@@ -42,7 +44,7 @@ _read_usual = lru_cache(maxsize=2048)(_read)
 def last_board_on(screen: str, size: int) -> Board | None:
     """Return the last run of the pieces 1 to size on the screen, in any order, or None."""
     pieces = list(range(1, size + 1))
-    lines = screen[-20_000:].split("\n")
+    lines = screen[SCREEN_END].split("\n")
     for numbers in (*map(numbers_in, reversed(lines)), numbers_in(" ".join(lines))):
         for end in range(len(numbers), size - 1, -1):
             if sorted(numbers[end - size : end]) == pieces:
@@ -52,7 +54,7 @@ def last_board_on(screen: str, size: int) -> Board | None:
 
 def shows(screen: str, board: Board) -> bool:
     """Return whether the screen lists the board's pieces in order."""
-    return f" {spaced(board)} " in f" {spaced(numbers_in(screen[-20_000:]))} "
+    return f" {spaced(board)} " in f" {spaced(numbers_in(screen[SCREEN_END]))} "
 
 
 def spaced(board: Board) -> str:

@@ -14,4 +14,5 @@ def subjects() -> dict[str, Subject]:
 @pytest.fixture(params=list(IMPLEMENTATIONS))
 def subject(request: pytest.FixtureRequest, subjects: dict[str, Subject]) -> Subject:
     """Return each of the two implementations in turn."""
+    subjects[request.param].prepare()
     return subjects[request.param]

@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.api import Dialogue, Failure, Program, RecordedCall, Route, Screen, stand_in_for
 
-from .boards import Board, last_board_on, read_board
+from .boards import SCREEN_END, Board, last_board_on, read_board
 from .classes import Implementation
 from .model import MOVES, OPERATIONS, SPIN, Ring, Step
 from .prompts import MENU, SETUP
@@ -15,7 +15,7 @@ from .prompts import MENU, SETUP
 
 def congratulates(screen: str) -> bool:
     """Return whether the screen says "congratulations", in any letter case and spacing."""
-    return "congratulations" in screen[-20_000:].replace(" ", "").lower()
+    return "congratulations" in screen[SCREEN_END].replace(" ", "").lower()
 
 
 class Game(Dialogue):
@@ -46,16 +46,14 @@ class Game(Dialogue):
         screen = self.program.screen
         if congratulates(screen) and self._opening and (pair := screen.yes_and_no()):
             return pair[::-1]
+        if usual := super().asides():
+            return usual
         recent = "\n".join(screen.rstrip().split("\n")[-5:])
         plain = re.sub(r"[\[\]()]", "", recent)
         offers_both = re.search(r"(?i)array", plain) and re.search(r"(?i)link|\bLL", plain)
         asked = screen.question().replace("numbers", "")
-        if (
-            super().asides()
-            or not offers_both
-            or any(ask.is_in(asked) for ask in SETUP.asks.values())
-        ):
-            return super().asides()
+        if not offers_both or any(ask.is_in(asked) for ask in SETUP.asks.values()):
+            return []
         keys = Screen(recent).keys_for(r"array\w*", r"link\w*|LL\w*") or []
         return [*keys[:1], *re.findall(r"(?i)\barray\b", recent)[-1:], "array", "a", "1", "A"]
 
@@ -66,7 +64,7 @@ class Game(Dialogue):
     @property
     def congratulated(self) -> bool:
         """Whether this turn printed the winning message, not just a mention of it."""
-        lines = set(self.screen[-20_000:].split("\n")) - self._opening
+        lines = set(self.screen[SCREEN_END].split("\n")) - self._opening
         return any(re.search(r"CONGRATULATIONS|^\W*(?i:congratulations)", line) for line in lines)
 
     @property

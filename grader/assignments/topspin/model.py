@@ -57,7 +57,7 @@ def is_turned(board: Board) -> bool:
     return start > 0 and board[start:] + board[:start] == sorted(board)
 
 
-def is_solved(board: Board, any_rotation: bool) -> bool:
+def is_in_order(board: Board, any_rotation: bool = True) -> bool:
     return board == sorted(board) or (any_rotation and is_turned(board))
 
 
@@ -95,7 +95,7 @@ class Ring:
         self.board = after(self.board, spin(), self.spin_size)
 
     def is_solved(self) -> bool:
-        return is_solved(self.board, self.any_rotation)
+        return is_in_order(self.board, self.any_rotation)
 
     def __str__(self) -> str:
         return draw(self.board, self.spin_size)

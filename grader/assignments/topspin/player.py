@@ -3,17 +3,24 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
-from grader.api import Blocked, CallFailed, Failure, NeedsReview, Route, has_lost, run_program
+from grader.api import (
+    Blocked,
+    CallFailed,
+    Failure,
+    NeedsReview,
+    Rating,
+    Route,
+    has_lost,
+    run_program,
+)
 
 from .boards import Board, last_board_on, spaced
 from .classes import IMPLEMENTATIONS
 from .game import Game, congratulates
 from .model import MixedRing, Step, after, left, right
 from .prompts import SETUP, SHIFT
-
-Rating = Literal["works", "meant", "no"]
 
 # Three different numbers, and not the handout's spin size, so that each can be followed to its use.
 SIZE, SPIN_SIZE, MOVES = 20, 5, 30

@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from grader.api import (
+    CallFailed,
     Failure,
     Observer,
     at_fault,
@@ -15,7 +16,7 @@ from grader.api import (
     unrecorded,
 )
 
-from .boards import Board, read_board, spaced
+from .boards import HANDOUT_SIZES, Board, read_board, spaced
 from .classes import Implementation
 from .model import LEFT, RIGHT, SPIN, Ring, Step, after, left, new_board, right, spin
 from .stored_board import Reader, choose_reader, is_flawless, printed_boards
@@ -30,32 +31,44 @@ class Subject:
         self.declared = declared
         # Whether it calls 3 4 5 1 2 solved, once it has been asked.
         self.any_rotation: bool | None = None
-        self._printed = printed_boards(declared)
         self.trusts_text = True
-        if not is_flawless(self._printed):
-            restart()
-            self.reader, self.trusts_text = choose_reader(declared, self._printed)
-            restart()
+        self._printed = printed_boards(declared)
 
     @cached_property
     def reader(self) -> Reader | None:
         """How to read the stored board. A right class is never asked."""
         with unrecorded():
-            return choose_reader(self.declared, self._printed)[0]
+            reader, self.trusts_text = choose_reader(self.declared, self._printed)
+        return reader
+
+    def prepare(self) -> None:
+        """Find a faulty class's reader before a check, whose puzzles the trial might disturb."""
+        is_faulty = at_fault(self.declared.__init__) or not is_flawless(self._printed)
+        if is_faulty and "reader" not in vars(self):
+            restart()
+            _ = self.reader
+            restart()
 
     def new(self, size: int, spin_size: int) -> tuple[Implementation, "BoardObserver"]:
         describe(self.declared)
-        if "reader" not in vars(self) and at_fault(self.declared.__init__):
-            # Finding it later would make a second puzzle, which may share state with this one.
-            self.reader = choose_reader(self.declared, self._printed)[0]
-            restart()
         puzzle = self.declared(size, spin_size)
         return puzzle, BoardObserver(self, puzzle, size, spin_size)
 
+    def new_for(self, play: Play) -> tuple[Implementation, "BoardObserver"]:
+        """Return a new puzzle. If a faulty constructor rejects the play's sizes, try others."""
+        for sizes in ((play.size, play.spin_size), HANDOUT_SIZES):
+            try:
+                return self.new(*sizes)
+            except CallFailed as failure:
+                if failure.problem.needs_new_worker or not at_fault(self.declared.__init__):
+                    raise
+            restart()
+        return self.new(play.size, play.size)
+
     def after(self, play: Play) -> tuple[Implementation, "BoardObserver"]:
         """Return a new puzzle once it has made the play's moves, each as the model does."""
-        puzzle, board = self.new(play.size, play.spin_size)
-        expect_like_model(puzzle, Ring(play.size, play.spin_size), play.steps, observe=board)
+        puzzle, board = self.new_for(play)
+        expect_like_model(puzzle, Ring(*board.sizes), play.steps, observe=board)
         return puzzle, board
 
     def shown_after(self, play: Play) -> Board | None:
@@ -72,7 +85,7 @@ class BoardObserver(Observer):
         super().__init__(puzzle.__str__, "board", criterion=f"topspin.{subject.name}.display")
         self.trusts_method = subject.trusts_text
         self._subject, self._puzzle = subject, puzzle
-        self._size, self._spin_size = size, spin_size
+        self.sizes, self._size = (size, spin_size), size
 
     def read(self, answer: str) -> Board | None:
         return read_board(answer, self._size) or None
@@ -93,7 +106,7 @@ class BoardObserver(Observer):
             times, move = steps.pop()
             net += times if move == LEFT else -times
         detours = (left(net % self._size), right(-net % self._size))
-        plays = (Play(self._size, self._spin_size, [*steps, detour]) for detour in detours)
+        plays = (Play(*self.sizes, [*steps, detour]) for detour in detours)
         return expected in map(self._subject.shown_after, plays)
 
     def hint(self, before: Board, seen: Board) -> str | None:

@@ -34,16 +34,16 @@ PLAYS = [
 @criterion("topspin.{subject}.display", about=["__str__"])
 @for_all(plays, always=PLAYS, examples=6, batched=True)
 def test_the_text_shows_the_board(subject: Subject, play: Play) -> None:
-    puzzle, board = subject.new(play.size, play.spin_size)
-    ring = Ring(play.size, play.spin_size)
+    puzzle, board = subject.new_for(play)
+    ring = Ring(*board.sizes)
     for steps in ([], *([step] for step in play.steps)):
         if subject.trusts_text or subject.reader:
             expect_like_model(puzzle, ring, steps, observe=board)
-        if len(ring.board) < play.spin_size:
+        if len(ring.board) < ring.spin_size:
             raise Inconclusive("the puzzle has too few pieces to fill its window.")
         with unrecorded():
             check_answer(
-                puzzle.__str__, partial(expect_layout, subject, ring.board, play.spin_size)
+                puzzle.__str__, partial(expect_layout, subject, ring.board, ring.spin_size)
             )
 
 

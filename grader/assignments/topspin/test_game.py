@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from grader.api import Failure, Refused, Route, criterion, note, shrinks_to
 
-from .boards import HANDOUT_SIZES, Board, last_board_on, numbers_in, shows, spaced
+from .boards import HANDOUT_SIZES, SCREEN_END, Board, last_board_on, numbers_in, shows, spaced
 from .classes import GAME_LEANS_ON
 from .game import Game
 from .model import SPIN, Step, after, left, new_board, right, spin
@@ -131,7 +131,7 @@ def expect_move(
 
 def as_on_screen(game: Game, shown: Board, board: Board) -> str:
     """Return a board in the layout of the line on which the game has shown another."""
-    lines = [line for line in game.screen[-20_000:].split("\n") if numbers_in(line) == shown]
+    lines = [line for line in game.screen[SCREEN_END].split("\n") if numbers_in(line) == shown]
     if not lines or len(board) != len(shown):
         return spaced(board)
     pieces = iter(board)

@@ -39,8 +39,8 @@ STARTS = [Play(3, 2, []), Play(4, 3, [left(3)]), Play(300, 5, [left(298), spin()
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
 @for_all(plays, always=SHIFT_PLAYS, examples=12, batched=True)
 def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> None:
-    puzzle, board = subject.new(play.size, play.spin_size)
-    expect_like_model(puzzle, Ring(play.size, play.spin_size), play.steps, observe=board)
+    puzzle, board = subject.new_for(play)
+    expect_like_model(puzzle, Ring(*board.sizes), play.steps, observe=board)
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
@@ -66,8 +66,8 @@ def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
 @criterion("topspin.{subject}.spin", about=[SPIN])
 @for_all(plays, always=SPIN_PLAYS, examples=12, batched=True)
 def test_a_spin_reverses_the_window_from_any_state(subject: Subject, play: Play) -> None:
-    puzzle, board = subject.new(play.size, play.spin_size)
-    expect_like_model(puzzle, Ring(play.size, play.spin_size), [*play.steps, spin()], observe=board)
+    puzzle, board = subject.new_for(play)
+    expect_like_model(puzzle, Ring(*board.sizes), [*play.steps, spin()], observe=board)
 
 
 @criterion("topspin.{subject}.spin", about=[SPIN])

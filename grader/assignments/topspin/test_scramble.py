@@ -13,9 +13,12 @@ from .model import LEFT, MOVES, RIGHT, SPIN, after, left, new_board, spin
 from .player import setup_route, start, start_as_is
 
 LONGEST_SHIFT = 19
+SIZE, SPIN_SIZE = HANDOUT_SIZES
 # At this size no shift to the right of up to 19 looks like one to the left.
 BOARD_SIZE = 41
 MOVES_PER_GAME = (1500, 50)
+NO_LAST_SPIN = "Each random move should be a shift and then a spin, but no spin came last."
+DRAWS_A_NUMBER = r"rand(int|range|om)\(|nextInt\(\w"
 
 # Starts a game with a number of random moves, and returns the length of each shift.
 Scramble = Callable[[int], list[int]]
@@ -26,7 +29,7 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin() -> None
     if "moves" not in setup_route().fields:
         start()
         raise Failure("The game never asks how many random moves to make.")
-    game = start_as_is(*HANDOUT_SIZES, 3)
+    game = start_as_is(SIZE, SPIN_SIZE, 3)
     if game.program.crash and not any(call.method == SPIN for call in game.calls):
         raise game.program.crash
     if any(call.method in (LEFT, RIGHT) and not call.arguments for call in game.calls):
@@ -66,6 +69,7 @@ def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
             seen=", ".join(
                 f"{shift} came {counts[shift]:,} times" for shift in (rarest, commonest)
             ),
+            line_like=DRAWS_A_NUMBER,
         )
 
 
@@ -90,7 +94,8 @@ def sample(scramble: Scramble, count: int) -> list[int]:
 def expect_range(shifts: list[int], longest: int) -> None:
     if wrong := [shift for shift in shifts if not 1 <= shift <= longest]:
         summary = f"A random move should shift left by 1 to {longest} places."
-        raise Failure(summary, seen=f"a shift of {wrong[0]}, among {len(shifts):,} moves")
+        seen = f"a shift of {wrong[0]}, among {len(shifts):,} moves"
+        raise Failure(summary, seen=seen, line_like=DRAWS_A_NUMBER)
 
 
 def expect_count(made: int, moves: int) -> None:
@@ -98,9 +103,9 @@ def expect_count(made: int, moves: int) -> None:
         raise Failure("The game made the wrong number of random moves.", expected=moves, seen=made)
 
 
-def shifts_from_calls(moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
+def shifts_from_calls(moves: int, size: int = SIZE) -> list[int]:
     """Return the length of each random shift, counted from the calls that the game makes."""
-    game = start_as_is(size, HANDOUT_SIZES[1], moves)
+    game = start_as_is(size, SPIN_SIZE, moves)
     shifts, places = [], 0
     for call in _moves_of_last_puzzle(game):
         if call.method == RIGHT:
@@ -111,7 +116,7 @@ def shifts_from_calls(moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
             shifts += [places] + [0] * (call.times - 1)
             places = 0
     if places:
-        raise Failure("Each random move should be a shift and then a spin, but no spin came last.")
+        raise Failure(NO_LAST_SPIN)
     if len(shifts) != moves and 0 in shifts:
         raise Failure(
             "Each random move should be a shift and then one spin.", seen="two spins in a row"
@@ -122,9 +127,8 @@ def shifts_from_calls(moves: int, size: int = HANDOUT_SIZES[0]) -> list[int]:
 
 def shifts_from_boards(moves: int) -> list[int]:
     """Return the length of each random shift, worked out from the board before each spin."""
-    spin_size = HANDOUT_SIZES[1]
     spins = [declared.spin for declared in IMPLEMENTATIONS.values()]
-    game = start_as_is(BOARD_SIZE, spin_size, moves, watch=spins, snapshots=True)
+    game = start_as_is(BOARD_SIZE, SPIN_SIZE, moves, watch=spins, snapshots=True)
     final = game.board()
     calls = _moves_of_last_puzzle(game)
     if not calls and moves:
@@ -134,13 +138,12 @@ def shifts_from_boards(moves: int) -> list[int]:
     texts = [text for call in calls for text in (call.texts[0], call.texts[-1])]
     boards = [new_board(BOARD_SIZE), *(read_board(str(text), BOARD_SIZE) for text in texts)]
     if boards[-1] != final:
-        raise Failure("Each random move should be a shift and then a spin, but no spin came last.")
+        raise Failure(NO_LAST_SPIN)
     return list(map(_shift_between, boards[::2], boards[1::2]))
 
 
 def _shifts_without_spin_calls(moves: int, final: Board) -> list[int]:
     """Return one shift from each of many games, for a class that makes its random moves itself."""
-    spin_size = HANDOUT_SIZES[1]
     if moves == 1 and final == new_board(BOARD_SIZE):
         raise Failure("The game was asked for 1 random move, but the board is still in order.")
     if moves > 1:
@@ -152,9 +155,9 @@ def _shifts_without_spin_calls(moves: int, final: Board) -> list[int]:
             raise Failure(f"The board does not look as if {moves} random moves were made.")
     finals = [final] if moves == 1 else []
     while len(finals) < min(moves, 700):
-        finals.append(start_as_is(BOARD_SIZE, spin_size, 1).board())
+        finals.append(start_as_is(BOARD_SIZE, SPIN_SIZE, 1).board())
     return [
-        _shift_between(new_board(BOARD_SIZE), after(board, spin(), spin_size)) for board in finals
+        _shift_between(new_board(BOARD_SIZE), after(board, spin(), SPIN_SIZE)) for board in finals
     ]
 
 

@@ -19,7 +19,7 @@ from grader.api import (
 )
 
 from .classes import Implementation
-from .model import LEFT, RIGHT, Policies, Ring, is_solved, is_turned, left, new_board, right, spin
+from .model import LEFT, RIGHT, Policies, Ring, is_in_order, is_turned, left, new_board, right, spin
 from .puzzle import Subject
 from .strategies import Play, lap, plays
 
@@ -69,7 +69,7 @@ class LenientRing(Ring):
     """Takes either answer for wrong pieces that are in order: they are the constructor's fault."""
 
     def is_solved(self) -> Any:
-        if not is_solved(self.board, any_rotation=True):
+        if not is_in_order(self.board):
             return False
         return EitherAnswer() if has_wrong_pieces(self) else super().is_solved()
 
@@ -106,8 +106,8 @@ def test_solved_means_in_numerical_order_and_asking_changes_nothing(
     method = describe(subject.declared).method("is_solved")
     if method and (method.stub or method.constant):
         raise Failure(f"{method.name} does not look at the pieces.", at=subject.declared.is_solved)
-    puzzle, board = subject.new(play.size, play.spin_size)
-    ring = LenientRing(play.size, play.spin_size)
+    puzzle, board = subject.new_for(play)
+    ring = LenientRing(*board.sizes)
     ring.any_rotation = any_rotation
     steps = [ASK, *(call for step in play.steps for call in (step, ASK))]
     try:

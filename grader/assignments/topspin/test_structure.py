@@ -13,7 +13,6 @@ from grader.api import (
     at_fault,
     call_in_turn,
     criterion,
-    describe,
     expect_doubly_linked,
     for_all,
     is_written,
@@ -22,8 +21,9 @@ from grader.api import (
     wording,
 )
 
-from .classes import ArrayTopSpin, DoublyLinkedNode, Implementation, LLTopSpin
+from .classes import ArrayTopSpin, DoublyLinkedNode, LLTopSpin
 from .model import LEFT, RIGHT, SPIN, left, right, spin
+from .puzzle import Subject
 from .strategies import Play, lap, plays
 
 # Well above the window, so that room kept for a spin is not taken for a second copy of the pieces.
@@ -39,15 +39,15 @@ CHAIN_PLAYS = [
 silent_failure = partial(Failure, shows_itself=False)
 
 
-def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
-    """Yield the stored state of a new puzzle, and again after its moves until one fails."""
-    if at_fault(declared.__init__):
+def states(subject: Subject, play: Play) -> Iterator[tuple[Stored, int, int]]:
+    """Yield a new puzzle as it is stored, with its sizes, and again after moves until one fails."""
+    if at_fault(subject.declared.__init__):
         restart()
     try:
-        puzzle = declared(play.size, play.spin_size)
+        puzzle, board = subject.new_for(play)
     except CallFailed as failure:
         raise Inconclusive(failure.summary) from None
-    yield stored(puzzle)
+    yield stored(puzzle), *board.sizes
     with suppress(CallFailed):
         moves = []
         for turn, step in enumerate(play.steps, start=1):
@@ -56,7 +56,7 @@ def states(declared: type[Implementation], play: Play) -> Iterator[Stored]:
             if step.move == SPIN or turn <= 3 or turn == len(play.steps):
                 call_in_turn(moves)
                 moves.clear()
-                yield stored(puzzle)
+                yield stored(puzzle), *board.sizes
 
 
 def kind_name(kind: str) -> str:
@@ -75,9 +75,10 @@ def is_linked(value: Stored) -> bool:
 
 @criterion("topspin.array.structure")
 @for_all(lambda st: st.integers(LARGE_SIZE, 60), always=[LARGE_SIZE], examples=1)
-def test_the_pieces_live_in_an_array(size: int) -> None:
+def test_the_pieces_live_in_an_array(subjects: dict[str, Subject], asked: int) -> None:
     contents = defaultdict(set)
-    for puzzle in states(ArrayTopSpin, Play(size, 4, [spin(), left(), right(3), spin()])):
+    play = Play(asked, 4, [spin(), left(), right(3), spin()])
+    for puzzle, size, _ in states(subjects["array"], play):
         if sum(map(is_linked, puzzle.reachable())) > size / 2:
             summary = "The pieces are kept in linked nodes, not in an array."
             raise silent_failure(summary, at=ArrayTopSpin)
@@ -100,19 +101,20 @@ def test_the_pieces_live_in_an_array(size: int) -> None:
 
 @criterion("topspin.linked.structure")
 @for_all(lambda st: plays(st).filter(lambda play: play.size <= 12), always=CHAIN_PLAYS, examples=3)
-def test_the_pieces_live_in_a_circular_chain_whose_links_agree(play: Play) -> None:
-    describe(LLTopSpin)
-    for puzzle in states(LLTopSpin, play):
+def test_the_pieces_live_in_a_circular_chain_whose_links_agree(
+    subjects: dict[str, Subject], play: Play
+) -> None:
+    for puzzle, size, spin_size in states(subjects["linked"], play):
         nodes = [value for value in puzzle.reachable() if value.is_a(DoublyLinkedNode)]
         if not nodes:
             hint = None if is_written(DoublyLinkedNode) else "No file defines that class."
             summary = "The pieces are not kept in DoublyLinkedNodes."
             raise silent_failure(summary, hint=hint, at=LLTopSpin)
         expect_doubly_linked(nodes, circular=True)
-        if play.size >= LARGE_SIZE > 2 * play.spin_size:
-            for beside in collections_in(puzzle, play.size):
+        if size >= LARGE_SIZE > 2 * spin_size:
+            for beside in collections_in(puzzle, size):
                 summary = f"The puzzle keeps {kind_name(beside.kind)} of pieces beside the chain."
                 raise silent_failure(summary, at=LLTopSpin)
-            if len(nodes) <= play.size / 2 and not at_fault(LLTopSpin.spin):
+            if len(nodes) <= size / 2 and not at_fault(LLTopSpin.spin):
                 summary = "The chain has fewer nodes than the puzzle has pieces."
                 raise silent_failure(summary, at=LLTopSpin)

@@ -5,7 +5,7 @@ from grader.api import Failure, Inconclusive, Route, criterion, note
 from .boards import shows, spaced
 from .classes import GAME_LEANS_ON
 from .game import Game, congratulates
-from .model import LEFT, after, is_solved, left, spin
+from .model import LEFT, after, is_in_order, left, spin
 from .player import shift_route, start
 from .puzzle import Subject
 from .winning import SIZE, SPIN_SIZE, winning_turns, working_moves
@@ -29,9 +29,8 @@ def expect_no_false_win(shift: Route | None) -> None:
     """Take a turn of each kind that leaves the puzzle unsolved, and then quit."""
     game = start_unsolved()
     for step in (spin(), left()):
-        if step.move in working_moves() and not is_in_order(
-            after(game.board(), step, game.window())
-        ):
+        reached = after(game.board(), step, game.window())
+        if step.move in working_moves() and not is_in_order(reached):
             game.take_turn(step, shift)
             expect_no_win(game)
     game.quit()
@@ -59,10 +58,6 @@ def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | Non
     if steps:
         expect_win(game)
     return bool(steps)
-
-
-def is_in_order(board: list[int]) -> bool:
-    return is_solved(board, any_rotation=True)
 
 
 def start_unsolved() -> Game:

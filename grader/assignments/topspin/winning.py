@@ -6,7 +6,7 @@ from grader.api import Inconclusive, at_fault, has_lost
 
 from .boards import Board
 from .game import Game
-from .model import LEFT, OPPOSITE, RIGHT, SPIN, Step, after, is_solved, left, right, spin
+from .model import LEFT, OPPOSITE, RIGHT, SPIN, Step, after, is_in_order, left, right, spin
 
 # With a window of two, every order of the pieces can be solved in a few turns.
 SIZE, SPIN_SIZE = 5, 2
@@ -56,7 +56,7 @@ def _solution(start: Board, spin_size: int, any_rotation: bool, last_move: str) 
         board, steps = queue.popleft()
         for step in (spin(), left(1), left(2), right(1), right(2)):
             reached = after(board, step, spin_size)
-            if is_solved(reached, any_rotation):
+            if is_in_order(reached, any_rotation):
                 if step.move == last_move:
                     return [*steps, step]
             elif tuple(reached) not in seen:
