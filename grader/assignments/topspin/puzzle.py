@@ -33,6 +33,7 @@ class Subject:
         self.any_rotation: bool | None = None
         self.trusts_text = True
         self._printed = printed_boards(declared)
+        self._rejected: set[tuple[int, int]] = set()
 
     @cached_property
     def reader(self) -> Reader | None:
@@ -57,11 +58,14 @@ class Subject:
     def new_for(self, play: Play) -> tuple[Implementation, "BoardObserver"]:
         """Return a new puzzle. If a faulty constructor rejects the play's sizes, try others."""
         for sizes in ((play.size, play.spin_size), HANDOUT_SIZES):
+            if sizes in self._rejected:
+                continue
             try:
                 return self.new(*sizes)
             except CallFailed as failure:
                 if failure.problem.needs_new_worker or not at_fault(self.declared.__init__):
                     raise
+            self._rejected.add(sizes)
             restart()
         return self.new(play.size, play.size)
 
