@@ -13,6 +13,7 @@ from typing import Any
 from grader.checks.batching import has_broken_constructor, passing_in_a_batch
 from grader.checks.examples import Examples, StopShrinking, Strategy
 from grader.checks.sequences import drop_steps
+from grader.contract.names import CONSTRUCTOR
 from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, current_run
@@ -110,7 +111,7 @@ class _Replay:
         self._check = check
         self._rehearse = rehearse
         self._has_judged = False
-        # The examples that were passed over before they reached what the check is about.
+        # The examples that were passed over before any object could be used.
         self._untried: set[bytes] = set()
         self._rehearsed: set[bytes] = set()
         self._found: dict[bytes, ExplainedFailure | None] = {}
@@ -179,7 +180,7 @@ class _Replay:
             if not belongs_elsewhere(failure, run):
                 return failure
             run.excuse(failure)
-        if not any(call.method in run.about for call in session.log.calls):
+        if all(call.method == CONSTRUCTOR for call in session.log.calls):
             self._untried.add(example)
         return None
 

@@ -33,3 +33,9 @@
     the text after a shift. With no text, it shows only in the spin.
   mutants:
     - "array_top_spin.py ArrayTopSpin._slot: (self._front + position) % len(self._pieces) -> self._front + position + array_top_spin.py ArrayTopSpin._from_front: yield self._pieces[self._slot(position)] -> pass"
+- reason: The shift asks for the text, which crashes. So the shift truly crashes, before its work can be counted.
+  mutants:
+    - "array_top_spin.py ArrayTopSpin: no needless work -> str(self) + board.py draw: cells = [f\"{piece:2}\" for piece in pieces] -> pass"
+- reason: The constructor makes a ring of one piece, on which the wrong spin does what the right one does.
+  mutants:
+    - "ll_top_spin.py LLTopSpin.__init__: range(2, size + 1) -> range(size + 1, 2) + ll_top_spin.py LLTopSpin.spin: near.next -> near.previous"

@@ -57,13 +57,16 @@ class Subject:
 
     def new_for(self, play: Play) -> tuple[Implementation, "BoardObserver"]:
         """Return a new puzzle. If a faulty constructor rejects the play's sizes, try others."""
+        # With wrong text too, the board of another size could not be read.
+        if not at_fault(self.declared.__init__) or at_fault(self.declared.__str__):
+            return self.new(play.size, play.spin_size)
         for sizes in ((play.size, play.spin_size), HANDOUT_SIZES):
             if sizes in self._rejected:
                 continue
             try:
                 return self.new(*sizes)
             except CallFailed as failure:
-                if failure.problem.needs_new_worker or not at_fault(self.declared.__init__):
+                if failure.problem.needs_new_worker:
                     raise
             self._rejected.add(sizes)
             restart()
