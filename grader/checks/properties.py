@@ -4,6 +4,7 @@ import inspect
 import pickle
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial, wraps
 from itertools import compress
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 from grader.checks.batching import has_broken_constructor, passing_in_a_batch
 from grader.checks.examples import Examples, StopShrinking, Strategy
 from grader.checks.sequences import drop_steps
+from grader.contract.names import CONSTRUCTOR
 from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import CheckRun, current_run
@@ -20,6 +22,8 @@ from grader.remote.failures import Failure, Inconclusive
 
 # A count and not a time, so that the example shown is the same on every machine.
 _SHRINKING_RUNS = 120
+# A check that could try no more than this share of its examples has shown too little to pass.
+_TOO_FEW = Fraction(1, 5)
 
 CheckFunction = Callable[..., Any]
 
@@ -107,6 +111,8 @@ class _Replay:
         self._check = check
         self._rehearse = rehearse
         self._has_judged = False
+        # The examples that were passed over before any object could be used.
+        self._untried: set[bytes] = set()
         self._rehearsed: set[bytes] = set()
         self._found: dict[bytes, ExplainedFailure | None] = {}
 
@@ -132,8 +138,13 @@ class _Replay:
                 failures, key=lambda found: (found.outcome.status == "review", found.credit)
             )
             raise self._with_case(self._smallest(worst, drawn, drawing))
-        if not self._has_judged:
+        # The listed cases are the same under every seed.
+        if not self._has_judged or self._has_tried_too_few(max(listed, drawn, key=len)):
             raise Inconclusive(self._run.passed_over)
+
+    def _has_tried_too_few(self, examples: list[bytes]) -> bool:
+        tried = sum(example not in self._untried for example in examples)
+        return tried <= len(examples) * _TOO_FEW
 
     def _with_case(self, failure: ExplainedFailure) -> ExplainedFailure:
         """Say which example a failure came from, and which examples passed."""
@@ -159,6 +170,7 @@ class _Replay:
                 self._check(example)
             session.complete()
             self._has_judged = True
+            return None
         except Inconclusive as reason:
             run.pass_over(str(reason))
         except BaseException as error:
@@ -168,6 +180,8 @@ class _Replay:
             if not belongs_elsewhere(failure, run):
                 return failure
             run.excuse(failure)
+        if all(call.method == CONSTRUCTOR for call in session.log.calls):
+            self._untried.add(example)
         return None
 
     def _smallest(

@@ -45,6 +45,7 @@ from grader.sandbox.worker import Worker
 class PythonProject(Project):
     language = "python"
     measures_coverage = True
+    traces_every_line = True
     has_tuples = True
 
     def prepare(self) -> None:
