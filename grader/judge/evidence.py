@@ -1,5 +1,7 @@
 """Completes a failure with its example and its place in the student's code."""
 
+import re
+
 from grader.contract.names import CONSTRUCTOR
 from grader.contract.problems import Location
 from grader.files.text import printable
@@ -13,6 +15,8 @@ from grader.result import model
 from grader.result.findings import Outcome
 from grader.result.model import CriterionStatus, Evidence
 
+# Python prints one for an object with no text of its own, and it differs on every run.
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]{6,}(?=>)")
 _MOST_LINES = 60
 _LONGEST_LINE = 1500
 # The exception itself shows that one of these was its cause.
@@ -31,7 +35,9 @@ def explain(error: BaseException, run: CheckRun) -> ExplainedFailure | None:
 
 def with_evidence(failure: Failure, session: Session) -> ExplainedFailure:
     def tidy(text: str | None) -> str | None:
-        return None if text is None else shortened(session.files.without_folder(text))
+        if text is None:
+            return None
+        return shortened(_ADDRESS.sub("0x...", session.files.without_folder(text)))
 
     project, blame = session.project, blame_for(failure, session)
     example, steps = _example_or_steps(failure, blame.culprits, session)

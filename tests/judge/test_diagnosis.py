@@ -4,6 +4,7 @@ import pytest
 
 from grader.languages.short_methods import only_java_statement, only_python_statement
 from tests.corpus import jigsaw
+from tests.corpus.cases import case, first_in
 from tests.own import by_id, encoded, grade_all, run_example, write_assignment
 
 DECLARED = """
@@ -305,3 +306,10 @@ def test_the_only_statement_of_a_python_function(source, line):
 )
 def test_the_only_statement_of_a_java_method(source, line):
     assert only_java_statement(source, 1) == line
+
+
+def test_a_transcript_holds_no_address_that_differs_from_run_to_run(grade):
+    prints_an_object = first_in("top_spin_tester.py", "play", "print(object()); 1 / 0")
+    result = grade(case("address", "topspin", prints_an_object))
+    transcripts = {one.evidence.transcript for one in result.criteria if one.evidence} - {None}
+    assert any("<object object at 0x...>" in text for text in transcripts)
