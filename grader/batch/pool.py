@@ -6,6 +6,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -25,6 +26,13 @@ from grader.result.scoring import scored
 from grader.rubric.model import Rubric
 
 _MOST_DEFAULT_JOBS = 8
+# A judge keeps to submission_seconds by itself, unless a check blocks or loops with no call to
+# student code. It may use that time more than once, and must first start and draw its examples.
+_LIMITS_PER_SUBMISSION = 3
+_START_SECONDS = 600
+_EXIT_SECONDS = 60
+# The system refuses a much longer timeout.
+_LONGEST_WAIT_SECONDS = 10**6
 
 
 def default_jobs() -> int:
@@ -43,6 +51,7 @@ class JudgePool:
         self._processes: dict[Connection, Any] = {}
         self._idle: list[Connection] = []
         self._busy: dict[Connection, str] = {}
+        self._deadlines: dict[Connection, float] = {}
 
     def __enter__(self) -> "JudgePool":
         return self
@@ -71,6 +80,8 @@ class JudgePool:
         ready = [self._next_findings()] if len(self._busy) == self._jobs else []
         judge = self._idle.pop() if self._idle else self._start()
         self._busy[judge] = submission.name
+        seconds = self._rubric.limits.submission_seconds * _LIMITS_PER_SUBMISSION + _START_SECONDS
+        self._deadlines[judge] = time.monotonic() + seconds
         with suppress(OSError):
             judge.send(submission)
         return iter(ready)
@@ -81,14 +92,19 @@ class JudgePool:
             yield self._next_findings()
 
     def _next_findings(self) -> Findings:
-        judge = cast(Connection, wait(list(self._busy))[0])
+        oldest = min(self._busy, key=self._deadlines.__getitem__)
+        seconds = min(self._deadlines[oldest] - time.monotonic(), _LONGEST_WAIT_SECONDS)
+        ready = wait(list(self._busy), seconds)
+        judge = cast(Connection, ready[0]) if ready else oldest
         name = self._busy.pop(judge)
+        if not ready:
+            reason = "A check never ended, long after submission_seconds. Does it wait or loop?"
+            return self._give_up(judge, name, reason)
         try:
             answer = judge.recv()
         except (EOFError, OSError):
-            self._stop(judge, at_once=True)
             reason = "The judge's process died. Run the same command again to retry."
-            return Findings(ungraded(name, self._assignment.name, self._rubric.seed, reason))
+            return self._give_up(judge, name, reason)
         if isinstance(answer, GraderError):
             raise answer
         if answer.unscored.log:
@@ -97,6 +113,10 @@ class JudgePool:
         else:
             self._idle.append(judge)
         return cast(Findings, answer)
+
+    def _give_up(self, judge: Connection, name: str, reason: str) -> Findings:
+        self._stop(judge, at_once=True)
+        return Findings(ungraded(name, self._assignment.name, self._rubric.seed, reason))
 
     def _start(self) -> Connection:
         """Start a judge process, and return the connection to it."""
@@ -118,11 +138,13 @@ class JudgePool:
         return ours
 
     def _stop(self, judge: Connection, at_once: bool) -> None:
-        """Wait for a judge process to end, killing it first if `at_once` is true."""
+        """Kill a judge process. Unless `at_once` is true, first give it time to end by itself."""
         process = self._processes.pop(judge)
-        if at_once:
-            process.kill()
-        process.join()
+        self._deadlines.pop(judge, None)
+        if not at_once:
+            process.join(_EXIT_SECONDS)
+        process.kill()
+        process.join(_EXIT_SECONDS)
         judge.close()
 
 

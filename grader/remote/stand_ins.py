@@ -10,7 +10,7 @@ from grader.contract.messages import DeferredCall, StandInAnswer, StandInCall
 from grader.contract.names import CONSTRUCTOR, TEXT
 from grader.contract.types import ANY
 from grader.contract.values import Codec, Json
-from grader.errors import CheckError, GraderFault
+from grader.errors import GraderFault, NotGradable
 from grader.remote.failures import Blocked
 from grader.remote.handles import Handles
 from grader.remote.settings import Models, Settings
@@ -61,7 +61,7 @@ class StandIns:
                     method = self._method(call.subject, call.owner, call.method)
                     answer.value = codec.encode(method(*arguments))
             answer.changes = codec.changes()
-        except (GraderFault, CheckError, Blocked):
+        except (GraderFault, NotGradable, Blocked):
             raise
         except SystemExit as stop:
             answer.exits = stop.code if isinstance(stop.code, int) else int(bool(stop.code))

@@ -21,6 +21,8 @@ from grader.sandbox.scratch import Scratch
 _CHUNK_BYTES = 65536
 # A worker reads each request at once, unless student code has taken its channel away.
 _SEND_SECONDS = 30
+# The launcher answers at once, but for its greeting, which waits for the packages to load.
+_LAUNCHER_SECONDS = 300
 _OUTPUT_FLAGS, _LOCAL_FLAGS = 1, 3
 
 
@@ -46,6 +48,7 @@ class ForkingLauncher:
                 # Ctrl-C must reach the judge alone, so that the launcher lives to clean up.
                 start_new_session=True,
             )
+        self._control.settimeout(_LAUNCHER_SECONDS)
         self._answers = self._control.makefile("rb")
 
     @cached_property
@@ -69,12 +72,12 @@ class ForkingLauncher:
             request["command"] = list(map(_in_utf8, runtime.command))
             request["readable"] = list(map(_in_utf8, runtime.readable))
         line = _as_line(request)
-        with theirs:
+        # macOS can lose a descriptor that its sender closes before it has been received.
+        with theirs, os.fdopen(their_terminal, "rb", buffering=0):
             sent = socket.send_fds(self._control, [line], [theirs.fileno(), their_terminal])
-        os.close(their_terminal)
-        if sent < len(line):
-            self._control.sendall(line[sent:])
-        return ForkedProcess(self, self._answer()["pid"], channel, terminal)
+            if sent < len(line):
+                self._control.sendall(line[sent:])
+            return ForkedProcess(self, self._answer()["pid"], channel, terminal)
 
     def stop(self, pid: int) -> int:
         """End a worker, and return its exit status."""
@@ -87,10 +90,17 @@ class ForkingLauncher:
     def close(self) -> None:
         self._answers.close()
         self._control.close()
-        self._process.wait()
+        try:
+            self._process.wait(_LAUNCHER_SECONDS)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
 
     def _answer(self) -> Any:
-        line = self._answers.readline()
+        try:
+            line = self._answers.readline()
+        except TimeoutError:
+            self._process.kill()
+            raise GraderFault("the launcher of workers does not answer") from None
         if not line:
             raise GraderFault("the launcher of workers has ended")
         return json.loads(line)

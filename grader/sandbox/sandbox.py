@@ -1,6 +1,7 @@
 """A source of workers, confined as well as this machine allows."""
 
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from importlib.metadata import distribution
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 Resident = TypeVar("Resident")
 
 LAYERS = {
-    "limits": "memory, file size and open files are capped by the kernel",
+    "limits": "the kernel caps file size, open files and, on Linux, memory",
     "privileges": "no capabilities, and no way to gain any",
     "user": "a grader that is root runs student code as nobody",
     "landlock": "no files but its own copy and, to read, the runtime",
@@ -112,8 +113,10 @@ class Sandbox:
 def _start_launcher(
     temporary: Path, seed: int, disabled: list[str], coverage_home: str, packages: Packages
 ) -> "ForkingLauncher | SpawningLauncher":
+    # Packages use macOS's own libraries, such as Accelerate, which crash after a fork.
+    is_unsafe = sys.platform == "darwin" and packages.homes
     # Each is imported only where it is used, since Windows has no termios.
-    if hasattr(os, "fork") and "fork" not in disabled:
+    if hasattr(os, "fork") and "fork" not in disabled and not is_unsafe:
         from grader.sandbox import forked
 
         return forked.ForkingLauncher(temporary, seed, disabled, coverage_home, packages)

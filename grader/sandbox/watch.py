@@ -1,7 +1,8 @@
 """The Watch class, which checks a running worker's time, memory, threads and disk from outside.
 
 Time is the worker's processor time, or time spent asleep. Waiting for a processor is neither, so a
-loaded machine changes no verdict.
+loaded machine changes no verdict. Only Linux tells the two kinds of waiting apart. Elsewhere a
+worker is taken to be asleep once it has had next to no processor time for much longer.
 """
 
 import builtins
@@ -21,6 +22,10 @@ _CPU_MARGIN_SECONDS = 0.2
 _STALL_FACTOR = 2
 # Longer than the worker itself waits for a student's thread to end.
 _SHORTEST_STALL_SECONDS = 0.3
+# An idle worker has under this share of a processor. It is not zero, since a JVM's timers tick.
+_IDLE_SHARE = 0.02
+# It may only be waiting for a processor or a disk, so it gets this many times as long as a sleeper.
+_IDLE_FACTOR = 5
 MOST_THREADS = 64
 # The judge's own time for one request's stand-ins, in limits. It ends a loop around a slow model.
 _STAND_IN_FACTOR = 20
@@ -39,10 +44,10 @@ class Watch:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
         self._scratch = scratch
-        self._looked_at = monotonic()
+        self._began = self._looked_at = monotonic()
         self._first_cpu: float | None = None
         self._last_cpu = 0.0
-        self._asleep = 0.0
+        self._asleep = self._idle = 0.0
         # The judge's processor time when a stand-in was first asked.
         self._first_trip: float | None = None
 
@@ -64,11 +69,18 @@ class Watch:
         finally:
             builtins.open = patched
 
+    def seconds_past_limit(self) -> float:
+        """Return by how much the time on the clock has passed the limit, for whatever reason."""
+        return self._looked_at - self._began - self._seconds
+
     def seconds_used(self) -> float:
         """Return the processor time and the sleep that have been seen, to within an interval."""
         if self._first_cpu is None:
             return 0
-        return INTERVAL_SECONDS + self._last_cpu - self._first_cpu + self._asleep
+        return INTERVAL_SECONDS + self._last_cpu - self._first_cpu + self._seconds_asleep()
+
+    def _seconds_asleep(self) -> float:
+        return self._asleep + self._idle / _IDLE_FACTOR
 
     def _look(self, was_silent: bool) -> ProblemKind | None:
         # Nearly every call is over before the first look, so most runs never import this.
@@ -81,22 +93,26 @@ class Watch:
                 memory, threads = process.memory_info().rss, process.num_threads()
         except psutil.NoSuchProcess:
             return "crashed"
+        except psutil.AccessDenied:
+            # macOS and Windows can refuse to describe a process while it ends.
+            return None
         if self._first_cpu is None:
-            self._first_cpu = cpu
-        is_asleep = status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
-        if was_silent and is_asleep and not (threads > 1 and self._has_busy_thread(cpu)):
-            self._asleep += INTERVAL_SECONDS
-        elif was_silent and sys.platform == "win32" and cpu == self._last_cpu:
-            # Windows calls every process running, so a sleeper looks like one that is kept waiting.
-            self._asleep += INTERVAL_SECONDS / 5
-        self._last_cpu = cpu
+            self._first_cpu = self._last_cpu = cpu
+        worked, self._last_cpu = cpu - self._last_cpu, cpu
+        if was_silent and status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED):
+            # That is the first thread's status, and a JVM's only waits for the others.
+            if threads == 1 or not (worked or _has_ready_thread(self._pid)):
+                self._asleep += INTERVAL_SECONDS
+        elif was_silent and not _has_ready_thread(self._pid):
+            self._idle = max(self._idle + INTERVAL_SECONDS - worked / _IDLE_SHARE, 0)
+        longest_sleep = max(self._seconds * _STALL_FACTOR, _SHORTEST_STALL_SECONDS)
         breaches: dict[ProblemKind, bool] = {
             "crashed": was_silent and status == psutil.STATUS_ZOMBIE,
             "memory": memory > self._memory_bytes,
             "threads": threads > self._most_threads,
             "disk": self._scratch.is_overfull(),
             "timeout": self._is_overdue(cpu - self._first_cpu),
-            "stalled": self._asleep > max(self._seconds * _STALL_FACTOR, _SHORTEST_STALL_SECONDS),
+            "stalled": self._seconds_asleep() > longest_sleep,
         }
         return next((kind for kind, breached in breaches.items() if breached), None)
 
@@ -109,12 +125,12 @@ class Watch:
             return True
         return cpu > allowed + min(spent_here * _TRIP_FACTOR, self._seconds * FREE_LIMITS)
 
-    def _has_busy_thread(self, cpu: float) -> bool:
-        """Return whether any thread is working. A JVM's first thread only waits for the others."""
-        if cpu > self._last_cpu:
-            return True
+
+def _has_ready_thread(pid: int) -> bool:
+    """Return whether a thread is known to be running, or waiting for a processor or a disk."""
+    if sys.platform == "linux":
         with suppress(OSError):
-            tasks = Path(f"/proc/{self._pid}/task").iterdir()
+            tasks = Path(f"/proc/{pid}/task").iterdir()
             states = ((task / "stat").read_bytes().rpartition(b") ")[2][:1] for task in tasks)
             return any(state in (b"R", b"D") for state in states)
-        return False
+    return False

@@ -22,7 +22,7 @@ from grader.contract.messages import (
     Waiting,
 )
 from grader.contract.problems import Problem, ProblemKind
-from grader.errors import GraderFault
+from grader.errors import GraderFault, NotGradable
 from grader.files.storage import MB
 from grader.rubric.model import Limits
 from grader.sandbox.process import Process
@@ -209,6 +209,13 @@ class Worker:
             self._give_up("flood")
         elif breach := watch.breach(was_silent=not (data or screen)):
             self._give_up(breach)
+        elif watch.seconds_past_limit() > self._limits.submission_seconds:
+            # The machine may be to blame, so this costs the student nothing.
+            self._give_up("abandoned")
+            raise NotGradable(
+                f"One call took over {self._limits.submission_seconds:g} seconds on the clock "
+                "(the limit submission_seconds), though it did not go past its own limit."
+            )
 
     def _give_up(self, kind: ProblemKind) -> None:
         self.stop(Problem(kind))
