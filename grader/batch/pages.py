@@ -9,7 +9,7 @@ from grader.batch.output import OutputFolder
 from grader.contract.notebooks import is_notebook
 from grader.course.attempts import Work
 from grader.course.grades import Grade
-from grader.files.storage import write_tree, write_whole
+from grader.files.storage import write_copies, write_whole
 from grader.judge.assignment import Assignment
 from grader.reports.html import student_page
 from grader.reports.listing import work_files
@@ -36,7 +36,7 @@ def write_pages(
             work.handed_in.files if work_files(work.handed_in.files, result) else work.graded.files
         )
         sources = work_files(files, result)
-        write_tree(
+        write_copies(
             folder,
             {
                 name: files[name] if is_notebook(name) else text.encode()

@@ -19,6 +19,7 @@ DONE = Problem("abandoned")
 class Workers:
     def __init__(self, files: dict[str, bytes] | Scratch, sandbox: Sandbox, limits: Limits) -> None:
         self.scratch = files if isinstance(files, Scratch) else sandbox.make_scratch(files, limits)
+        self.scratch.stoppers.append(self.stop)
         self.folder = f"{self.scratch.path}/"
         # What coverage.py has seen, in a sandbox that traces.
         self.arcs: dict[str, set[tuple[int, int]]] = defaultdict(set)

@@ -2,10 +2,11 @@
 
 import os
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from grader.files.storage import write_tree
 from grader.workers.cleaning import remove_tree
 
 # Even an empty file takes a block, so many small ones fill a disk too.
@@ -21,6 +22,8 @@ class Scratch:
         self.path = parent / secrets.token_hex(8)
         # For a check's temporary files.
         self.temporary = self.path / ".tmp"
+        # Each stops a worker that may have files open here.
+        self.stoppers: list[Callable[[], None]] = []
         self._files = files
         self._owner = owner
         self.limit = limit
@@ -64,6 +67,10 @@ class Scratch:
     def renew(self) -> None:
         """Restore the files if anything has changed."""
         if self.has_changed():
+            # Windows cannot remove a file that student code has left open.
+            if not remove_tree(self.path, keep_top=True):
+                for stop in self.stoppers:
+                    stop()
             self._restore()
 
     def hand_over(self) -> None:
@@ -82,10 +89,8 @@ class Scratch:
     def _fill(self) -> None:
         self.path.mkdir(mode=0o700, exist_ok=True)
         self.temporary.mkdir(exist_ok=True)
-        for name, data in self._files.items():
-            # Code is loaded from memory, so a name that this system refuses loses nothing.
-            with suppress(ValueError, FileExistsError, NotADirectoryError, IsADirectoryError):
-                self._write(self.path / name, data)
+        # Code is loaded from memory, so a name that this system refuses loses nothing.
+        write_tree(self.path, self._files)
         self._paths = [str(path) for path in (self.path, *self.path.rglob("*"))]
         for path in self._paths:
             os.utime(path, (_FIRST_WRITTEN, _FIRST_WRITTEN))
@@ -97,18 +102,14 @@ class Scratch:
         """Return when each original file and folder last changed. A new file dates its folder."""
         return [os.lstat(path).st_mtime_ns for path in self._paths]
 
-    def _write(self, path: Path, data: bytes) -> None:
-        if all(len(os.fsencode(part)) < 250 and ":" not in part for part in path.parts[1:]):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
-
     def _bytes_used(self, most: int) -> int:
         used, pending = 0, [str(self.path)]
         while pending:
             try:
                 with os.scandir(pending.pop()) as entries:
                     for entry in entries:
-                        used += max(entry.stat(follow_symlinks=False).st_size, _BLOCK_BYTES)
+                        # On Windows the entry's own size lags while its file is open.
+                        used += max(os.lstat(entry).st_size, _BLOCK_BYTES)
                         if entry.is_dir(follow_symlinks=False):
                             pending.append(entry.path)
                         if used > most:

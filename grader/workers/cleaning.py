@@ -1,12 +1,13 @@
 """The function that removes a scratch folder, whatever student code has put in it."""
 
+import sys
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
 
 
-def remove_tree(top: Path, keep_top: bool = False) -> None:
-    """Remove a folder and its contents, or only the contents if `keep_top` is true.
+def remove_tree(top: Path, keep_top: bool = False) -> bool:
+    """Remove a folder and its contents, or only the contents. Return whether they are all gone.
 
     Unlike shutil.rmtree, this copes with locked folders and with nesting of any depth.
     """
@@ -17,14 +18,24 @@ def remove_tree(top: Path, keep_top: bool = False) -> None:
         folder = pending.pop()
         with suppress(OSError):
             for path in list(folder.iterdir()):
-                if path.is_dir() and not path.is_symlink():
-                    path.chmod(0o700)
-                    # Moving each folder to the top keeps every path short.
-                    pending.append(path.rename(top / token_hex(8)))
-                else:
-                    path.unlink()
+                with suppress(OSError):
+                    if path.is_dir() and not path.is_symlink():
+                        path.chmod(0o700)
+                        # Moving each folder to the top keeps every path short.
+                        pending.append(path.rename(top / token_hex(8)))
+                    else:
+                        _remove_file(path)
             if folder != top:
                 folder.rmdir()
-    if not keep_top:
-        with suppress(OSError):
-            top.rmdir()
+    with suppress(OSError):
+        if keep_top:
+            return not any(top.iterdir())
+        top.rmdir()
+    return not top.exists()
+
+
+def _remove_file(path: Path) -> None:
+    # Windows does not remove a file that is read-only.
+    if sys.platform == "win32" and not path.is_symlink():
+        path.chmod(0o600)
+    path.unlink()

@@ -7,7 +7,7 @@ from grader import catalog
 from grader.batch.output import OutputFolder
 from grader.batch.run_file import Record
 from grader.contract.notebooks import is_notebook
-from grader.files.storage import files_under, write_tree
+from grader.files.storage import files_under, write_copies
 from grader.files.text import decode
 from grader.intake.sources import source_text
 from grader.judge.assignment import Assignment, provided_for
@@ -35,11 +35,11 @@ def write_similarity_trees(
         sources = provided.without_copies(files_under(output.sources / name))
         for language in LANGUAGES:
             if own := _in_language(sources, language):
-                write_tree(top / language / "submissions" / name, own)
+                write_copies(top / language / "submissions" / name, own)
                 trees.add(language)
     for language in trees:
         template = files_under(catalog.template_of(assignment, language)) | dict(provided.files)
-        write_tree(top / language / "base", _base(_in_language(template, language), language))
+        write_copies(top / language / "base", _base(_in_language(template, language), language))
     return [top / language for language in sorted(trees)]
 
 
