@@ -73,7 +73,7 @@ def grader(tmp_path):
             env={**os.environ, "COLUMNS": "200", **environment},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=280,
         )
         assert "Traceback" not in done.stderr

@@ -18,7 +18,7 @@ from grader.cli.new import new
 from grader.cli.pack import pack
 from grader.errors import GraderError
 from grader.files.text import printable
-from grader.interpreter import collect_garbage_rarely
+from grader.interpreter import collect_garbage_rarely, restart_in_utf8_on_windows
 
 NOT_DONE = 2
 INTERRUPTED = 130
@@ -35,6 +35,7 @@ for command in (check, explain, pack, batch, export, init, bundle, new, audit, d
 
 
 def main() -> None:
+    restart_in_utf8_on_windows()
     collect_garbage_rarely()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

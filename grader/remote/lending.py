@@ -19,7 +19,9 @@ class SuiteData:
         self.files = {name: data[path] for path in data for name in reversed(short_names(path))}
         self.files |= data
         self._roots = [f"{root}{os.sep}" for root in roots]
-        self._folders = {str(top) for name in self.files for top in Path(name).parents} - {"."}
+        self._folders = {top.as_posix() for name in self.files for top in Path(name).parents} - {
+            "."
+        }
 
     def name_of(self, value: Any) -> str | None:
         """Return the name of the data file or folder that a value is the path of."""

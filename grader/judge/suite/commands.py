@@ -45,11 +45,18 @@ def read_command(
     return line
 
 
+def split_words(text: str, has_operators: bool = True) -> list[str]:
+    """Split a command as a shell does, though on Windows a backslash is part of a path."""
+    lexer = shlex.shlex(text, posix=True, punctuation_chars=has_operators)
+    lexer.whitespace_split = True
+    lexer.commenters = "#" if has_operators else ""
+    lexer.escape = "" if os.sep == "\\" else "\\"
+    return list(lexer)
+
+
 def _shell_line(session: Session, text: str) -> Line:
     merges_errors = "2>&1" in text
-    lexer = shlex.shlex(re.sub(r"2>&1|2> ?/dev/null", "", text), posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    words, given, output_file = list(lexer), None, None
+    words, given, output_file = split_words(re.sub(r"2>&1|2> ?/dev/null", "", text)), None, None
     if "|" in words:
         given = _output_of(words[: words.index("|")], text)
         words = words[words.index("|") + 1 :]

@@ -1,12 +1,11 @@
 """What a test gets in place of `pexpect.spawn`."""
 
-import shlex
 from typing import Any
 
 import pexpect
 from pexpect.spawnbase import SpawnBase
 
-from grader.judge.suite.commands import read_command
+from grader.judge.suite.commands import read_command, split_words
 from grader.remote.current import current_session
 from grader.remote.processes import ConfinedProcess
 
@@ -18,7 +17,7 @@ class ConfinedSpawn(SpawnBase):  # type: ignore[type-arg]
         inherited = ("maxread", "searchwindowsize", "logfile", "encoding", "codec_errors")
         super().__init__(timeout, **{name: options[name] for name in inherited if name in options})
         session = current_session()
-        words = [command, *args] if args else shlex.split(command)
+        words = [command, *args] if args else split_words(command, has_operators=False)
         line = read_command(session, words, False, options.get("cwd"), options.get("env"))
         line.command.is_terminal = line.command.merges_errors = True
         self.echo = options.get("echo", True)

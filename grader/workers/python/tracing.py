@@ -38,4 +38,7 @@ class Tracer:
             self._measure.stop()
             self._is_on = False
         data = self._measure.get_data()
-        return {file[len(self._folder) :]: data.arcs(file) or [] for file in data.measured_files()}
+        return {
+            file[len(self._folder) :].replace(os.sep, "/"): data.arcs(file) or []
+            for file in data.measured_files()
+        }

@@ -1,0 +1,195 @@
+"""The installed command, as students and instructors use it. These run on every system."""
+
+import csv
+import json
+import os
+import shutil
+
+import pytest
+
+from grader.files.storage import files_under, write_tree
+from grader.intake.zipping import zipped
+from tests.corpus.cases import ROOT, case, swap
+from tests.corpus.misbehaving import STYLE, in_shuffle
+from tests.lms import gradebooks
+from tests.lms.downloads import User
+from tests.own import encoded
+
+pytestmark = pytest.mark.slow
+
+
+def losses(done):
+    result = json.loads(done.stdout)
+    assert result["status"] == "graded", result
+    return {
+        each["id"]: each["message"] for each in result["criteria"] if each["status"] != "passed"
+    }
+
+
+def scores(out):
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    return {row[0]: row[header.index("score")] for row in rows}
+
+
+def test_a_student_starts_checks_and_hands_in(grader, tmp_path):
+    starter = tmp_path / "Zoë's 作業"
+    assert grader("init", "jigsaw", starter).returncode == 0
+    blank = grader("check", cwd=starter)
+    assert (blank.returncode, "Score: 0 / 100" in blank.stdout) == (1, True), blank.stderr
+
+    shutil.copytree(ROOT / "reference/jigsaw/jigsaw", starter / "jigsaw", dirs_exist_ok=True)
+    packed = grader("pack", "--name", "Zoë Sample", cwd=starter)
+    assert "Self-check: 100 / 100" in packed.stdout, packed.stderr
+
+    (archive,) = starter.glob("*ZoëSample*.zip")
+    write_tree(tmp_path / "class", {archive.name: archive.read_bytes()})
+    graded = grader("batch", "class", "--out", "out", "--unconfined", "--coverage")
+    assert list(scores(tmp_path / "out").values()) == ["100"], graded.stderr
+    (result,) = (tmp_path / "out/results").iterdir()
+    unreached = json.loads(result.read_bytes())["unreached"]
+    assert sum(len(file["lines"]) for file in unreached) < 10
+
+
+BLOCKING_JAVA = "new java.util.concurrent.Semaphore(0).acquireUninterruptibly();"
+SHUFFLE = "public void shuffle(Object[] objects) {"
+WORK = [
+    case("right", "topspin"),
+    in_shuffle("raises", "raise KeyError('é')", "raised KeyError: 'é'"),
+    in_shuffle("loops", "while True:\n    pass", "ran out of time"),
+    in_shuffle("blocks", "import queue\nqueue.Queue().get()", "never came"),
+    case("right_in_java", "topspin-java"),
+    case(
+        "blocks_in_java",
+        "jigsaw-java",
+        swap("PuzzleCreator.java", SHUFFLE, SHUFFLE + BLOCKING_JAVA),
+        loses="creator.shuffle",
+        may_lose=STYLE,
+        says="never came",
+    ),
+]
+
+
+@pytest.mark.parametrize("work", WORK, ids=lambda work: work.name)
+def test_a_check_charges_only_the_fault(request, grader, tmp_path, work):
+    if work.solution.endswith("java"):
+        request.getfixturevalue("jdk")
+    done = grader("check", work.write_to(tmp_path), "--format", "json")
+    lost = losses(done)
+    assert lost.keys() - work.may_lose == work.loses
+    # Wine does not report another process's time, so there a loop and a block look alike.
+    if "WINEPREFIX" not in os.environ or work.name == "raises":
+        assert all(work.says in lost[criterion] for criterion in work.loses)
+
+
+SOLUTION = """
+    import pathlib
+
+    def sign(number):
+        return (number > 0) - (number < 0)
+
+    def read(path):
+        with open(path) as file:
+            return file.read()
+
+    def names(folder):
+        return sorted(path.name for path in pathlib.Path(folder).iterdir())
+
+    def note(text):
+        global LOG
+        LOG = open("log.txt", "a")
+        LOG.write(text)
+        LOG.flush()
+        return read("log.txt")
+
+    if __name__ == "__main__":
+        print("Hello,", input("Name? "))
+    """
+SUITE = """
+    import os, subprocess, sys
+    import pexpect
+    import lab
+
+    def test_sign():
+        assert lab.sign(-3) == -1
+
+    def test_text_in_a_shared_file(tmp_path):
+        (tmp_path / "word.txt").write_text("naïve")
+        assert lab.read(tmp_path / "word.txt") == "naïve"
+
+    def test_a_folder_of_data():
+        assert lab.names(os.path.join(os.path.dirname(__file__), "data", "small")) == ["one.txt"]
+
+    def test_a_file_is_left_open():
+        assert lab.note("first") == "first"
+
+    def test_that_file_is_gone():
+        assert lab.note("second") == "second"
+
+    def test_a_shell_command():
+        line = f"{sys.executable} lab.py"
+        done = subprocess.run(line, shell=True, input="Zoë", capture_output=True, text=True)
+        assert done.stdout.endswith("Hello, Zoë\\n")
+
+    def test_a_terminal():
+        program = pexpect.spawn(f"{sys.executable} lab.py")
+        program.expect("Name")
+        program.sendline("Al")
+        program.expect("Hello, Al")
+    """
+# Each is a name that some system refuses, or takes for a device or for another of these.
+AWKWARD = [
+    *(
+        "why?.txt",
+        "what*.py",
+        'a"b.py',
+        "time 12:00.py",
+        "CON",
+        "aux.py",
+        "nul/notes.py",
+        "com1.py",
+    ),
+    *("dot./notes.py", "dot/notes.py", "space /notes.py", "Twin.py", "twin.py", "n" * 300 + ".py"),
+    "/".join(["deep" * 10] * 8) + "/notes.py",
+]
+
+
+def test_an_instructor_imports_a_suite_grades_a_class_and_exports(grader, tmp_path):
+    write_tree(tmp_path / "tests", encoded({"test_lab.py": SUITE, "data/small/one.txt": "1"}))
+    right = encoded({"lab.py": SOLUTION})
+    write_tree(tmp_path / "solution", right)
+    made = grader("new", "lab3", "--tests", "tests", "--solution", "solution")
+    assert made.returncode == 0, made.stderr
+
+    odd = {name: f"PLACE = {place}\n".encode() for place, name in enumerate(AWKWARD)}
+    work = {
+        "con": right | odd,
+        "aux.b": {"lab.py": right["lab.py"].replace(b" - (number < 0)", b"")},
+        "why?": right,
+        "al.": right,
+        "al": right,
+        "l" * 190: right,
+    }
+    users = [
+        User(f"Given{place}", f"Family{place}", login, 1000 + place, f"{place:05}")
+        for place, login in enumerate(work)
+    ]
+    download = {f"{login}/{name}": data for login in work for name, data in work[login].items()}
+    gradebook = gradebooks.canvas(users).encode()
+    write_tree(tmp_path, {"class.zip": zipped(download), "gradebook.csv": gradebook})
+    batch = "batch", "class.zip", "--assignment", "lab3", "--roster", "gradebook.csv"
+    graded = grader(*batch, "--out", "out", "--unconfined", "--jobs", "2")
+    assert graded.returncode == 0, graded.stdout + graded.stderr
+
+    exported = grader(
+        *("export", "out", "--to", "canvas", "--gradebook", "gradebook.csv", "--out", "upload.csv"),
+        *("--points", "7"),
+    )
+    assert exported.returncode == 0, exported.stdout + exported.stderr
+    uploaded = gradebooks.uploaded(tmp_path / "upload.csv", users)
+    assert [float(uploaded[user]) for user in users] == [7, 6, 7, 7, 7, 7]
+    for folder in ("results", "students", "sources", "feedback"):
+        assert len(list((tmp_path / "out" / folder).iterdir())) == len(users), folder
+    code = {data for name, data in odd.items() if name.endswith(".py")}
+    for folder in ("sources", "similarity"):
+        assert code <= set(files_under(tmp_path / "out" / folder).values()), folder
