@@ -134,7 +134,7 @@ def _become_worker(
             leave(1)
         read = os.read
         terminal = Terminal(_KEYBOARD, writer(_SCREEN), lambda: read(_KEYBOARD, 4096))
-        Server(channel, terminal, use_timer=True, coverage=coverage).serve()
+        Server(channel, terminal, coverage).serve()
     finally:
         leave(1)
 

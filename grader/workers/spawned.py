@@ -40,8 +40,6 @@ def main(coverage_home: str, allowed: str) -> None:
         if failure:
             channel.send(channel.receive()[0], Bug(failure))
             return
-        Server(
-            channel, Terminal(nothing, writer(screen), None), use_timer=False, coverage=coverage
-        ).serve()
+        Server(channel, Terminal(nothing, writer(screen), None), coverage).serve()
     finally:
         leave(1)

@@ -1,6 +1,5 @@
 """Runs student code within its limits, and turns whatever goes wrong into plain data."""
 
-import signal
 import sys
 import threading
 import time
@@ -14,8 +13,8 @@ from typing import Any, NamedTuple, NoReturn
 from grader.contract.problems import Frame, Location, Problem, ProblemKind
 from grader.contract.trips import FREE_LIMITS
 
-# Without a timer (Windows) the judge ends a call that runs too long, and cannot say where it was.
-_set_timer = getattr(signal, "setitimer", None)
+from .timer import Timer
+
 _living_threads = threading.enumerate
 _processor_time = time.process_time
 _LOOKS_PER_LIMIT = 10
@@ -39,14 +38,11 @@ class Stopped(NamedTuple):
 
 
 class Guard:
-    def __init__(
-        self, folder: str, provided: list[str], sleep_seconds: float, use_timer: bool
-    ) -> None:
+    def __init__(self, folder: str, provided: list[str], sleep_seconds: float) -> None:
         self._folder = folder
         self._provided = {folder + path for path in provided}
         self._location = cache(self._find_location)
         self._sleep_seconds = sleep_seconds
-        self._set_timer = _set_timer if use_timer else None
         self._own_threads = set(_living_threads())
         self._in_student_code = False
         self._pending: Interruption | None = None
@@ -59,8 +55,7 @@ class Guard:
         self._on_trips = self._on_earlier_trips = 0.0
         self._trip_began: float | None = None
         self.allowance = 1.0
-        if self._set_timer:
-            signal.signal(signal.SIGPROF, self._look_at_clock)
+        self._timer = Timer(self._look_at_clock)
 
     def attempt(self, action: Callable[[], Any], seconds: float) -> Stopped | None:
         """Run an action, and return what stopped it, if anything did."""
@@ -181,8 +176,7 @@ class Guard:
         return Location(file[len(self._folder) :], line) if self._is_students(file) else None
 
     def _start_timer(self, seconds: float, first_look: float) -> None:
-        if self._set_timer:
-            self._set_timer(signal.ITIMER_PROF, first_look, seconds / _LOOKS_PER_LIMIT)
+        self._timer.start(first_look, seconds / _LOOKS_PER_LIMIT)
 
     def _is_students(self, file: str) -> bool:
         return file.startswith(self._folder) and file not in self._provided

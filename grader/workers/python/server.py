@@ -82,13 +82,10 @@ class Terminal(NamedTuple):
 
 
 class Server:
-    def __init__(
-        self, channel: Channel, terminal: Terminal, use_timer: bool, coverage: Any
-    ) -> None:
+    def __init__(self, channel: Channel, terminal: Terminal, coverage: Any) -> None:
         self._coverage = coverage
         self._channel = channel
         self._terminal = terminal
-        self._use_timer = use_timer
         self._ticket = ""
         self._lines: LineTracer | None = None
         self._unload: Callable[[], None] = lambda: None
@@ -152,9 +149,7 @@ class Server:
         self._project = project
         self._code = Code(project)
         self._import_map = ImportMap(project.surveys)
-        self._guard = Guard(
-            project.folder, project.provided, project.limits.sleep_seconds, self._use_timer
-        )
+        self._guard = Guard(project.folder, project.provided, project.limits.sleep_seconds)
         self._console = Console(self._guard, project.limits.output_bytes, self._terminal.keyboard)
         self._patches = StdlibPatches(self._guard)
         self._counter = WorkCounter(project.folder)
