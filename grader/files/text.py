@@ -2,6 +2,8 @@
 
 import math
 import re
+import shlex
+import sys
 from collections.abc import Collection
 from decimal import Decimal
 from itertools import takewhile
@@ -58,6 +60,13 @@ def _ascii_share(text: str) -> float:
 def printable(text: str) -> str:
     """Escape the characters that would control a terminal or that cannot be encoded."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def as_typed(*words: object) -> str:
+    """Return words as they must be typed in this system's shell."""
+    if sys.platform == "win32":
+        return " ".join(re.sub(r"^.*[^\w.:/\\-].*", r'"\g<0>"', str(word)) for word in words)
+    return shlex.join(map(str, words))
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,7 +1,6 @@
 """Finds the rubric's packages on this machine, with all that they depend on."""
 
 import csv
-import shlex
 import sys
 from functools import cache
 from importlib import metadata
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from grader.contract.packages import Packages
 from grader.errors import GraderError
 from grader.files.storage import cache_folder
+from grader.files.text import as_typed
 
 if TYPE_CHECKING:
     from packaging.requirements import Requirement
@@ -71,7 +71,7 @@ def _installed(requirement: "Requirement", wanted: tuple[str, ...]) -> metadata.
         if requirement.specifier.contains(package.version, prereleases=True):
             return package
         lack = f"{name} {package.version} is installed here, and not {name}{requirement.specifier}"
-    command = shlex.join([sys.executable, "-m", "pip", "install", *wanted])
+    command = as_typed(sys.executable, "-m", "pip", "install", *wanted)
     raise GraderError(
         f"The rubric's packages are {', '.join(wanted)}, but {lack}. Nothing was graded. "
         f"To install them, run: {command}"

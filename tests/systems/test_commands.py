@@ -4,16 +4,17 @@ import csv
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from grader.files.storage import files_under, write_tree
 from grader.intake.zipping import zipped
-from tests.corpus.cases import ROOT, case, swap
-from tests.corpus.misbehaving import STYLE, in_shuffle
+from tests.corpus.cases import ROOT, case
+from tests.corpus.misbehaving import in_shuffle
 from tests.lms import gradebooks
 from tests.lms.downloads import User
-from tests.own import encoded
+from tests.own import as_checks, encoded, write_assignment
 
 pytestmark = pytest.mark.slow
 
@@ -51,22 +52,10 @@ def test_a_student_starts_checks_and_hands_in(grader, tmp_path):
     assert sum(len(file["lines"]) for file in unreached) < 10
 
 
-BLOCKING_JAVA = "new java.util.concurrent.Semaphore(0).acquireUninterruptibly();"
-SHUFFLE = "public void shuffle(Object[] objects) {"
 WORK = [
     case("right", "topspin"),
     in_shuffle("raises", "raise KeyError('é')", "raised KeyError: 'é'"),
-    in_shuffle("loops", "while True:\n    pass", "ran out of time"),
-    in_shuffle("blocks", "import queue\nqueue.Queue().get()", "never came"),
     case("right_in_java", "topspin-java"),
-    case(
-        "blocks_in_java",
-        "jigsaw-java",
-        swap("PuzzleCreator.java", SHUFFLE, SHUFFLE + BLOCKING_JAVA),
-        loses="creator.shuffle",
-        may_lose=STYLE,
-        says="never came",
-    ),
 ]
 
 
@@ -74,12 +63,59 @@ WORK = [
 def test_a_check_charges_only_the_fault(request, grader, tmp_path, work):
     if work.solution.endswith("java"):
         request.getfixturevalue("jdk")
-    done = grader("check", work.write_to(tmp_path), "--format", "json")
-    lost = losses(done)
+    lost = losses(grader("check", work.write_to(tmp_path), "--format", "json"))
     assert lost.keys() - work.may_lose == work.loses
-    # Wine does not report another process's time, so there a loop and a block look alike.
-    if "WINEPREFIX" not in os.environ or work.name == "raises":
-        assert all(work.says in lost[criterion] for criterion in work.loses)
+    assert all(work.says in lost[criterion] for criterion in work.loses)
+
+
+DECLARED = """
+    from grader.api import Assignment, Required
+
+    class Lab(Required):
+        def loops(self) -> int: ...
+        def blocks(self) -> int: ...
+        def works(self) -> int: ...
+
+    ASSIGNMENT = Assignment(classes=(Lab,))
+    """
+HANGING = {
+    "lab.py": """
+        import queue
+
+        class Lab:
+            def loops(self):
+                while True: pass
+            def blocks(self):
+                return queue.Queue().get()
+            def works(self):
+                return 1
+        """,
+    "Lab.java": """
+        public class Lab {
+            public int loops() { while (true) {} }
+            public int blocks() {
+                new java.util.concurrent.Semaphore(0).acquireUninterruptibly();
+                return 1;
+            }
+            public int works() { return 1; }
+        }
+        """,
+}
+
+
+@pytest.mark.parametrize("file", HANGING)
+def test_a_method_that_hangs_costs_its_own_criterion(request, grader, tmp_path, file):
+    if file.endswith("java"):
+        request.getfixturevalue("jdk")
+    bodies = {name: f"assert Lab().{name}() == 1" for name in ("loops", "blocks", "works")}
+    checks = "from grader.api import criterion\nfrom . import Lab\n" + as_checks(bodies)
+    write_assignment(tmp_path / "lab", DECLARED, checks, limits="limits: {cpu_seconds: 0.3}")
+    write_tree(tmp_path / "mine", encoded({file: HANGING[file]}))
+    lost = losses(grader("check", "mine", "--assignment", "lab", "--format", "json"))
+    assert lost.keys() == {"loops", "blocks"}
+    assert "ran out of time" in lost["loops"]
+    # Wine gives the judge's processor time for the worker's, so a block can look like a loop.
+    assert "never came" in lost["blocks"] or "WINEPREFIX" in os.environ
 
 
 SOLUTION = """
@@ -160,6 +196,7 @@ def test_an_instructor_imports_a_suite_grades_a_class_and_exports(grader, tmp_pa
     write_tree(tmp_path / "solution", right)
     made = grader("new", "lab3", "--tests", "tests", "--solution", "solution")
     assert made.returncode == 0, made.stderr
+    assert f"grader check {Path('lab3/reference')} --assignment lab3" in made.stdout
 
     odd = {name: f"PLACE = {place}\n".encode() for place, name in enumerate(AWKWARD)}
     work = {
