@@ -64,7 +64,7 @@ def batch(
     from grader.batch.saved_options import SavedOptions
     from grader.batch.start import start_batch
     from grader.cli.progress import progress_bar
-    from grader.files.text import printable
+    from grader.files.text import command, printable
     from grader.intake.entries import opened
     from grader.reports.console import show
     from grader.reports.summary import render_summary
@@ -77,6 +77,8 @@ def batch(
         saved = SavedOptions(output, given, reset)
         with opened(source) as top:
             work = start_batch(top, source, assignment, output, saved)
+            if work.assignment.suite != "junit":
+                options.say_if_python_is_old(work.rubric)
             with progress_bar(f"Grading {work.assignment.name}", len(work.course.teams)) as advance:
                 overview = work.run(jobs or default_jobs(), advance)
 
@@ -90,5 +92,7 @@ def batch(
             "Marks count only in adjustments.csv."
         )
     lines += [f"Grades: {output.grades}", f"Report: {output.report}"]
+    if overview.needs_instructor:
+        lines.append(f"To mark and settle in the browser: {command('mark', out)}")
     click.echo(printable("\n".join(["", *lines])))
     return 1 if overview.needs_instructor else 0

@@ -58,6 +58,8 @@ def check(
     graded = grade_path(path, assignment, rubric, seed, is_self_check, coverage)
     if rubric and graded.assignment:
         options.say_what_is_off(graded.rubric, graded.assignment.name)
+    if graded.result.language == "python":
+        options.say_if_python_is_old(graded.rubric)
     # A starter's grader cannot give the official grade, if anything was kept from it.
     hides = is_self_check or bool(graded.assignment and graded.assignment.starter_copy)
     result = shown_part(graded.result, only, hides)
@@ -73,8 +75,8 @@ def check(
         show(SelfCheck(result, remarks_on(graded) if hides else []))
 
     if result.status == "ungraded":
-        reason = f"{result.log or ''}Not graded: {result.reason}"
-        raise NotGradable("Not graded." if form and form.is_obeyed else reason)
+        reason = f"Not graded: {result.reason}"
+        raise NotGradable("Not graded." if form and form.is_obeyed else reason, result.log)
     if fail_under is not None:
         return 0 if float(result.score or 0) >= fail_under else 1
     return 0 if is_platform or result.has_full_marks else 1

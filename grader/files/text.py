@@ -1,9 +1,9 @@
 """Helpers for decoding text, escaping it for display, and parsing numbers."""
 
 import math
+import os
 import re
 import shlex
-import sys
 from collections.abc import Collection
 from decimal import Decimal
 from itertools import takewhile
@@ -62,16 +62,24 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def as_typed(*words: object) -> str:
-    """Return words as they must be typed in this system's shell."""
-    if sys.platform == "win32":
-        return " ".join(re.sub(r"^.*[^\w.:/\\-].*", r'"\g<0>"', str(word)) for word in words)
-    return shlex.join(map(str, words))
-
-
 def counted(number: int, noun: str) -> str:
     """Return a number with its noun, such as "1 day" or "2 days"."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def command(*arguments: object) -> str:
+    """Return a `grader` command as it would be typed on this system."""
+    words = ["grader", *map(str, arguments)]
+    if os.name == "nt":
+        return " ".join(
+            word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words
+        )
+    return shlex.join(words)
+
+
+def signed(number: Decimal) -> str:
+    """Return a number with its sign, such as "+2" or "-0.5"."""
+    return f"{number:+f}"
 
 
 def read_number(text: str) -> Decimal | None:

@@ -69,7 +69,8 @@ def main(
             while descriptors:
                 os.close(descriptors.pop())
             _send(control, {"pid": pid})
-    except ConnectionError:
+    except (ConnectionError, BlockingIOError):
+        # The judge has gone, or will find for itself that no process can be started.
         pass
     finally:
         for pid in workers:
