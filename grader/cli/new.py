@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from grader.cli import options
-from grader.files.text import command
+from grader.files.text import as_typed
 
 
 @click.command()
@@ -49,19 +49,19 @@ def new(
         # The bare name would mean the built-in assignment.
         address = f"./{address}"
     click.echo(f"Wrote {folder}, with a new seed. Keep it from students.")
-    click.echo("\n".join(_next_steps(folder, command(address), is_suite=tests is not None)))
+    click.echo("\n".join(_next_steps(folder, as_typed(address), is_suite=tests is not None)))
     return 0
 
 
 def _next_steps(folder: Path, address: str, is_suite: bool) -> list[str]:
     is_java = is_suite and (folder / "reference-java").is_dir()
     solution = folder / ("reference-java" if is_java else "reference")
-    reference = command(solution)
+    reference = as_typed(solution)
     lines = [] if solution.is_dir() else [f"Put a right solution in {reference}."]
     if is_suite:
         lines += [f"The points are in {folder / 'rubric.yaml'}.", ""]
     else:
-        lines += ["", f"  pytest {command(folder / 'checks')}"]
+        lines += ["", f"  pytest {as_typed(folder / 'checks')}"]
     lines.append(f"  grader check {reference} --assignment {address}")
     if not is_java:
         lines.append(f"  grader audit {reference} --assignment {address}")

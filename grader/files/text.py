@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
 # Far enough to take in a source file's coding line.
 _HEADER_BYTES = 200
+_PLAIN_WORD = re.compile(r"[\w.:/\\-]+")
 # Control codes, halves of surrogate pairs, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]"
@@ -69,11 +70,14 @@ def counted(number: int, noun: str) -> str:
 
 def command(*arguments: object) -> str:
     """Return a `grader` command as it would be typed on this system."""
-    words = ["grader", *map(str, arguments)]
+    return as_typed("grader", *arguments)
+
+
+def as_typed(*values: object) -> str:
+    """Return words as they must be typed in this system's shell."""
+    words = list(map(str, values))
     if os.name == "nt":
-        return " ".join(
-            word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words
-        )
+        return " ".join(word if _PLAIN_WORD.fullmatch(word) else f'"{word}"' for word in words)
     return shlex.join(words)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from grader.contract.packages import Packages
 from grader.errors import GraderError
 from grader.files.storage import cache_folder
-from grader.files.text import command
+from grader.files.text import as_typed
 
 if TYPE_CHECKING:
     from packaging.requirements import Requirement
@@ -71,10 +71,10 @@ def _installed(requirement: "Requirement", wanted: tuple[str, ...]) -> metadata.
         if requirement.specifier.contains(package.version, prereleases=True):
             return package
         lack = f"{name} {package.version} is installed here, and not {name}{requirement.specifier}"
-    install = command(sys.executable, "-m", "pip", "install", *wanted)
+    command = as_typed(sys.executable, "-m", "pip", "install", *wanted)
     raise GraderError(
         f"The rubric's packages are {', '.join(wanted)}, but {lack}. Nothing was graded. "
-        f"To install them, run: {install}"
+        f"To install them, run: {command}"
     )
 
 

@@ -4,12 +4,16 @@ import csv
 import json
 import os
 import shutil
+import subprocess
+import urllib.request
 from pathlib import Path
 
+import psutil
 import pytest
 
 from grader.files.storage import files_under, write_tree
 from grader.intake.zipping import zipped
+from tests.conftest import COMMAND
 from tests.corpus.cases import ROOT, case
 from tests.corpus.misbehaving import in_shuffle
 from tests.lms import gradebooks
@@ -33,6 +37,19 @@ def scores(out):
     return {row[0]: row[header.index("score")] for row in rows}
 
 
+def first_page_for_marking(out):
+    arguments = [COMMAND, "mark", out, "--no-browser", "--marker", "Al"]
+    with psutil.Popen(arguments, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as server:
+        try:
+            address = next(line for line in server.stdout if line.startswith(b"http://127.0.0.1"))
+            handlers = urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
+            with urllib.request.build_opener(*handlers).open(address.decode(), timeout=60) as page:
+                return page.read().decode()
+        finally:
+            # On Windows the command is a chain of processes, each of which waits for the next.
+            [server, *server.children(recursive=True)][-1].kill()
+
+
 def test_a_student_starts_checks_and_hands_in(grader, tmp_path):
     starter = tmp_path / "Zoë's 作業"
     assert grader("init", "jigsaw", starter).returncode == 0
@@ -50,6 +67,7 @@ def test_a_student_starts_checks_and_hands_in(grader, tmp_path):
     (result,) = (tmp_path / "out/results").iterdir()
     unreached = json.loads(result.read_bytes())["unreached"]
     assert sum(len(file["lines"]) for file in unreached) < 10
+    assert "jigsaw" in first_page_for_marking(tmp_path / "out").lower()
 
 
 WORK = [
