@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from msgspec import structs
-from selenium import webdriver
 
 from grader import catalog
 from grader.batch.pool import JudgePool
@@ -114,6 +113,9 @@ def browser():
     if not (program and driver):
         assert not os.environ.get("CI"), "CI must have chromium and chromedriver"
         pytest.skip("chromium and chromedriver are not on the path")
+    # The tests of other systems run where only the grader is installed.
+    from selenium import webdriver
+
     options = webdriver.ChromeOptions()
     options.binary_location = program
     flags = FLAGS.split()

@@ -181,12 +181,12 @@ SUITE = """
         assert lab.note("second") == "second"
 
     def test_a_shell_command():
-        line = f"{sys.executable} lab.py"
+        line = f'"{sys.executable}" lab.py'
         done = subprocess.run(line, shell=True, input="Zoë", capture_output=True, text=True)
         assert done.stdout.endswith("Hello, Zoë\\n")
 
     def test_a_terminal():
-        program = pexpect.spawn(f"{sys.executable} lab.py")
+        program = pexpect.spawn(f'"{sys.executable}" lab.py')
         program.expect("Name")
         program.sendline("Al")
         program.expect("Hello, Al")
