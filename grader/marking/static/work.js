@@ -78,16 +78,12 @@ function openDialog(button) {
   if (form) {
     const old = "edits" in button.dataset && button.closest("[data-comment]");
     const isOnLine = "onLine" in button.dataset || dialog.id === "remarking";
-    if ("onLine" in button.dataset && !chosenLine) {
-      say("Choose a line first, with the arrow keys or a click.");
-      return;
-    }
     const line = old ? old.closest("[data-line]") : isOnLine && lineElement();
     const { elements } = form;
     elements.line.value = line ? line.dataset.line : "";
     form.querySelector(".quoted").textContent = line
       ? `${line.children[0].textContent}  ${line.children[1].textContent.trim()}`
-      : "On the whole";
+      : "On the whole. To write on a line, choose it first with the arrow keys or a click.";
     if (elements.comment) elements.comment.value = old ? old.dataset.comment : "";
     if (old) elements.text.value = old.querySelector(".text").textContent;
     const options = [...(elements.criterion?.options ?? [])];
@@ -151,10 +147,8 @@ addEventListener("saved", ({ target }) => {
   const row = target.closest(".rubric > li");
   const focus = document.activeElement;
   if (!row || !(row.contains(focus) || focus === document.body)) return;
-  if (row.matches("[data-criterion]")) {
-    focus.blur();
-    chooseCriterion(criteria().find((other) => "waits" in other.dataset));
-  } else row.nextElementSibling?.querySelector("input.points").focus();
+  if (row.matches("[data-criterion]")) chooseCriterion(all("[data-waits]")[0]);
+  else row.nextElementSibling?.querySelector("input.points").focus();
 });
 
 // A dialog is closed by saving or cancelling. Either way its text is done with.
