@@ -51,9 +51,10 @@ class DiskEntry:
     @property
     def children(self) -> dict[str, Entry]:
         try:
-            texts = distinct_texts([path.name for path in self.path.iterdir()])
-        except (NotADirectoryError, FileNotFoundError, PermissionError):
+            names = [path.name for path in self.path.iterdir()] if self.is_folder else []
+        except (FileNotFoundError, PermissionError):
             return {}
+        texts = distinct_texts(names)
         return {text: DiskEntry(self.path / name, text) for text, name in texts.items()}
 
     def open(self) -> IO[bytes]:
