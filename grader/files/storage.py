@@ -8,7 +8,7 @@ import unicodedata
 from functools import cache
 from hashlib import sha256
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from platformdirs import user_cache_path
 
@@ -108,7 +108,7 @@ def write_copies(folder: Path, files: dict[str, bytes]) -> None:
 
 def _write_if_possible(folder: Path, name: str, data: bytes, lookalikes: list[Path]) -> bool:
     # Windows does not refuse all of these: it would write to a device, or to another file.
-    if _IS_WINDOWS and any(part != _for_windows(part) for part in name.split("/")):
+    if _IS_WINDOWS and any(part != _for_windows(part) for part in PurePosixPath(name).parts):
         return False
     path = folder / name
     try:

@@ -33,7 +33,7 @@ def test_a_name_that_windows_misreads_is_never_opened(tmp_path, name):
 @pytest.mark.parametrize("name", FINE_ON_WINDOWS)
 def test_any_other_name_is_kept(tmp_path, name):
     assert FileNames().take(name) == name
-    assert write_tree(tmp_path, {name: b"1"}) == []
+    assert write_tree(tmp_path, {f"./{name}": b"1"}) == []
 
 
 @pytest.mark.usefixtures("windows")
