@@ -1,6 +1,7 @@
 """Which criterion each check judges, and whether the check is fit to judge it."""
 
 import inspect
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ import pytest
 
 from grader.errors import CheckError, suggest
 from grader.judge.assignment import Assignment
-from grader.judge.mistakes import NO_SKIPPING, place_of
+from grader.judge.mistakes import NO_SKIPPING, place_of, place_of_item
 from grader.judge.specs import CheckSpec, marked_in, spec_of
 from grader.remote.required import declaration_of
 from grader.rubric.model import AssignmentRubric
@@ -62,7 +63,7 @@ def refuse_uncollected(items: Iterable[pytest.Item], folder: Path) -> None:
 
 def namespaces_under(folder: Path) -> list[dict[str, Any]]:
     """Return the globals of each imported module whose file is in a folder."""
-    start = str(folder / "_")[:-1]
+    start = f"{folder}{os.sep}"
     everything = (getattr(module, "__dict__", {}) for module in list(sys.modules.values()))
     return [names for names in everything if str(names.get("__file__")).startswith(start)]
 
@@ -78,7 +79,7 @@ def _why_uncollected(check: Any, collected: set[Any]) -> str:
 
 
 def _check_for(item: pytest.Item, assignment: Assignment, criteria: tuple[str, ...]) -> Check:
-    place = place_of(item.path, (item.location[1] or 0) + 1)
+    place = place_of_item(item)
     spec = spec_of(item.function, item.cls) if isinstance(item, pytest.Function) else None
     if spec is None or not isinstance(item, pytest.Function):
         raise CheckError(f'{place}: {item.name} names no criterion. Put @criterion("...") on it.')

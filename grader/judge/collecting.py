@@ -11,15 +11,15 @@ import pytest
 
 from grader.errors import CheckError
 from grader.files.storage import shown
+from grader.judge import fixtures
 from grader.judge.assignment import Assignment, module_names
 from grader.judge.checks import Check, checks_among, refuse_unchecked, refuse_uncollected
-from grader.judge.fixtures import SharedFolders
 from grader.judge.mistakes import NO_SKIPPING, authors_error, place_of
 from grader.judge.pytest_adapter import ISOLATION, module_in_package
+from grader.judge.student_imports import importable
 from grader.judge.suite.criteria import SuiteCheck
 from grader.judge.suite.listing import junit_checks, python_checks
 from grader.languages.suites import is_private
-from grader.remote.modules import importable
 from grader.rubric.model import AssignmentRubric
 from grader.sandbox.packages import find_packages
 from grader.sandbox.sandbox import Sandbox
@@ -106,7 +106,7 @@ def with_items(
     ):
         for name, value in ISOLATION.items():
             patch.setenv(name, value)
-        status = pytest.main(arguments, [plugin, SharedFolders(), *filter(None, [suite])])
+        status = pytest.main(arguments, [plugin, fixtures, *filter(None, [suite])])
     if plugin.error:
         raise plugin.error
     if not plugin.values:

@@ -1,5 +1,9 @@
-"""Replaces pytest's temporary folders, which student code could not reach."""
+"""A pytest plugin that replaces pytest's temporary folders, which student code could not reach.
 
+Tests that are not checks get pytest's own fixtures.
+"""
+
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +19,21 @@ class TemporaryFolders:
         return current_session().files.temporary_folder()
 
     def mktemp(self, basename: str, numbered: bool = True) -> Path:
-        taken = len(list(self.getbasetemp().glob(f"{basename}*")))
-        folder = self.getbasetemp() / (f"{basename}{taken}" if numbered else basename)
+        folder = self.getbasetemp() / basename
+        if numbered:
+            candidates = (folder.with_name(f"{basename}{number}") for number in count())
+            folder = next(candidate for candidate in candidates if not candidate.exists())
         folder.mkdir()
         return folder
 
 
-class SharedFolders:
-    """A pytest plugin. Tests that are not checks get pytest's own fixtures."""
+@pytest.fixture
+def tmp_path(request: pytest.FixtureRequest) -> Any:
+    if has_session():
+        return TemporaryFolders().mktemp("tmp", numbered=False)
+    return request.getfixturevalue("tmp_path")
 
-    @pytest.fixture
-    def tmp_path(self, request: pytest.FixtureRequest) -> Any:
-        if has_session():
-            return TemporaryFolders().mktemp("tmp", numbered=False)
-        return request.getfixturevalue("tmp_path")
 
-    @pytest.fixture(scope="session")
-    def tmp_path_factory(self, request: pytest.FixtureRequest) -> Any:
-        return TemporaryFolders() if has_session() else request.getfixturevalue("tmp_path_factory")
+@pytest.fixture(scope="session")
+def tmp_path_factory(request: pytest.FixtureRequest) -> Any:
+    return TemporaryFolders() if has_session() else request.getfixturevalue("tmp_path_factory")

@@ -105,11 +105,36 @@ def test_a_canvas_group_keeps_its_files_names_and_its_unlisted_members_get_no_ze
 
 @pytest.mark.parametrize(
     ("system", "cell"),
-    [("blackboard", "Needs Grading"), ("moodle", ("Submitted for grading", IN_TIME))],
+    [
+        ("blackboard", "Needs Grading"),
+        ("blackboard", "In Progress"),
+        ("moodle", ("Submitted for grading", IN_TIME)),
+    ],
 )
 def test_work_that_only_the_gradebook_knows_of_is_a_trace(week, system, cell):
     done = upload(week, [Upload(ALEX, WORK)], system=system, cells={BEA: cell})
     assert done.grades == {ALEX: "100", CAL: "0"}
+    assert "Handed in nothing: Cal Vexley." in done.batch
+    assert "The gradebook says that they handed in work" in done.batch
+
+
+def test_an_attempt_that_only_a_newer_gradebook_shows_gets_no_zero(week):
+    assert upload(week, [Upload(ALEX, WORK)]).grades[BEA] == "0"
+    week.write("newer.csv", gradebooks.blackboard(CLASS, {BEA: "In Progress"}))
+    files = "--gradebook", "newer.csv", "--out", "upload.csv"
+    done = week.command("export", "out", "--to", "blackboard", "--zero-missing", *files)
+    assert "but the gradebook shows work" in done.text
+    assert gradebooks.uploaded(week.folder / "upload.csv", CLASS) == {ALEX: "100", CAL: "0"}
+
+
+def test_an_attempt_in_another_blackboard_column_is_no_trace(week):
+    week.write("class", downloads.blackboard([Upload(ALEX, WORK)]))
+    columns = ["Lab_1 Jigsaw [Total Pts: 100 Score] |4", "Essay [Total Pts: 10 Score] |5"]
+    cells = {ALEX: ("Needs Grading", ""), BEA: ("In Progress", ""), CAL: ("", "In Progress")}
+    rows = [[user.family, user.given, user.login, *cells[user]] for user in CLASS]
+    header = ["Last Name", "First Name", "Username", *columns]
+    week.write("gradebook.csv", gradebooks.table(header, *rows))
+    assert "Handed in nothing: Cal Vexley." in week.batch("--roster", "gradebook.csv").text
 
 
 def test_a_student_with_marks_and_no_work_gets_no_zero(week):

@@ -1,8 +1,12 @@
 """An existing suite, whose tests reach the student's code across the boundary."""
 
+import re
+
 import pytest
 
 from grader.files.storage import files_under
+from grader.packaging.adopting import doctests
+from grader.workers.python.suite import gradescope
 from tests.own import by_id, encoded, run_example
 from tests.suites.adopting import adopted, graded, last_parts, lost
 
@@ -280,6 +284,22 @@ def test_gradescopes_decorators_give_points_visibility_and_part_credit(tmp_path)
     assert lost(results["renamed"]) == {}
 
 
+@pytest.mark.parametrize(("points", "share"), [("nan", 0), ("-inf", 0), ("inf", 1), (1.5, 0.25)])
+def test_any_score_that_a_test_gives_itself_is_a_share_of_its_weight(points, share):
+    decorators = gradescope.modules()["gradescope_utils.autograder_utils.decorators"]
+    test = decorators.partial_credit(6)(lambda set_score: set_score(float(points)))
+    test()
+    assert gradescope.take_credit(test) == share
+
+
+def test_a_test_that_cannot_run_in_the_judge_is_named_by_its_line(tmp_path):
+    adopted(tmp_path, {"test_lab.py": "import lab\n\ndef test_it(): pass"}, {"lab.py": SOLUTION})
+    (copy,) = (tmp_path / "lab3").rglob("test_lab.py")
+    copy.write_text("import lab\n\nasync def test_it(): pass")
+    (result,) = graded(tmp_path, {"right": {"lab.py": SOLUTION}}).values()
+    assert "test_lab.py, line 3: the test is async" in result.reason
+
+
 def test_doctests_are_the_instructors_and_not_the_students(tmp_path):
     documented = (
         'def double(n):\n    """Doubles.\n\n    >>> double(2)\n    4\n    """\n    return 2 * n'
@@ -296,6 +316,13 @@ def test_doctests_are_the_instructors_and_not_the_students(tmp_path):
     (failed,) = lost(result).values()
     assert (result.max_score, failed.id, failed.rule) == (2, "test_double", "Doubles.")
     assert (failed.evidence.expected, failed.evidence.seen) == ("'4'", "'6'")
+
+
+def test_doctests_of_the_same_name_each_become_a_test():
+    files = dict.fromkeys(["one/test_lab.txt", "two/test_lab.txt", "test_lab.md"], ">>> 1\n1")
+    written = doctests.as_tests(files, {"m": 'def lab():\n    ">>> 1"'}).decode()
+    names = re.findall(r"def (test_\w+)", written)
+    assert names == ["test_lab", "test_lab_2", "test_lab_3", "test_lab_4"]
 
 
 def test_a_private_test_can_import_from_the_folder_above_it(tmp_path):

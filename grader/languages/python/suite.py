@@ -4,13 +4,12 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
-from fractions import Fraction
 from pathlib import Path
 
 from grader.contract.messages import BetweenTests, Input, Reset, RunTests, TestsRun
 from grader.contract.names import normalize_name
 from grader.contract.problems import Location, Problem
-from grader.contract.suites import CaseEnding, TestFacts
+from grader.contract.suites import SKIPS, CaseEnding, TestFacts
 from grader.errors import NotGradable
 from grader.files.text import printable
 from grader.languages.facts import Unavailable
@@ -19,10 +18,10 @@ from grader.languages.suites import CaseResult, Suite, SuiteTest, is_private, wi
 from grader.languages.workers import OWN_WORK_SECONDS, Workers
 from grader.result.model import Evidence
 from grader.rubric.model import Limits
+from grader.workers.python.suite.gradescope import as_share
 
 # A test makes several calls, and pytest's own work counts too.
 _CALLS_IN_A_TEST = 2
-_SKIPS = {"Skipped", "SkipTest", "XFailed"}
 _FAILED_ASSERTS = {"AssertionError", "Failed"}
 
 
@@ -127,12 +126,7 @@ class WorkerTests:
 
     def _result(self, test: str, ending: CaseEnding) -> CaseResult:
         result = self._plain_result(test, ending)
-        try:
-            credit = (
-                None if ending.credit is None else Fraction(ending.credit[:20].replace("e", ""))
-            )
-        except (ValueError, ZeroDivisionError):
-            credit = None
+        credit = None if ending.credit is None else as_share(ending.credit)
         return with_own_score(result, credit, ending.message and printable(ending.message))
 
     def _plain_result(self, test: str, ending: CaseEnding) -> CaseResult:
@@ -141,7 +135,7 @@ class WorkerTests:
             return CaseResult(test, "passed", seconds=ending.seconds)
         if ending.missing:
             return self._missing(test, ending.missing)
-        if _SKIPS.intersection(problem.types) and not problem.frames:
+        if SKIPS.intersection(problem.types) and not problem.frames:
             return CaseResult(test, "skipped", Evidence(printable(problem.text)))
         summary = f"Your code {problem.in_words()}"
         if problem.kind == "missing":
