@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from msgspec import structs
-from selenium import webdriver
 
 from grader import catalog
 from grader.batch.pool import JudgePool
@@ -76,7 +75,7 @@ def grader(tmp_path):
             env={**os.environ, "COLUMNS": "200", **environment},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=280,
         )
         assert "Traceback" not in done.stderr
@@ -114,6 +113,9 @@ def browser():
     if not (program and driver):
         assert not os.environ.get("CI"), "CI must have chromium and chromedriver"
         pytest.skip("chromium and chromedriver are not on the path")
+    # The tests of other systems run where only the grader is installed.
+    from selenium import webdriver
+
     options = webdriver.ChromeOptions()
     options.binary_location = program
     flags = FLAGS.split()
