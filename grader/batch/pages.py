@@ -10,7 +10,7 @@ from grader.contract.notebooks import is_notebook
 from grader.course.attempts import Work
 from grader.course.facts import Terms
 from grader.course.grades import Grade
-from grader.files.storage import write_tree, write_whole
+from grader.files.storage import write_copies, write_whole
 from grader.files.text import printable
 from grader.reports.html import student_page
 from grader.reports.listing import work_files
@@ -31,7 +31,7 @@ def write_sources(output: OutputFolder, work: Work, result: Result) -> bool:
     shutil.rmtree(folder, ignore_errors=True)
     # Work that came by another way, and lies whole in an override, is compared too.
     files = work.handed_in.files if work_files(work.handed_in.files, result) else work.graded.files
-    write_tree(
+    write_copies(
         folder,
         {
             name: files[name] if is_notebook(name) else text.encode()
