@@ -33,6 +33,6 @@ def remarks_on(graded: Graded) -> list[str]:
     if graded.result.language == "python" and sys.version_info[:2] > graded.rubric.python:
         mine, theirs = sysconfig.get_python_version(), graded.rubric.python_name
         remarks.append(
-            f"You have Python {mine}, but it is graded with {theirs}: use nothing newer."
+            f"You have Python {mine}, but the rubric is for {theirs}: use nothing newer."
         )
     return remarks
