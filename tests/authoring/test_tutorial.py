@@ -49,6 +49,13 @@ def test_the_same_checks_give_java_full_marks(jdk, grader):
     assert result_of(grader, TUTORIAL / "reference-java")["score"] == 100
 
 
+@pytest.mark.slow
+def test_a_java_stand_in_throws_what_its_caller_catches(jdk, grader, tmp_path):
+    file = shutil.copytree(TUTORIAL / "reference-java", tmp_path / "mine") / "BoundedQueue.java"
+    file.write_text(file.read_text().replace("IllegalArgument", "IllegalState"))
+    assert result_of(grader, "mine")["score"] == 85
+
+
 @pytest.mark.parametrize(
     ("old", "new", "lost", "words"),
     [

@@ -1,6 +1,8 @@
 package puzzle_grader.runtime;
 
 import java.lang.reflect.Constructor;
+import java.util.Arrays;
+import java.util.EmptyStackException;
 import java.util.List;
 import java.util.NoSuchElementException;
 
@@ -14,7 +16,7 @@ final class Exceptions {
         boolean exists = declared != null && declared.binaryName != null;
         Class<?> type = exists ? session.project.load(declared.binaryName) : Object.class;
         if (!Throwable.class.isAssignableFrom(type)) {
-            return inJdk(name, text);
+            return name.equals("IndexError") ? asCallersExpect(session.project, text) : inJdk(name, text);
         }
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (List.of(constructor.getParameterTypes()).equals(List.of(String.class))) {
@@ -22,6 +24,25 @@ final class Exceptions {
             }
         }
         return (Throwable) Reflection.plainInstance(type);
+    }
+
+    /** Returns that one of Java's three kinds of IndexError which the nearest of the student's callers names. */
+    private static RuntimeException asCallersExpect(Project project, String text) {
+        List<RuntimeException> kinds =
+                List.of(new IndexOutOfBoundsException(text), new NoSuchElementException(text), new EmptyStackException());
+        List<String> callers = Arrays.stream(new Throwable().getStackTrace())
+                .map(StackTraceElement::getClassName)
+                .filter(name -> project.fileOf(name) != null)
+                .skip(1) // The class that the stand-in replaces.
+                .toList();
+        for (String caller : callers) {
+            for (RuntimeException kind : kinds) {
+                if (project.refersTo(caller, kind.getClass())) {
+                    return kind;
+                }
+            }
+        }
+        return kinds.get(0);
     }
 
     /** Returns the JDK's nearest exception to one of Python's built-in ones. */

@@ -3,6 +3,7 @@ package puzzle_grader.runtime;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
@@ -97,6 +98,12 @@ final class Project {
     /** Returns the source file of a class of the suite or a provided one, or null for any other. */
     String courseFileOf(String binaryName) {
         return files.containsKey(binaryName) ? null : allFiles.get(binaryName);
+    }
+
+    /** Returns whether one of the student's classes names a type, as it does to catch it. */
+    boolean refersTo(String binaryName, Class<?> type) {
+        byte[] bytes = code.getOrDefault(binaryName, new byte[0]);
+        return new String(bytes, StandardCharsets.ISO_8859_1).contains(type.getName().replace('.', '/'));
     }
 
     ClassLoader loader() {
