@@ -160,7 +160,7 @@ SOLUTION = """
         print("Hello,", input("Name? "))
     """
 SUITE = """
-    import os, subprocess, sys
+    import subprocess, sys
     import pexpect
     import lab
 
@@ -172,7 +172,7 @@ SUITE = """
         assert lab.read(tmp_path / "word.txt") == "naïve"
 
     def test_a_folder_of_data():
-        assert lab.names(os.path.join(os.path.dirname(__file__), "data", "small")) == ["one.txt"]
+        assert lab.names("data/small") == ["one.txt"]
 
     def test_a_file_is_left_open():
         assert lab.note("first") == "first"

@@ -1,12 +1,14 @@
 """Names that a system refuses, or takes for another's. Windows's rules are tried everywhere."""
 
 import unicodedata
+from pathlib import Path
 
 import pytest
 
 from grader.errors import GraderError
 from grader.files import storage
 from grader.files.storage import FileNames, files_under, write_copies, write_new_folder, write_tree
+from grader.judge.suite.commands import split_words
 from grader.workers.cleaning import remove_tree
 
 NOT_ON_WINDOWS = [
@@ -75,6 +77,11 @@ def test_no_copy_is_lost(tmp_path, monkeypatch, is_windows):
 def test_a_new_folder_lacks_no_file_unannounced(tmp_path):
     with pytest.raises(GraderError, match="cannot have a file called nnn"):
         write_new_folder(tmp_path / "starter", {"n" * 300: b""})
+
+
+def test_a_path_in_a_tests_command_keeps_its_separators():
+    python, data = str(Path("/tools/python")), str(Path("my data/in.txt"))
+    assert split_words(f'{python} lab.py <"{data}"') == [python, "lab.py", "<", data]
 
 
 def test_a_read_only_file_is_removed(tmp_path):

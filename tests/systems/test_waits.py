@@ -67,6 +67,24 @@ def test_idle_is_told_from_slow_by_the_share_of_a_processor(monkeypatch, share, 
     assert breach == verdict
 
 
+@pytest.mark.slow
+def test_a_spawned_worker_gets_no_more_time_than_a_forked_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_DISABLE", "fork")
+    # That is past the limit, and short of the margin after which the judge steps in.
+    slow = """
+        from time import process_time
+        def one():
+            end = process_time() + 0.7
+            while process_time() < end: pass
+            return 1
+        def two(): return 2
+        """
+    write_lab(tmp_path, "cpu_seconds: 0.5")
+    (result,) = grade_all(tmp_path, {"lab.py": slow})
+    assert "ran out of time" in by_id(result)["one"].message
+    assert by_id(result)["two"].status == "passed"
+
+
 def refuse(_process):
     raise psutil.AccessDenied
 
