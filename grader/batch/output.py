@@ -20,8 +20,8 @@ from grader.course.marks.files import markers_files
 from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
 from grader.files.storage import shown, write_if_changed, write_whole
-from grader.files.text import printable
 from grader.intake.clutter import is_ignored
+from grader.intake.names import as_text
 from grader.reports.as_json import from_json, to_json
 from grader.result.findings import Findings
 from grader.result.model import Result
@@ -79,10 +79,10 @@ class OutputFolder:
     def relative(self, path: Path) -> str:
         """Return a path as the record stores it: as text, and relative to this folder."""
         try:
-            return printable(os.path.relpath(path.resolve(), self.path.resolve()))
+            return as_text(os.path.relpath(path.resolve(), self.path.resolve()))
         except ValueError:
             # On Windows, no relative path leads to another drive.
-            return printable(str(path.resolve()))
+            return as_text(str(path.resolve()))
 
     def resolve_stored_path(self, stored: str) -> Path:
         """Return the path of a file that the record stores relative to this folder."""
