@@ -76,6 +76,17 @@ class Overview:
         return lists
 
     @property
+    def comments(self) -> list[tuple[str, list[Grade]]]:
+        """Each text that markers wrote, with the students who got it, the most common first."""
+        found: dict[str, list[Grade]] = {}
+        for grade in self.grades:
+            texts = [text for own in grade.marks.comments.values() for text in own]
+            texts += [comment.text for comment in grade.marks.on_lines]
+            for text in dict.fromkeys(texts):
+                found.setdefault(text, []).append(grade)
+        return sorted(found.items(), key=lambda pair: -len(pair[1]))
+
+    @property
     def spread(self) -> dict[str, str]:
         if not (scores := self.scores_so_far):
             return {}

@@ -30,6 +30,7 @@ def test_marks_and_comments_reach_every_output_with_only_the_output_folder(grade
     assert exported(graded) == {"asample": "107.5", "bquill": "105", "cream": "89"}
     assert graded.finals["bquill"] == "105"
     assert "To review" not in graded.report
+    assert "Off by <one>. 1 student Bea Quill" in words(graded.report)
     letter = (graded.out / "feedback/bquill.txt").read_text()
     for text in (letter, words(graded.page("bquill"))):
         assert all(part in text for part in ("Off by <one>.", "Well laid out.", "def shuffle"))
