@@ -18,6 +18,7 @@ from grader.contract.values import is_json_scalar
 
 from .compiling import call_at
 from .reflection import fields_of
+from .trees import nodes_in
 
 _SCANNED = "__grader_scanned__"
 _SHIFTING = "__grader_shifting__"
@@ -29,29 +30,29 @@ _SCANNABLE = (*_ARRAYS, tuple, str, deque)
 _WORD_BYTES = 8
 
 
-class _MarkScans(ast.NodeTransformer):
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        self.generic_visit(node)
-        for index, comparison in enumerate(node.ops):
-            if isinstance(comparison, ast.In | ast.NotIn | ast.Eq | ast.NotEq):
-                node.comparators[index] = call_at(node, _SCANNED, node.comparators[index])
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        function = node.func
-        if isinstance(function, ast.Name) and function.id in _SCANNING_FUNCTIONS:
-            if len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
-                node.args[0] = call_at(node, _SCANNED, node.args[0])
-        elif isinstance(function, ast.Attribute) and function.attr in _SCANNING_METHODS:
-            function.value = call_at(node, _SCANNED, function.value)
-        elif isinstance(function, ast.Attribute) and function.attr in _SHIFTING_METHODS:
-            node.func = call_at(node, _SHIFTING, function)
-        return node
-
-
 def mark_scans(tree: ast.Module) -> None:
-    _MarkScans().visit(tree)
+    for node in nodes_in(tree):
+        if isinstance(node, ast.Compare):
+            _mark_comparison(node)
+        elif isinstance(node, ast.Call):
+            _mark_call(node)
+
+
+def _mark_comparison(node: ast.Compare) -> None:
+    for index, comparison in enumerate(node.ops):
+        if isinstance(comparison, ast.In | ast.NotIn | ast.Eq | ast.NotEq):
+            node.comparators[index] = call_at(node, _SCANNED, node.comparators[index])
+
+
+def _mark_call(node: ast.Call) -> None:
+    function = node.func
+    if isinstance(function, ast.Name) and function.id in _SCANNING_FUNCTIONS:
+        if len(node.args) == 1 and not isinstance(node.args[0], ast.Starred):
+            node.args[0] = call_at(node, _SCANNED, node.args[0])
+    elif isinstance(function, ast.Attribute) and function.attr in _SCANNING_METHODS:
+        function.value = call_at(node, _SCANNED, function.value)
+    elif isinstance(function, ast.Attribute) and function.attr in _SHIFTING_METHODS:
+        node.func = call_at(node, _SHIFTING, function)
 
 
 class WorkCounter:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 
 from grader.contract.surveys import NewFeature
 
+from .trees import nodes_in
+
 # From a comparison of the interpreters, for the modules that coursework uses. Names that are only
 # for annotations are left out, since those work on any Python here.
 _ADDED = {
@@ -49,6 +51,7 @@ _ADDED = {
     """,
 }
 ADDED_IN = {name: minor for minor, names in _ADDED.items() for name in names.split()}
+_NAMED = (ast.Name, ast.Attribute)
 
 
 def newer_library(tree: ast.Module, own_modules: Collection[str]) -> Iterator[NewFeature]:
@@ -67,7 +70,10 @@ def _dotted_names(tree: ast.Module) -> Iterator[tuple[int, str]]:
     modules_to_search = ["builtins"]
     own: set[str] = set()
     uses: list[ast.Name | ast.Attribute] = []
-    for node in ast.walk(tree):
+    for node in nodes_in(tree):
+        if isinstance(node, _NAMED) and isinstance(node.ctx, ast.Load):
+            uses.append(node)
+            continue
         match node:
             case ast.Import(names=aliases):
                 for alias in aliases:
@@ -81,8 +87,6 @@ def _dotted_names(tree: ast.Module) -> Iterator[tuple[int, str]]:
                 for alias in aliases:
                     imported[alias.asname or alias.name] = f"{module}.{alias.name}"
                     yield alias.lineno, f"{module}.{alias.name}"
-            case ast.Name(ctx=ast.Load()) | ast.Attribute(ctx=ast.Load()):
-                uses.append(node)
             case ast.Name(id=name) | ast.arg(arg=name):
                 own.add(name)
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():

@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from grader.contract.surveys import NewFeature
 
+from .trees import nodes_in
+
 NEWEST_KNOWN = 14
 # By name, since an older Python has no such classes.
 _NODES = {
@@ -15,15 +17,17 @@ _NODES = {
     "TypeAlias": (12, "the `type` statement"),
     "TemplateStr": (14, "a t-string"),
 }
+# Most of a file's nodes are of these kinds, which need no closer look.
+_COMMON_AND_OLD = {ast.Assign, ast.Attribute, ast.BinOp, ast.Call, ast.Constant, ast.Expr, ast.Name}
 
 
 def newer_syntax(tree: ast.Module, source: str) -> Iterator[NewFeature]:
-    has_f_string = False
-    for node in ast.walk(tree):
-        has_f_string = has_f_string or isinstance(node, ast.JoinedStr)
-        yield from _features_of(node)
+    nodes = nodes_in(tree)
+    for node in nodes:
+        if type(node) not in _COMMON_AND_OLD:
+            yield from _features_of(node)
     # An older Python would have refused the file.
-    if has_f_string and sys.version_info >= (3, 12):
+    if sys.version_info >= (3, 12) and ast.JoinedStr in map(type, nodes):
         yield from _in_f_strings(source)
 
 

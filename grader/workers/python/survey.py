@@ -7,6 +7,8 @@ from collections.abc import Collection, Iterator
 from grader.contract.names import CONSTRUCTOR, normalize_name, says_something
 from grader.contract.surveys import ClassSurvey, FileSurvey, MethodSurvey, ParseError
 
+from .trees import nodes_in
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 MUTATORS = {
@@ -14,13 +16,14 @@ MUTATORS = {
     *("update", "__setitem__"),
 }
 _ANY_FIELD = "*"
+_PLACES = (ast.Attribute, ast.Subscript)
 
 
 def survey_file(tree: ast.Module, placeholders: Collection[str]) -> FileSurvey:
     """Survey a file. `placeholders` are those of the template, and mark a method as a stub."""
     imports, names, classes = [], set(), []
     is_relative = compares_identity = False
-    for node in ast.walk(tree):
+    for node in nodes_in(tree):
         if isinstance(node, ast.Name):
             names.add(node.id)
         elif isinstance(node, ast.Attribute):
@@ -100,7 +103,7 @@ def _survey_method(
     function: Function, owner: ast.ClassDef | None, placeholders: Collection[str]
 ) -> MethodSurvey:
     borrows_docstring = bool(owner and function.name == CONSTRUCTOR and _is_documented(owner))
-    nodes = list(ast.walk(function))
+    nodes = nodes_in(function)
     calls = [node for node in nodes if isinstance(node, ast.Call)]
     outside_calls = [call for call in calls if not _is_own(call, owner)]
     return MethodSurvey(
@@ -230,7 +233,7 @@ def _is_alias(node: ast.stmt) -> bool:
 def _does_something(node: ast.stmt) -> bool:
     if isinstance(node, Function | ast.ClassDef):
         return False
-    calls = [last_name(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
+    calls = [last_name(part.func) for part in nodes_in(node) if isinstance(part, ast.Call)]
     return "input" in calls if isinstance(node, ast.Assign | ast.AnnAssign) else bool(calls)
 
 
@@ -238,8 +241,8 @@ def changed_fields(function: Function, nodes: list[ast.AST] | None = None) -> It
     """Name the fields of its own object that a method assigns to or alters in place."""
     parameters = function.args.posonlyargs + function.args.args
     this = parameters[0].arg if parameters else ""
-    for node in nodes or ast.walk(function):
-        if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+    for node in nodes or nodes_in(function):
+        if isinstance(node, _PLACES) and not isinstance(node.ctx, ast.Load):
             yield from _field_under(node, this)
         elif isinstance(node, ast.Call) and last_name(node.func) in ("setattr", "__setattr__"):
             if node.args and last_name(node.args[0]) == this:
@@ -252,7 +255,7 @@ def changed_fields(function: Function, nodes: list[ast.AST] | None = None) -> It
 
 
 def _field_under(node: ast.expr, this: str) -> Iterator[str]:
-    while isinstance(node, ast.Attribute | ast.Subscript):
+    while isinstance(node, _PLACES):
         if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == this:
             yield _ANY_FIELD if node.attr == "__dict__" else node.attr
         node = node.value
