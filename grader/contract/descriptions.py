@@ -73,18 +73,10 @@ class GraphEntry(NamedTuple):
     final: list[str]
 
 
-class Event(NamedTuple):
-    """A recorded call, or a run of equal ones. Start and end count the bytes printed so far."""
-
-    subject: int
-    owner: str
-    method: str
-    arguments: list[Json]
-    result: Json
-    texts: list[Json]
-    start: int
-    end: int
-    times: int
+# A recorded call, or a run of equal ones: the object's number, the class, the method, the
+# arguments, the result, the object's texts, the bytes printed by its start and by its end, and how
+# many times. It is a plain tuple, since a message may hold thousands.
+Event = tuple[int, str, str, list[Json], Json, list[Json], int, int, int]
 
 
 @dataclass(frozen=True)

@@ -60,21 +60,24 @@ class Recorder:
             inside[0] = True
             try:
                 event = events[-1] if events else None
-                # A scramble repeats one call thousands of times: count it, do not list it.
+                # A scramble makes thousands of calls with no arguments, so they get a short path.
+                is_bare = len(arguments) == 1 and not keywords
                 if (
-                    event
+                    is_bare
+                    and event
                     and event.method is method
-                    and len(arguments) == 1
                     and event.subject is arguments[0]
-                    and not (event.arguments or keywords or event.texts)
+                    and not (event.arguments or event.texts)
                 ):
                     event.times += 1
                 elif len(events) > _MOST_EVENTS:
                     return function(*arguments, **keywords)
+                elif is_bare and type(arguments[0]) is owner:
+                    event = self._begin(name, method, arguments[0], [])
                 else:
                     call = split_call(owner, function, arguments, keywords, declared)
                     event = self._begin(name, method, *call)
-                result = function(*arguments, **keywords)
+                result = function(arguments[0]) if is_bare else function(*arguments, **keywords)
                 if result is not None:
                     event.result = self._encode(result)
                 event.end = console.position
@@ -88,7 +91,7 @@ class Recorder:
 
     def take(self) -> list[Event]:
         taken = [
-            Event(
+            (
                 self._handles.number(event.subject),
                 event.owner,
                 event.method,
