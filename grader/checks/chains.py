@@ -44,7 +44,7 @@ def _links_of(node: Stored) -> dict[str, Any]:
     """Return a node's fields. A short list of links counts as one field for each link."""
     links = dict(node.fields)
     for name, field in node.fields.items():
-        if isinstance(field, Stored) and len(field.items) <= 3:
+        if isinstance(field, Stored) and 0 < len(field.items) <= 3:
             links.update((f"{name}[{index}]", item) for index, item in enumerate(field.items))
     return links
 

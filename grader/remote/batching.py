@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from grader.contract.values import are_json_scalars
 from grader.languages.calls import Call, Handle
@@ -11,7 +13,7 @@ from grader.languages.calls import Call, Handle
 Verify = Callable[[Any], object]
 
 
-class WaitingCall(NamedTuple):
+class WaitingCall(Struct):
     call: Call
     # For a construction: the handle that is to stand for the new object.
     handle: Handle | None = None
@@ -43,7 +45,8 @@ class Batch:
         if len(answers) < len(waiting):
             # The failure that follows may be taken for that of the example's own call.
             self.doubtful.add(self.example)
-        for (_, _, verify, example), answer in zip(waiting, answers, strict=False):
+        for entry, answer in zip(waiting, answers, strict=False):
+            verify, example = entry.verify, entry.example
             self._unanswered[example] -= 1
             if verify and example not in self.doubtful:
                 try:

@@ -71,6 +71,12 @@ def draw(board: Board, spin_size: int) -> str:
 
 def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
     """Return what is wrong with the text of a board, or None."""
+    find = _usual_layout_fault if len(text) < _LONGEST_USUAL else _layout_fault
+    return find(text, tuple(board), spin_size)
+
+
+def _layout_fault(text: str, pieces: tuple[int, ...], spin_size: int) -> str | None:
+    board = list(pieces)
     if (read := read_board(text, len(board))) != board:
         if "".join(map(str, read)) == "".join(map(str, board)):
             return "Some of the numbers run together, with no blank between them."
@@ -95,3 +101,6 @@ def layout_fault(text: str, board: Board, spin_size: int) -> str | None:
         if exact != draw(board, spin_size).split("\n"):
             return "At this size the board should be laid out exactly as in the handout."
     return None
+
+
+_usual_layout_fault = lru_cache(maxsize=1024)(_layout_fault)
