@@ -28,7 +28,7 @@ from grader.checks.dialogue.programs import Program, RecordedCall, run_program
 from grader.checks.dialogue.questions import Ask
 from grader.checks.dialogue.screen import Screen
 from grader.checks.expecting import exits, raises
-from grader.checks.inspection import Stored, describe, is_written, stored
+from grader.checks.inspection import Stored, check_stored, describe, is_written, stored
 from grader.checks.modelling import expect_like_model
 from grader.checks.observing import Observer
 from grader.checks.properties import for_all
@@ -74,6 +74,7 @@ __all__ = [
     "call_sequences",
     "charge",
     "check_answer",
+    "check_stored",
     "count_work",
     "criterion",
     "describe",

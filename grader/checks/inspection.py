@@ -1,19 +1,24 @@
 """Looking at a submission: its classes as written, and the objects behind a handle."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from msgspec import json
+
+from grader.contract.descriptions import GraphEntry
 from grader.contract.messages import AssignField, ReadGraph
-from grader.contract.names import normalize_name
+from grader.contract.names import GRAPH, normalize_name
 from grader.contract.problems import Problem
-from grader.languages.calls import Handle, link_of
+from grader.languages.calls import Call, Handle, link_of
 from grader.languages.facts import ClassInfo, Unavailable
 from grader.remote.current import current_session
-from grader.remote.failures import Blocked
+from grader.remote.failures import Blocked, Inconclusive
 from grader.remote.required import Required
 
 _GRAPH_SECONDS = 5
+# How many objects, fields and items a graph may have in a batch, whose one reply holds many graphs.
+_ROOM_IN_A_BATCH = 5000
 
 
 @dataclass(eq=False, repr=False)
@@ -57,14 +62,38 @@ def stored(handle: Handle) -> Stored:
     """Read the objects behind a handle, without running any of the student's code."""
     session = current_session()
     session.settle()
-    connection = session.connection
-    reply = connection.worker.request(ReadGraph(link_of(handle).number), _GRAPH_SECONDS)
+    reply = session.connection.worker.request(ReadGraph(link_of(handle).number), _GRAPH_SECONDS)
     if not reply.objects:
         problem = reply.problem or Problem("garbled")
         raise Blocked(f"Its objects could not be read, because the submission {problem.in_words()}")
-    graph = {}
-    for entry in reply.objects:
-        own = connection.handles.by_number(entry.number, entry.types[0] if entry.types else "")
+    return _linked(reply.objects)
+
+
+def check_stored(handle: Handle, verify: Callable[[Stored], object]) -> None:
+    """Give what `stored` would return now to a function that fails if it is wrong.
+
+    In a batched check, that may wait until the check has returned.
+    """
+
+    def verify_text(text: str) -> None:
+        entries = json.decode(text, type=list[GraphEntry])
+        if sum(1 + len(entry.fields) + len(entry.items) for entry in entries) >= _ROOM_IN_A_BATCH:
+            raise Inconclusive("the objects are too many to read in a batch.")
+        verify(_linked(entries))
+
+    session = current_session()
+    if session.batch and isinstance(handle, Required):
+        reading = Call(type(handle).__name__, GRAPH, link_of(handle), [_ROOM_IN_A_BATCH])
+        session.call_later(reading, verify_text)
+    else:
+        verify(stored(handle))
+
+
+def _linked(entries: list[GraphEntry]) -> Stored:
+    """Return the first of the objects, with each link replaced by the object that it leads to."""
+    handles, graph = current_session().connection.handles, {}
+    for entry in entries:
+        own = handles.by_number(entry.number, entry.types[0] if entry.types else "")
         graph[entry.number] = Stored(
             entry.kind, entry.types, entry.public, own, final_fields=entry.final
         )
@@ -74,10 +103,10 @@ def stored(handle: Handle) -> Stored:
             return graph.get(value[0]) if value and type(value[0]) is int else None
         return None if type(value) is dict else value
 
-    for entry in reply.objects:
+    for entry in entries:
         graph[entry.number].fields = {name: link(value) for name, value in entry.fields.items()}
         graph[entry.number].items = [link(value) for value in entry.items]
-    return graph[reply.objects[0].number]
+    return graph[entries[0].number]
 
 
 def is_written(declared: type[Required]) -> bool:

@@ -5,6 +5,8 @@ from functools import lru_cache
 
 TEXT = "__str__"
 CONSTRUCTOR = "__init__"
+# In place of a declared method: answer with the JSON text of the objects behind the subject.
+GRAPH = "<graph>"
 TEXT_SPELLINGS = (TEXT, "to_string", "toString", "__repr__")
 
 

@@ -12,6 +12,7 @@ from grader.api import (
     Stored,
     at_fault,
     call_in_turn,
+    check_stored,
     criterion,
     expect_doubly_linked,
     for_all,
@@ -21,7 +22,7 @@ from grader.api import (
     wording,
 )
 
-from .classes import ArrayTopSpin, DoublyLinkedNode, LLTopSpin
+from .classes import ArrayTopSpin, DoublyLinkedNode, Implementation, LLTopSpin
 from .model import LEFT, RIGHT, SPIN, left, right, spin
 from .puzzle import Subject
 from .strategies import Play, lap, plays
@@ -39,15 +40,15 @@ CHAIN_PLAYS = [
 silent_failure = partial(Failure, shows_itself=False)
 
 
-def states(subject: Subject, play: Play) -> Iterator[tuple[Stored, int, int]]:
-    """Yield a new puzzle as it is stored, with its sizes, and again after moves until one fails."""
+def states(subject: Subject, play: Play) -> Iterator[tuple[Implementation, int, int]]:
+    """Yield a new puzzle with its sizes, and again after moves until one fails."""
     if at_fault(subject.declared.__init__):
         restart()
     try:
         puzzle, board = subject.new_for(play)
     except CallFailed as failure:
         raise Inconclusive(failure.summary) from None
-    yield stored(puzzle), *board.sizes
+    yield puzzle, *board.sizes
     with suppress(CallFailed):
         moves = []
         for turn, step in enumerate(play.steps, start=1):
@@ -56,7 +57,7 @@ def states(subject: Subject, play: Play) -> Iterator[tuple[Stored, int, int]]:
             if step.move == SPIN or turn <= 3 or turn == len(play.steps):
                 call_in_turn(moves)
                 moves.clear()
-                yield stored(puzzle), *board.sizes
+                yield puzzle, *board.sizes
 
 
 def kind_name(kind: str) -> str:
@@ -78,7 +79,8 @@ def is_linked(value: Stored) -> bool:
 def test_the_pieces_live_in_an_array(subjects: dict[str, Subject], asked: int) -> None:
     contents = defaultdict(set)
     play = Play(asked, 4, [spin(), left(), right(3), spin()])
-    for puzzle, size, _ in states(subjects["array"], play):
+    for made, size, _ in states(subjects["array"], play):
+        puzzle = stored(made)
         if sum(map(is_linked, puzzle.reachable())) > size / 2:
             summary = "The pieces are kept in linked nodes, not in an array."
             raise silent_failure(summary, at=ArrayTopSpin)
@@ -100,21 +102,30 @@ def test_the_pieces_live_in_an_array(subjects: dict[str, Subject], asked: int) -
 
 
 @criterion("topspin.linked.structure")
-@for_all(lambda st: plays(st).filter(lambda play: play.size <= 12), always=CHAIN_PLAYS, examples=3)
+@for_all(
+    lambda st: plays(st).filter(lambda play: play.size <= 12),
+    always=CHAIN_PLAYS,
+    examples=3,
+    batched=True,
+)
 def test_the_pieces_live_in_a_circular_chain_whose_links_agree(
     subjects: dict[str, Subject], play: Play
 ) -> None:
     for puzzle, size, spin_size in states(subjects["linked"], play):
-        nodes = [value for value in puzzle.reachable() if value.is_a(DoublyLinkedNode)]
-        if not nodes:
-            hint = None if is_written(DoublyLinkedNode) else "No file defines that class."
-            summary = "The pieces are not kept in DoublyLinkedNodes."
-            raise silent_failure(summary, hint=hint, at=LLTopSpin)
-        expect_doubly_linked(nodes, circular=True)
-        if size >= LARGE_SIZE > 2 * spin_size:
-            for beside in collections_in(puzzle, size):
-                summary = f"The puzzle keeps {kind_name(beside.kind)} of pieces beside the chain."
-                raise silent_failure(summary, at=LLTopSpin)
-            if len(nodes) <= size / 2 and not at_fault(LLTopSpin.spin):
-                summary = "The chain has fewer nodes than the puzzle has pieces."
-                raise silent_failure(summary, at=LLTopSpin)
+        check_stored(puzzle, partial(expect_chain, size, spin_size))
+
+
+def expect_chain(size: int, spin_size: int, puzzle: Stored) -> None:
+    nodes = [value for value in puzzle.reachable() if value.is_a(DoublyLinkedNode)]
+    if not nodes:
+        hint = None if is_written(DoublyLinkedNode) else "No file defines that class."
+        summary = "The pieces are not kept in DoublyLinkedNodes."
+        raise silent_failure(summary, hint=hint, at=LLTopSpin)
+    expect_doubly_linked(nodes, circular=True)
+    if size >= LARGE_SIZE > 2 * spin_size:
+        for beside in collections_in(puzzle, size):
+            summary = f"The puzzle keeps {kind_name(beside.kind)} of pieces beside the chain."
+            raise silent_failure(summary, at=LLTopSpin)
+        if len(nodes) <= size / 2 and not at_fault(LLTopSpin.spin):
+            summary = "The chain has fewer nodes than the puzzle has pieces."
+            raise silent_failure(summary, at=LLTopSpin)

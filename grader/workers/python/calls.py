@@ -18,7 +18,7 @@ from grader.contract.messages import (
     Printed,
     Results,
 )
-from grader.contract.names import CONSTRUCTOR
+from grader.contract.names import CONSTRUCTOR, GRAPH
 from grader.contract.values import OVERSIZE, Changes, Codec, is_json_scalar
 
 from .binding import Binder, with_keywords
@@ -27,6 +27,7 @@ from .console import Console
 from .counting import WorkCounter
 from .guard import Guard
 from .handles import Handles, encode_or_mark
+from .reflection import graph_as_text
 from .spelling import find_attribute, respell_keywords
 
 _KEEPS_IDENTITY = (int, float, str, tuple, frozenset, bytes)
@@ -82,7 +83,10 @@ class Caller:
                 subject = None if number is None else self.handles[number]
                 arguments = given and codec.decode(given)
                 keywords = named and {key: codec.decode(data) for key, data in named.items()}
-                if action == "declared":
+                call: Callable[..., Any]
+                if name == GRAPH:
+                    call = partial(graph_as_text, subject, self.handles)
+                elif action == "declared":
                     call = binder.declared(owner, name, subject, len(arguments))
                     if keywords:
                         call = with_keywords(call, len(arguments), keywords)

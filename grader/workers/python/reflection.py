@@ -1,5 +1,6 @@
 """The graph of objects behind a value, read without running any of the student's code."""
 
+import json
 from array import array
 from collections import deque
 from contextlib import suppress
@@ -24,8 +25,11 @@ _CONTAINERS: list[tuple[Any, Any]] = [
     (frozenset, "set"),
     (tuple, "tuple"),
 ]
+_CONTAINER_TYPES = tuple(container for container, _ in _CONTAINERS)
 _NAMESPACES = (type, ModuleType, FunctionType)
 _MOST_VALUES = 100_000
+# Bound before any student code runs, so that a patched json module changes nothing here.
+_as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Source(NamedTuple):
@@ -48,22 +52,34 @@ def student_ancestors(owner: type) -> list[type]:
     return [ancestor for ancestor in owner.__mro__ if _SOURCE in vars(ancestor)]
 
 
+class _Names(NamedTuple):
+    # The object's own fields, and then those that it shares with its class.
+    written: list[str]
+    public: list[str]
+    final: list[str]
+
+
 class _Layout:
     """What all the objects of a class have in common, worked out once for a whole graph."""
 
     def __init__(self, owner: type) -> None:
+        # Most members are plain methods, which are neither slots nor data.
         members = [
-            member
+            (name, value)
             for ancestor in student_ancestors(owner)[::-1]
-            for member in vars(ancestor).items()
+            for name, value in vars(ancestor).items()
+            if type(value) is not FunctionType
         ]
         self.owner = owner
         self.types = [ancestor.__name__ for ancestor in owner.__mro__]
         self.slots = [member for member in members if isinstance(member[1], MemberDescriptorType)]
         self.shared = {name: value for name, value in members if _is_data(name, value)}
-        self.container = next((row for row in _CONTAINERS if issubclass(owner, row[0])), None)
+        self.container = None
+        if issubclass(owner, _CONTAINER_TYPES):
+            self.container = next(row for row in _CONTAINERS if issubclass(owner, row[0]))
         frozen = getattr(getattr(owner, "__dataclass_params__", None), "frozen", False)
         self.is_frozen = bool(frozen) or issubclass(owner, tuple)
+        self._names: dict[tuple[str, ...], _Names] = {}
 
     def own_fields(self, value: Any) -> dict[str, object]:
         if isinstance(value, _NAMESPACES):
@@ -73,13 +89,27 @@ class _Layout:
             fields.update(
                 zip(getattr(self.owner, "_fields", ()), tuple.__iter__(value), strict=False)
             )
-        with suppress(AttributeError):
+        try:  # noqa: SIM105 (`suppress` would double the cost of each object)
             fields.update(object.__getattribute__(value, "__dict__"))
+        except AttributeError:
+            pass
         for name, slot in self.slots:
             with suppress(AttributeError):
                 fields[name] = slot.__get__(value)
         fields.pop("__orig_class__", None)
         return fields
+
+    def names_for(self, own: tuple[str, ...]) -> _Names:
+        """Return the names to report for an object that has these fields of its own."""
+        if own not in self._names:
+            every = [*own, *(name for name in self.shared if name not in own)]
+            public = [] if self.is_frozen else [name for name in own if not is_private(name)]
+            self._names[own] = _Names(
+                [as_written(name, self.owner) for name in every],
+                public,
+                [name for name in public if str(name).isupper()],
+            )
+        return self._names[own]
 
     def contents(self, value: Any) -> tuple[Any, list[object]]:
         if self.container is None or isinstance(value, type):
@@ -112,18 +142,26 @@ def _is_data(name: str, value: object) -> bool:
     return not (is_special(name) or name in ("_abc_impl", "_is_protocol", "_is_runtime_protocol"))
 
 
-def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
-    """Describe each object that can be reached from the root, the root first."""
-    queue, seen = [root], {id(root)}
-    room = _MOST_VALUES
+def graph_as_text(root: object, handles: Handles, room: int) -> str:
+    return _as_json(graph_of(root, handles, room))
+
+
+def graph_of(root: object, handles: Handles, room: int = _MOST_VALUES) -> list[GraphEntry]:
+    """Describe each object that can be reached from the root, the root first.
+
+    Objects, fields and items each take one of `room`. Once that is used up, objects look empty.
+    """
+    queue = [root]
+    # The link to each object that has been seen, by its id.
+    links = {id(root): [handles.number(root)]}
 
     def link(value: object) -> Any:
+        if known := links.get(id(value)):
+            return known
         if is_json_scalar(value):
             return value
-        if id(value) not in seen:
-            seen.add(id(value))
-            queue.append(value)
-        return [handles.number(value)]
+        queue.append(value)
+        return links.setdefault(id(value), [handles.number(value)])
 
     described = []
     layouts: dict[type, _Layout] = {}
@@ -135,21 +173,21 @@ def graph_of(root: object, handles: Handles) -> list[GraphEntry]:
         layout = layouts[owner]
         kind, items = layout.contents(value)
         own = layout.own_fields(value) if room > 0 else {}
-        fields = own.copy()
-        for name, shared in layout.shared.items():
-            fields.setdefault(name, shared)
+        names = layout.names_for(tuple(own))
+        fields = list(own.values())
+        if layout.shared:
+            fields += [shared for name, shared in layout.shared.items() if name not in own]
         items = items[: max(room, 0)]
         room -= len(items) + len(fields) + 1
-        public = [] if layout.is_frozen else [name for name in own if not is_private(name)]
         described.append(
             GraphEntry(
                 handles.number(value),
                 kind,
                 layout.types,
-                {as_written(name, layout.owner): link(field) for name, field in fields.items()},
-                public,
+                dict(zip(names.written, map(link, fields), strict=True)),
+                names.public,
                 list(map(link, items)),
-                [name for name in public if str(name).isupper()],
+                names.final,
             )
         )
     return described

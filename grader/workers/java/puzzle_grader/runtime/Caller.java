@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import puzzle_grader.protocol.JsonWriter;
 import puzzle_grader.protocol.Message;
 
 /** Makes the steps of one MakeCalls request in turn, up to the first problem. */
@@ -53,6 +54,9 @@ final class Caller {
             Object value;
             if (step.isDeclared && step.name.equals(Names.CONSTRUCTOR)) {
                 value = session.handles.addMade(values.size(), new Binder(session, step).construct(codec));
+            } else if (step.name.equals(Names.GRAPH)) {
+                int room = ((Number) step.values.get(0)).intValue();
+                value = JsonWriter.write(new Graph(session).from(step.subject, room));
             } else if (step.isDeclared) {
                 value = measure(step, new Binder(session, step).method());
             } else {

@@ -30,8 +30,12 @@ final class Graph {
 
     /** Describes each object that can be reached from the root, the root first. */
     List<Object> from(Object root) {
+        return from(root, MOST_VALUES);
+    }
+
+    /** Objects, fields and items each take one of `room`. Once that is used up, objects look empty. */
+    List<Object> from(Object root, int room) {
         List<Object> described = new ArrayList<>();
-        int room = MOST_VALUES;
         link(root);
         for (int index = 0; index < queue.size(); index++) {
             Object value = queue.get(index);

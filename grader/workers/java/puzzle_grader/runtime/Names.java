@@ -3,6 +3,7 @@ package puzzle_grader.runtime;
 /** Matches the check's spelling of a name with the student's. */
 final class Names {
     static final String CONSTRUCTOR = "__init__";
+    static final String GRAPH = "<graph>";
 
     private Names() {}
 
