@@ -2,7 +2,6 @@ package puzzle_grader.runtime;
 
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,8 +16,6 @@ final class WorkCounter {
 
     private final Graph graph;
     private final Map<Object, List<Object>> before = new IdentityHashMap<>();
-    /** The commonest arrays are kept apart, since boxing their slots takes far longer than the call. */
-    private final Map<int[], int[]> intsBefore = new IdentityHashMap<>();
 
     WorkCounter(Session session, Object subject) {
         graph = new Graph(session);
@@ -30,13 +27,6 @@ final class WorkCounter {
         for (Map.Entry<Object, List<Object>> entry : before.entrySet()) {
             steps += slotsChanged(entry.getValue(), slotsOf(entry.getKey()));
         }
-        for (Map.Entry<int[], int[]> entry : intsBefore.entrySet()) {
-            int[] now = entry.getKey();
-            int[] old = entry.getValue();
-            for (int index = 0; index < old.length; index++) {
-                steps += old[index] == now[index] ? 0 : 1;
-            }
-        }
         return steps;
     }
 
@@ -45,9 +35,7 @@ final class WorkCounter {
         if (Scalars.isPlain(value) || value instanceof Queue || value instanceof Set) {
             return;
         }
-        if (value instanceof int[] ints) {
-            intsBefore.put(ints, Arrays.copyOf(ints, Math.min(ints.length, MOST_PRIMITIVE_SLOTS)));
-        } else if (value.getClass().isArray() || (value instanceof Collection && !Project.isStudents(value.getClass()))) {
+        if (value.getClass().isArray() || (value instanceof Collection && !Project.isStudents(value.getClass()))) {
             before.put(value, slotsOf(value));
         } else if (depth > 0) {
             for (Object field : graph.fieldsOf(value).values()) {
