@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from grader.contract.names import normalize_name
 from grader.contract.surveys import FileSurvey
@@ -11,6 +12,8 @@ from grader.languages.outline import bare_code, blocks_of
 
 # All that differs between a notebook and the script that is exported from it.
 _MAGIC_LINE = re.compile(r"(?m)^[ \t]*(?:[%!]|get_ipython\(\)).*")
+# Each file is compared with every file of the template, which is the same for a whole batch.
+_blocks_of = lru_cache(maxsize=32)(blocks_of)
 
 
 class Origins:
@@ -69,13 +72,12 @@ class Origins:
 
         With no gap, it may be code to debug.
         """
-        outlines = {
-            path: blocks_of(path, text)
-            for path, text in self._sources.items()
-            if path not in self.provided
-        }
-        if not all(self._is_untouched(path) for path, blocks in outlines.items() if blocks):
-            return False
+        outlines = {}
+        for path, text in self._sources.items():
+            if path not in self.provided:
+                outlines[path] = _blocks_of(path, text)
+                if outlines[path] and not self._is_untouched(path):
+                    return False
         has_stubs = any(
             _methods_of(self._surveys[path])[1] for path in outlines.keys() & self._surveys.keys()
         )
@@ -122,8 +124,8 @@ class Origins:
 
     def _is_untouched(self, path: str) -> bool:
         """Return whether a file is the template's, but for names, comments and layout."""
-        blocks = blocks_of(path, self._sources[path])
-        return any(blocks == blocks_of(name, text) for name, text in self._template.items())
+        blocks = _blocks_of(path, self._sources[path])
+        return any(blocks == _blocks_of(name, text) for name, text in self._template.items())
 
 
 def _definitions_in(survey: FileSurvey) -> set[str]:
