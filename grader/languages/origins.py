@@ -12,8 +12,8 @@ from grader.languages.outline import bare_code, blocks_of
 
 # All that differs between a notebook and the script that is exported from it.
 _MAGIC_LINE = re.compile(r"(?m)^[ \t]*(?:[%!]|get_ipython\(\)).*")
-# Every submission is compared with the same few files.
-_template_blocks = lru_cache(maxsize=256)(blocks_of)
+# Each file is compared with every file of the template, which is the same for a whole batch.
+_blocks_of = lru_cache(maxsize=32)(blocks_of)
 
 
 class Origins:
@@ -75,7 +75,7 @@ class Origins:
         outlines = {}
         for path, text in self._sources.items():
             if path not in self.provided:
-                outlines[path] = blocks_of(path, text)
+                outlines[path] = _blocks_of(path, text)
                 if outlines[path] and not self._is_untouched(path):
                     return False
         has_stubs = any(
@@ -124,8 +124,8 @@ class Origins:
 
     def _is_untouched(self, path: str) -> bool:
         """Return whether a file is the template's, but for names, comments and layout."""
-        blocks = blocks_of(path, self._sources[path])
-        return any(blocks == _template_blocks(name, text) for name, text in self._template.items())
+        blocks = _blocks_of(path, self._sources[path])
+        return any(blocks == _blocks_of(name, text) for name, text in self._template.items())
 
 
 def _definitions_in(survey: FileSurvey) -> set[str]:
