@@ -191,7 +191,7 @@ class OutputFolder:
         if not self.facts_file.exists():
             raise GraderError(
                 f"{self.path}: the last `grader batch` has not finished, or was an earlier "
-                "version's. Run it again, and the marks will count."
+                "version's. Run it again."
             )
         return _read(self.facts_file, ClassFacts)
 

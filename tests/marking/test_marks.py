@@ -205,3 +205,14 @@ def test_a_row_that_is_in_doubt_or_unseen_is_not_replaced_by_the_way(graded, ana
     graded.write("mine.yaml", rubric(design=20))
     graded.batch()
     assert "in doubt" in ana.post("apply-remark", "asample", remark=ana.remark("x", "-1"))["error"]
+
+
+def test_marks_on_a_criterion_that_is_switched_off_are_flagged_and_kept(graded, ana):
+    ana.do("apply-remark", "asample", remark=ana.remark("Long.", "-2"))
+    graded.write("mine.yaml", "assignments: {jigsaw: {}}")
+    assert "A mark by ana is for design, which the rubric leaves out." in graded.batch().text
+    assert "Long." in ana.page_of("asample") and "Long." in ana.get("/remarks")
+    assert graded.finals["asample"] == "100"
+    graded.write("mine.yaml", rubric())
+    graded.batch()
+    assert graded.finals["asample"] == "108"
