@@ -182,7 +182,7 @@ def _page(template: str, state: State, **values: Any) -> str:
 
 VIEWS: dict[str, Callable[..., str | Response]] = {
     "/": students,
-    "/work/<team_id>": work,
+    "/student/<team_id>": work,
     "/next": next_to_mark,
     "/needs": needs,
     "/groups": groups,

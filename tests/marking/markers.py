@@ -65,7 +65,7 @@ class Marker:
         return response.text.partition("</style>")[2]
 
     def page_of(self, who, **query):
-        return self.get(f"/work/{self.team(who).facts.id}", **query)
+        return self.get(f"/student/{self.team(who).facts.id}", **query)
 
     def line_with(self, who, code):
         """Return the name that the page gives to the first line with some code."""

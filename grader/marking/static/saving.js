@@ -168,7 +168,7 @@ function save(form, button) {
     }
     say(answer.said);
     form.closest("dialog")?.close();
-    const turned = shownAddress.replace(/^\/work\/\w+/, `/work/${answer.team}`);
+    const turned = shownAddress.replace(/^\/student\/\w+/, `/student/${answer.team}`);
     if (answer.team && turned !== shownAddress) go(turned);
     try {
       return await refresh();
