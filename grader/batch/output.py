@@ -19,6 +19,7 @@ from grader.course.facts import ClassFacts
 from grader.course.marks.files import markers_files
 from grader.course.own_files import fingerprint, instructors_files, unread_workbooks
 from grader.errors import GraderError
+from grader.files.formats import refuse_newer_format
 from grader.files.storage import shown, write_if_changed, write_whole
 from grader.intake.clutter import is_ignored
 from grader.intake.names import as_text
@@ -198,13 +199,18 @@ class OutputFolder:
     def store_facts(self, found: ClassFacts) -> None:
         write_if_changed(self.facts_file, msgspec.json.encode(found))
 
-    def finished_run(self) -> Record:
-        """Return the last run's record. Refuse if there is none, or the run did not finish."""
+    def require_run(self) -> Record:
+        """Return the last run's record. Refuse if there is none."""
         if self.last_run is None:
             raise GraderError(f"{self.path}: this is not an output folder of `grader batch`.")
-        if not self.last_run.is_finished:
-            raise GraderError(f"{self.path}: the last `grader batch` did not finish. Run it again.")
         return self.last_run
+
+    def finished_run(self) -> Record:
+        """Return the last run's record. Refuse if there is none, or the run did not finish."""
+        record = self.require_run()
+        if not record.is_finished:
+            raise GraderError(f"{self.path}: the last `grader batch` did not finish. Run it again.")
+        return record
 
     def changed_inputs(self) -> Iterator[Path]:
         """Yield the instructor's files and the rubrics that have changed since the last run."""
@@ -264,8 +270,7 @@ class OutputFolder:
         if not is_ours:
             return None
         try:
-            if msgspec.json.decode(data, type=_AnyFormat).format != FORMAT:
-                raise GraderError(f"{self._record}: a newer grader wrote this. Use that one.")
+            refuse_newer_format(data, FORMAT, self._record)
             return msgspec.json.decode(data, type=Record)
         except msgspec.DecodeError as error:
             cause = f"is damaged ({error})" if data.strip(b"\0 \r\n") else "is empty"
@@ -273,10 +278,6 @@ class OutputFolder:
                 f"{self._record}: this file {cause}. Grade into a new folder, and copy your "
                 "adjustments, extensions, matches, overrides and markers' files there first."
             ) from None
-
-
-class _AnyFormat(msgspec.Struct):
-    format: int
 
 
 def _read(path: Path, kind: type[T]) -> T:

@@ -237,6 +237,6 @@ def _rows(path: Path, lines: list[str], start: int, separator: str) -> list[Row]
 def _cleaned(cell: str) -> str:
     """Strip a cell's whitespace, and the marks that spreadsheets add to keep it as text."""
     cell = unicodedata.normalize("NFC", cell).translate(_INVISIBLE).replace("\xa0", " ").strip()
-    if kept_escape_formula := re.fullmatch(r'="([^"]*)"', cell):
-        return kept_escape_formula[1]
+    if kept_as_text := re.fullmatch(r'="([^"]*)"', cell):
+        return kept_as_text[1]
     return cell[1:] if re.match(r"'([-=+@]|\d+$)", cell) else cell

@@ -3,7 +3,6 @@
 from grader.course.adjustments import FINAL
 from grader.course.marks.entries import OnWork, Step
 from grader.course.team_grades import GradedTeam
-from grader.errors import GraderError
 from grader.files.text import counted
 from grader.marking.edit import Edit
 from grader.marking.forms import BadField, Form
@@ -42,9 +41,7 @@ def remove_comment(edit: Edit, form: Form) -> str:
 
 def mark_group(edit: Edit, form: Form) -> str:
     """Give a mark, a comment or a remark to the chosen members of a group."""
-    group = edit.state.groups.get(form["group"])
-    if group is None:
-        raise GraderError("Nobody has this mistake any more.")
+    group = edit.state.group(form["group"])
     teams = [edit.state.team(team_id) for team_id in dict.fromkeys(form.all("team"))]
     teams = [team for team in teams if team.facts.submission in group.costs]
     if not teams:

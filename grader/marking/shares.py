@@ -48,10 +48,7 @@ class Queue:
 
     @classmethod
     def of(cls, state: State, criterion: str = "") -> "Queue":
-        teams = teams_in(state, shares(state).get(state.marker))
-        if state.hides_names:
-            # The roster's order would tell who is who.
-            teams.sort(key=lambda team: team.facts.id)
+        teams = state.in_order(teams_in(state, shares(state).get(state.marker)))
         terms = state.graded.terms
         is_second_look = criterion in terms.bonus or criterion not in ("", *terms.manual)
         return cls(teams, criterion, is_second_look)

@@ -17,8 +17,7 @@ from grader.reports.mistakes import Mistake, Mistakes
 class State:
     def __init__(self, folder: Path, marker: str) -> None:
         self.output = OutputFolder(folder)
-        if self.output.last_run is None:
-            raise GraderError(f"{folder}: this is not an output folder of `grader batch`.")
+        self.output.require_run()
         self.marker = marker
         self.hides_names = False
         self.journal = Journal(folder)
@@ -44,6 +43,15 @@ class State:
         if team_id not in self.graded.teams:
             raise GraderError("This student is no longer in the class, or now shares some work.")
         return self.graded.teams[team_id]
+
+    def group(self, group_id: str) -> Mistake:
+        if group_id not in self.groups:
+            raise GraderError("Nobody has this mistake any more.")
+        return self.groups[group_id]
+
+    def in_order(self, teams: list[GradedTeam]) -> list[GradedTeam]:
+        """Return teams in the order to show. The roster's order would give hidden names away."""
+        return sorted(teams, key=lambda team: team.facts.id) if self.hides_names else teams
 
     def hider(self, team: GradedTeam | None) -> NameHider:
         return NameHider(team.facts if team and self.hides_names else None)

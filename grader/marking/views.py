@@ -11,7 +11,6 @@ from grader.course.adjustments import FINAL
 from grader.course.marks.entries import Dismissal, Match
 from grader.course.marks.files import file_name_of
 from grader.course.team_grades import GradedTeam
-from grader.errors import GraderError
 from grader.files.text import printable
 from grader.marking.comparing import side_by_side
 from grader.marking.settling import can_dismiss
@@ -27,11 +26,8 @@ def students(state: State) -> str:
     queue = Queue.of(state)
     own = {team.facts.id for team in queue.teams}
     others = [team for team in state.graded.teams.values() if team.facts.id not in own]
-    if state.hides_names:
-        others.sort(key=lambda team: team.facts.id)
-    terms = state.graded.terms
-    waiting = {name: Queue.of(state, name).left for name in terms.points}
-    return _page("students.html", state, others=others, waiting=waiting)
+    waiting = {name: Queue(queue.teams, name).left for name in state.graded.terms.points}
+    return _page("students.html", state, others=state.in_order(others), waiting=waiting)
 
 
 def work(state: State, team_id: str) -> str:
@@ -105,12 +101,9 @@ def groups(state: State) -> str:
 
 
 def group(state: State, group_id: str) -> str:
-    if group_id not in state.groups:
-        raise GraderError("Nobody has this mistake any more.")
-    found = state.groups[group_id]
+    found = state.group(group_id)
     members = [team for team in state.graded.teams.values() if team.facts.submission in found.costs]
-    if state.hides_names:
-        members.sort(key=lambda team: team.facts.id)
+    members = state.in_order(members)
     shown = state.graded.of_submission(found.shown_for)
     evidence = state.hider(shown).evidence(found.evidence)
     return _page("group.html", state, group=found, evidence=evidence, members=members)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from grader.course.facts import Terms
 from grader.course.grades import Grade
+from grader.files.text import signed
 from grader.result.scoring import total
 
 
@@ -50,4 +51,4 @@ def _parts(grade: Grade, terms: Terms) -> dict[str, Decimal]:
 
 
 def _signed(amount: Decimal) -> str:
-    return f"{total([amount]):+f}".replace("-", "\N{MINUS SIGN}")
+    return signed(total([amount])).replace("-", "\N{MINUS SIGN}")

@@ -10,16 +10,13 @@ import msgspec
 
 from grader.course.marks.entries import FORMAT, Step
 from grader.errors import GraderError
+from grader.files.formats import refuse_newer_format
 from grader.files.storage import FileNames, write_whole
 from grader.files.text import decode
 
 _NAME = re.compile(r"(?i)marks.*\.jsonl(\.txt)?")
 _DECODER = msgspec.json.Decoder(Step)
 Version = tuple[int, int]
-
-
-class _AnyFormat(msgspec.Struct):
-    format: int
 
 
 @dataclass
@@ -71,7 +68,8 @@ def read_marker_file(path: Path) -> MarkerFile:
         if not line.strip():
             continue
         try:
-            found.steps.append(_step(line, path))
+            refuse_newer_format(line, FORMAT, path)
+            found.steps.append(_DECODER.decode(line))
         except msgspec.DecodeError as error:
             if number < len(lines):
                 raise GraderError(
@@ -80,12 +78,6 @@ def read_marker_file(path: Path) -> MarkerFile:
                 ) from None
             found.is_cut_off = True
     return found
-
-
-def _step(line: str, path: Path) -> Step:
-    if msgspec.json.decode(line, type=_AnyFormat).format != FORMAT:
-        raise GraderError(f"{path}: a newer grader wrote this. Use that one.")
-    return _DECODER.decode(line)
 
 
 def _line(step: Step) -> bytes:
