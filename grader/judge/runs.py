@@ -13,6 +13,7 @@ from grader.judge.specs import CheckSpec
 from grader.languages.project import Project
 from grader.remote.current import current_session, entered
 from grader.remote.failures import Inconclusive
+from grader.remote.forecast import Forecast
 from grader.remote.log import Trail
 from grader.remote.modules import names_bound
 from grader.remote.required import enums_of
@@ -88,12 +89,14 @@ class CheckRun:
         stand_ins: frozenset[str],
         may_shrink: bool,
         repeat: Repeat | None = None,
+        forecast: Forecast | None = None,
     ) -> None:
         self.submission = submission
         self.node_id = node_id
         self.about = spec.about
         self.may_shrink = may_shrink
-        self.session = Session(submission.settings, node_id.rpartition("::")[2], stand_ins)
+        name = node_id.rpartition("::")[2]
+        self.session = Session(submission.settings, name, stand_ins, forecast)
         self.session.traces, self.session.mended = bool(repeat), repeat and repeat.mended
         # The only case to run, if a failure is being repeated.
         self.only = repeat.case if repeat else Case()

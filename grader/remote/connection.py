@@ -60,6 +60,8 @@ class Exchange:
     bytes_received: int
     # The check changed a container that student code also holds.
     sent_changes: bool
+    # Student code asked a question, or its printing was followed.
+    involved_the_check: bool = False
     values: list[Any] = field(default_factory=list)
     exception: BaseException | None = None
 
@@ -67,6 +69,13 @@ class Exchange:
     def has_changes(self) -> bool:
         """Whether student code changed a container that the check also holds."""
         return bool(self.results.changes and self.results.changes.contents)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the calls returned JSON's own values, and did nothing else to the check."""
+        results = self.results
+        has_effects = results.problem or results.changes or self.involved_the_check
+        return not has_effects and are_json_scalars(results.values)
 
 
 class Connection:
@@ -95,13 +104,20 @@ class Connection:
         self._lasting = self.handles.new_codec(for_declared=False)
         self._lasting.keeps_numpy_numbers = True
         self._deferred: list[DeferredCall] = []
-        self.questions_asked = 0
+        self._questions_asked = 0
         self._questions = self._stand_in_calls = self._messages_in_progress = 0
 
     @property
     def is_answering(self) -> bool:
         """Whether student code is waiting for the judge, in a callback or a stand-in."""
         return self._questions > 0
+
+    @property
+    def shares_nothing(self) -> bool:
+        """Whether the check can affect a call only through its arguments, or through files."""
+        is_patched = self._console.patched_builtins() or self._files.patched_builtins()
+        is_shared = self._lasting.has_containers or self._console.is_followed
+        return not (is_patched or is_shared or self._questions)
 
     def send(self, calls: list[Call], seconds: float, measure: Measure, captures: bool) -> Exchange:
         """Send calls in one request. `captures` asks for what they print."""
@@ -128,13 +144,14 @@ class Connection:
         listens: Any = "merged" if captures else "apart" if is_followed else "no"
         request = MakeCalls(steps, seconds, measure, listens, changes, builtins)
         in_all = seconds * (1 + sum(map(_TIMES, calls)) / _CALLS_PER_LIMIT)
-        before = self.worker.bytes_received
+        before, asked_before = self.worker.bytes_received, self._questions_asked
         results = self.worker.request(request, in_all, self.listen)
         self.catch_up(results.problem)
         if is_followed and results.printed:
             self._console.show(results.printed)
         received = self.worker.bytes_received - before
-        return Exchange(results, codec, received, bool(changes and changes.contents))
+        is_involved = is_followed or self._questions_asked != asked_before
+        return Exchange(results, codec, received, bool(changes and changes.contents), is_involved)
 
     def read(self, exchange: Exchange, calls: list[Call]) -> Problem | None:
         """Decode the answers, and update the check's containers."""
@@ -208,7 +225,7 @@ class Connection:
 
     def _answer(self, question: Notice) -> None:
         self._questions += 1
-        self.questions_asked += 1
+        self._questions_asked += 1
         try:
             with self._log.suspended():
                 self.worker.answer(self._answer_to(question))

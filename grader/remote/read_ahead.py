@@ -48,10 +48,10 @@ class ReadAhead:
         if is_same and self._fetched:
             return self._fetched.popleft()
         in_a_row = self._in_a_row if is_same else 0
-        is_batch, questions = self.is_on and in_a_row >= _BATCH, connection.questions_asked
+        is_batch = self.is_on and in_a_row >= _BATCH
         exchange = send([call] * (_BATCH if is_batch else 1))
         results = exchange.results
-        is_plain = are_json_scalars(results.values) and connection.questions_asked == questions
+        is_plain = are_json_scalars(results.values) and not exchange.involved_the_check
         self._call = call
         self._in_a_row = in_a_row + 1 if is_plain and not results.problem else 0
         if not is_batch:

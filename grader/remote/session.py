@@ -21,6 +21,7 @@ from grader.remote.console import Console
 from grader.remote.exceptions import RaisedErrors
 from grader.remote.failures import Blocked, CallFailed, Uncatchable
 from grader.remote.files import SharedFiles
+from grader.remote.forecast import Forecast
 from grader.remote.handles import STALE
 from grader.remote.log import CallLog
 from grader.remote.read_ahead import ReadAhead
@@ -46,7 +47,13 @@ class Answers(NamedTuple):
 
 
 class Session:
-    def __init__(self, settings: Settings, name: str, stand_ins: frozenset[str]) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        name: str,
+        stand_ins: frozenset[str],
+        forecast: Forecast | None = None,
+    ) -> None:
         self.settings = settings
         self.project = settings.project
         # The classes and methods that stand-ins are to answer for, and those for which they did.
@@ -81,6 +88,7 @@ class Session:
             files=self.files,
             problems=self._problems,
             read_ahead=self.read_ahead,
+            forecast=forecast,
         )
         self._undo = UndoLog()
         self._connection: Connection | None = None

@@ -27,6 +27,10 @@ class SubmissionTimes:
     def restart_clock(self) -> None:
         self._started = time.monotonic()
 
+    def begin_again(self) -> None:
+        self.timed_out, self._returned = set(), set()
+        self.restart_clock()
+
     def check_total(self) -> None:
         """Stop grading code that is slow in every call, though never past a call's own limit."""
         if time.monotonic() - self._started > self.limits.submission_seconds:

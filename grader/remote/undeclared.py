@@ -10,6 +10,7 @@ from grader.remote.changed_arguments import as_given, with_changes
 from grader.remote.connection import Connection, Exchange
 from grader.remote.console import Console
 from grader.remote.files import SharedFiles
+from grader.remote.forecast import Forecast
 from grader.remote.log import CallLog
 from grader.remote.read_ahead import ReadAhead
 from grader.remote.sending import Sender
@@ -27,6 +28,7 @@ class UndeclaredCalls:
         files: SharedFiles,
         problems: CallProblems,
         read_ahead: ReadAhead,
+        forecast: Forecast | None,
     ) -> None:
         self._settings = settings
         self._sender = sender
@@ -35,17 +37,24 @@ class UndeclaredCalls:
         self._files = files
         self._problems = problems
         self._read_ahead = read_ahead
+        self._forecast = forecast
 
     def make(self, connection: Connection, call: Call, is_aside: bool) -> Any:
         """Return a call's answer, or raise its problem. An aside is left out of the example."""
+        send = partial(self._send, connection)
+        if self._forecast and self._forecast.has_answer(call, connection, send):
+            # It is not logged, since a test that fails is run again without the forecast.
+            answer = self._forecast.take_answer()
+            self._files.note_answer(answer)
+            return answer
         worker, given = connection.worker, as_given(call)
-        self._files.hand_over()
         is_item = call.name == "__next__" and self._settings.declared_origin(call)
         if is_item and not self._console.is_followed:
-            send = partial(self._sender.send, connection, measure="answer", captures=False)
             exchange = self._read_ahead.next_item(call, connection, send)
         else:
-            exchange = self._sender.send(connection, [call], "answer", captures=False)
+            exchange = send([call])
+        if self._forecast:
+            self._forecast.note(call, exchange)
         problem = self._sender.read(connection, exchange, [call])
         value = None if problem else _answer_of(call, exchange)
         if exchange.has_changes:
@@ -56,6 +65,10 @@ class UndeclaredCalls:
         if problem:
             self._problems.raise_for(worker, [given], 0, problem, exchange)
         return value
+
+    def _send(self, connection: Connection, calls: list[Call]) -> Exchange:
+        self._files.hand_over()
+        return self._sender.send(connection, calls, "answer", captures=False)
 
     def _record(self, call: Call, value: Any, exchange: Exchange) -> None:
         self._settings.note_origin(call)

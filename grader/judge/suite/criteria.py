@@ -17,6 +17,8 @@ from grader.rubric.model import AssignmentRubric
 if TYPE_CHECKING:
     import pytest
 
+    from grader.remote.forecast import Plan
+
 
 @dataclass(frozen=True)
 class SuiteCheck:
@@ -27,6 +29,8 @@ class SuiteCheck:
     cases: "tuple[pytest.Function, ...]" = ()
     data: SuiteData | None = None
     state: SuiteState | None = None
+    # The calls to expect in each case, by its id. None if no call may be made ahead.
+    plans: "dict[str, Plan] | None" = None
 
     @property
     def docstring(self) -> str:

@@ -15,6 +15,7 @@ from grader.sandbox.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from grader.judge.suite.loading import PythonSuite
+    from grader.remote.forecast import Plan
 
 
 def junit_tests(assignment: Assignment, sandbox: Sandbox | None) -> list[SuiteTest]:
@@ -47,7 +48,9 @@ def python_checks(
         name = check.test.name
         if any(matches(pattern, name) for pattern in rubric.in_worker):
             return check
-        return replace(check, cases=tuple(suite.cases[name]), data=suite.data, state=state)
+        cases = tuple(suite.cases[name])
+        plans: dict[str, Plan] | None = None if suite.uses_a_clock else {}
+        return replace(check, cases=cases, data=suite.data, state=state, plans=plans)
 
     return list(map(placed, _as_checks(tests, assignment, rubric, checked)))
 

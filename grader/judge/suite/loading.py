@@ -27,6 +27,7 @@ from grader.remote.lending import SuiteData
 from grader.workers.python.suite.items import facts_of, frameworks_adapted, is_skipped_case
 
 _NAMED_AS_TESTS = re.compile(r"(?i)test.*|.*_?tests?")
+_IMPORTS_A_CLOCK = re.compile(rb"\b(import|from)\b.*\b(time|timeit|datetime|resource|asyncio)\b")
 
 
 def is_test_file(path: str, data: bytes) -> bool:
@@ -61,6 +62,11 @@ class PythonSuite:
         self.cases: dict[str, list[pytest.Function]] = {}
         self.unloaded: dict[str, str] = {}
         self.data = SuiteData({}, [])
+        # Then it matters when each call is made.
+        self.uses_a_clock = any(
+            path.endswith(".py") and _IMPORTS_A_CLOCK.search(data)
+            for path, data in (*suite.files.items(), *provided_for(assignment).files.items())
+        )
 
     @contextmanager
     def entered(self) -> Iterator[None]:

@@ -1,39 +1,21 @@
 """Runs a suite's tests on one submission, in the judge where they can, and records the results."""
 
-import inspect
-import random
-import re
-import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from hashlib import sha256
-from typing import Any
 
 import pytest
 
-from grader.contract.problems import Location
-from grader.contract.suites import SKIPS
-from grader.errors import CheckError, GraderFault, NotGradable
-from grader.judge import pytest_adapter
-from grader.judge.blame import failure_for, is_raised_in_grader
-from grader.judge.evidence import with_evidence
-from grader.judge.mistakes import authors_error, place_of_item
+from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
-from grader.judge.runs import CheckRun, SubmissionRun, record_comparison
-from grader.judge.specs import CheckSpec
+from grader.judge.runs import SubmissionRun
+from grader.judge.suite.cases import run_in_judge
 from grader.judge.suite.criteria import SuiteCheck
-from grader.judge.suite.guard import take_refusal
-from grader.languages.suites import CaseResult, with_own_score
+from grader.languages.suites import CaseResult
 from grader.remote.failures import Failure
-from grader.remote.lending import Lender, SuiteData
-from grader.remote.processes import ConfinedProcess
+from grader.remote.forecast import Forecast
+from grader.remote.read_ahead import ReadTooFar
 from grader.result import model
 from grader.result.findings import Outcome
-from grader.workers.python.suite.asserts import without_addresses
-from grader.workers.python.suite.gradescope import take_credit
-
-_NO_SPEC = CheckSpec("", frozenset(), ())
 
 
 def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
@@ -47,14 +29,55 @@ def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
 
 
 def _results(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> Iterator[CaseResult]:
-    for state in {check.state for check in checks if check.state}:
-        state.restore()
-    for check in checks:
-        for case in check.cases:
-            assert check.data
-            yield run_in_judge(check.test.name, case, check.data, submission)
+    cases = [(check, case) for check in checks for case in check.cases]
+    yield from _results_in_judge(cases, submission, with_forecast=len(cases))
     if in_worker := [check.test for check in checks if not check.cases]:
         yield from submission.project.run_tests(in_worker)
+
+
+def _results_in_judge(
+    cases: list[tuple[SuiteCheck, pytest.Function]], submission: SubmissionRun, with_forecast: int
+) -> list[CaseResult]:
+    """Run the cases in turn. So many may have calls made ahead, for as long as all of them pass."""
+    for state in {check.state for check, _ in cases if check.state}:
+        state.restore()
+    results = []
+    for number, (check, case) in enumerate(cases):
+        try:
+            results.append(_run_as_planned(check, case, submission, number < with_forecast))
+        except ReadTooFar:
+            # The case may have changed the suite's variables, so it cannot be repeated alone.
+            submission.project.workers.stop()
+            submission.settings.times.begin_again()
+            return _results_in_judge(cases, submission, with_forecast=number)
+        if results[-1].status != "passed":
+            with_forecast = 0
+    return results
+
+
+def _run_as_planned(
+    check: SuiteCheck, case: pytest.Function, submission: SubmissionRun, follows_plan: bool
+) -> CaseResult:
+    """Run a case, and plan its next run. Raise ReadTooFar if the plan may have affected it."""
+    assert check.data
+    run_case = partial(run_in_judge, check.test.name, case, check.data, submission)
+    if check.plans is None:
+        return run_case()
+    forecast = Forecast(check.plans.get(case.nodeid, {}) if follows_plan else {})
+    try:
+        result = run_case(forecast)
+    except CheckError:
+        if forecast.was_used:
+            raise ReadTooFar from None
+        raise
+    plan = forecast.next_plan()
+    # Through a file, the test and student code can affect each other between two calls.
+    used_files = (plan or forecast.was_used) and submission.project.workers.scratch.has_changed()
+    if forecast.was_used and (result.status != "passed" or used_files or not forecast.came_true):
+        raise ReadTooFar
+    if result.status == "passed":
+        check.plans[case.nodeid] = {} if used_files else plan
+    return result
 
 
 def _outcome_of(result: CaseResult) -> Outcome:
@@ -66,79 +89,3 @@ def _outcome_of(result: CaseResult) -> Outcome:
     if result.status == "blocked":
         return Outcome("blocked", evidence=evidence, location=location)
     return Outcome("partial" if result.credit else "failed", result.credit, evidence, location)
-
-
-def run_in_judge(
-    test: str, item: pytest.Function, data: SuiteData, submission: SubmissionRun
-) -> CaseResult:
-    """Run one case. Raise CheckError if it does what cannot be done across the boundary."""
-    run = CheckRun(submission, item.nodeid, _NO_SPEC, frozenset(), may_shrink=False)
-    if data.files:
-        run.session.files.lender = Lender(data, submission.project.workers.scratch.path)
-    # A test may draw its own examples, which must be the same for everyone.
-    random.seed(sha256(f"{submission.settings.seed} {test}".encode()).digest())
-    checks, started = submission.assignment.checks, time.monotonic()
-    try:
-        if inspect.iscoroutinefunction(item.function):
-            raise CheckError("the test is async, so it must be listed under `in_worker`")
-        with pytest_adapter.comparisons_sent_to(record_comparison), run.entered():
-            result = _run_case(test, item, run)
-    except CheckError as error:
-        raise authors_error(error, checks, place_of_item(item)) from None
-    finally:
-        refusal = take_refusal()
-    if refusal:
-        raise authors_error(refusal, checks, place_of_item(item))
-    result = replace(result, seconds=time.monotonic() - started)
-    message = getattr(item.function, "__hide_errors__", None)
-    return with_own_score(result, take_credit(item.function), message)
-
-
-def _run_case(test: str, item: pytest.Function, run: CheckRun) -> CaseResult:
-    explain = partial(_result_for, test, run=run)
-    result = pytest_adapter.run_item(item, run.session.complete, explain, may_return=True)
-    return result or CaseResult(test, "passed")
-
-
-def _result_for(test: str, error: BaseException, run: CheckRun) -> CaseResult:
-    if isinstance(error, pytest.FixtureLookupError):
-        raise CheckError(f"no fixture is called {error.argname!r}")
-    if type(error).__name__ in SKIPS and not run.session.errors.failure_behind(error):
-        return CaseResult(test, "skipped", model.Evidence(str(error)))
-    outcome = with_evidence(_failure_for(error, run), run.session).outcome
-    place = outcome.location
-    location = Location(place.file, place.line) if place else None
-    return CaseResult(
-        test, "blocked" if outcome.status == "blocked" else "failed", outcome.evidence, location
-    )
-
-
-def _failure_for(error: BaseException, run: CheckRun) -> Failure:
-    """The suite passes on its own solution, so whatever stops it here is the student's doing."""
-    session = run.session
-    known = session.errors.fatal or session.errors.failure_behind(error)
-    if not known and isinstance(error, KeyboardInterrupt | NotGradable | GraderFault | MemoryError):
-        raise error
-    program: Any = session.program
-    is_process = isinstance(program, ConfinedProcess)
-    failure = known or (is_process and program.crash) or failure_for(error, run)
-    if not failure:
-        is_ours = is_raised_in_grader(error, run.submission.assignment.checks)
-        if is_ours and not type(error).__module__.startswith("pexpect"):
-            raise error
-        failure = _unexpected(error, is_process)
-    if is_process and not failure.at:
-        crashed_at = getattr(failure, "problem", None)
-        failure.at = (crashed_at and crashed_at.location) or program.place
-    return failure
-
-
-def _unexpected(error: BaseException, is_process: bool) -> Failure:
-    if waited_for := re.search(r"(?m)^\s+\d+: (?:re.compile\()?(.*?)\)?$", str(error)):
-        ending = "ended" if type(error).__name__ == "EOF" else "waited for input"
-        return Failure(
-            f"The program {ending}, and had not printed what it should.", expected=waited_for[1]
-        )
-    subject = "the program's output" if is_process else "your code"
-    text = without_addresses(str(error))
-    return Failure(f"With {subject}, the test raised {type(error).__name__}: {text}")

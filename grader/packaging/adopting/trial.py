@@ -14,9 +14,9 @@ from grader.judge.checks import namespaces_under
 from grader.judge.collecting import with_items
 from grader.judge.grading import opened_project
 from grader.judge.runs import SubmissionRun
+from grader.judge.suite.cases import run_in_judge
 from grader.judge.suite.listing import junit_tests
 from grader.judge.suite.loading import PythonSuite
-from grader.judge.suite.running import run_in_judge
 from grader.languages.python.project import PythonProject
 from grader.languages.suites import CaseResult, SuiteTest
 from grader.packaging.adopting.patches import patches_noticed

@@ -93,6 +93,8 @@ class Caller:
                 elif action == "import":
                     call = partial(binder.module, name)
                 else:
+                    if results.values:
+                        self._guard.await_threads()
                     call = self._undeclared(action, name, subject, keywords, results)
                 if action == "declared" and name == CONSTRUCTOR:
                     made = self._repeat(request, call, arguments, 1)

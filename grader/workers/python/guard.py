@@ -88,6 +88,11 @@ class Guard:
         """Renew the limits for one more call. That is far cheaper than setting the timer."""
         self._calls += 1
 
+    def await_threads(self) -> None:
+        """Between two calls of one request, wait for threads as the end of a request does."""
+        if self._leaves_threads():
+            self.interrupt("threads")
+
     def allow(self, allowance: float) -> None:
         """Let a program print and sleep so many times the usual amount."""
         self.allowance = allowance
