@@ -77,6 +77,10 @@ class GraphEntry(NamedTuple):
 # arguments, the result, the object's texts, the bytes printed by its start and by its end, and how
 # many times. It is a plain tuple, since a message may hold thousands.
 Event = tuple[int, str, str, list[Json], Json, list[Json], int, int, int]
+# In a list of events, a number stands for the earlier one at that place.
+Events = list[Event | int]
+# A worker records no more than about this many between two messages.
+MOST_EVENTS = 60_000
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from grader.contract.descriptions import (
     ClassShape,
     CompileError,
     Description,
-    Event,
+    Events,
     GraphEntry,
     Trap,
 )
@@ -389,7 +389,7 @@ class Deferred(Notice):
 
 @dataclass(eq=False, repr=False)
 class Ended(Reply):
-    events: list[Event] = field(default_factory=list)
+    events: Events = field(default_factory=list)
 
 
 @dataclass(eq=False, repr=False)
@@ -403,7 +403,7 @@ class RunProgram(Request[Ended]):
 
 @dataclass(eq=False, repr=False)
 class Waiting(Notice):
-    events: list[Event]
+    events: Events
     location: Location | None = None
 
 

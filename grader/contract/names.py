@@ -2,18 +2,22 @@
 
 import re
 from functools import lru_cache
+from itertools import islice
 
 TEXT = "__str__"
 CONSTRUCTOR = "__init__"
 # In place of a declared method: answer with the JSON text of the objects behind the subject.
 GRAPH = "<graph>"
 TEXT_SPELLINGS = (TEXT, "to_string", "toString", "__repr__")
+# Some scripts, Chinese among them, put no blanks between words.
+_UNSPACED_WORDS = re.compile("[\u0e00-\u0eff\u3040-\u9fff]{3}")
+_SEPARATOR = re.compile(r"[\W_]")
 
 
 @lru_cache(maxsize=4096)
 def normalize_name(name: str) -> str:
     """Reduce a name to what all its spellings share: shiftLeft and shift_left give shiftleft."""
-    return re.sub(r"[\W_]", "", name).lower()
+    return _SEPARATOR.sub("", name).lower()
 
 
 def camel_case(name: str) -> str:
@@ -41,7 +45,5 @@ def as_written(attribute: str, owner: type) -> str:
 
 def says_something(documentation: str) -> bool:
     """Return whether documentation has two words or more."""
-    words = documentation.split()
-    # Some scripts, Chinese among them, put no blanks between words.
-    unspaced = any(re.search("[\u0e00-\u0eff\u3040-\u9fff]{3}", word) for word in words)
-    return unspaced or sum(any(map(str.isalnum, word)) for word in words) >= 2
+    words = (word for word in documentation.split() if any(map(str.isalnum, word)))
+    return len(list(islice(words, 2))) == 2 or bool(_UNSPACED_WORDS.search(documentation))

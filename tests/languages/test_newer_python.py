@@ -8,6 +8,7 @@ import pytest
 
 from grader.workers.python.newer_library import ADDED_IN, newer_library
 from grader.workers.python.newer_syntax import newer_syntax
+from grader.workers.python.trees import nodes_in
 from tests.own import as_checks, grade_all, write_assignment
 
 # The source, the line that is warned of, and the version that first accepts it.
@@ -44,7 +45,7 @@ OLD = [
 
 
 def found_in(source):
-    return sorted(newer_syntax(ast.parse(source), source))
+    return sorted(newer_syntax(nodes_in(ast.parse(source)), source))
 
 
 @pytest.mark.parametrize(("source", "line", "minor"), NEWER)
@@ -78,7 +79,7 @@ def test_older_syntax_is_not(source):
     ],
 )
 def test_newer_library_names_are_found(source, expected):
-    found = newer_library(ast.parse(source), own_modules={"compression"})
+    found = newer_library(nodes_in(ast.parse(source)), own_modules={"compression"})
     assert {(one.line, one.name) for one in found} == expected
 
 

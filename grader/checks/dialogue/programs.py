@@ -6,11 +6,11 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from grader.checks.dialogue.screen import Screen
 from grader.contract.copying import TooLarge
-from grader.contract.descriptions import Event
+from grader.contract.descriptions import MOST_EVENTS, Event, Events
 from grader.contract.messages import Abandon, Ended, Reply, RunProgram, Setup, Typed, Waiting
 from grader.contract.problems import Location, Problem
 from grader.contract.types import ANY
@@ -162,7 +162,7 @@ class Program:
         self.screen = self.output(start)
         self._transcript.append(self.screen[-_LONGEST_TRANSCRIPT_PART:])
         if isinstance(message, Waiting | Ended):
-            self.calls += map(self._record, message.events)
+            self.calls += self._records(message.events)
         if isinstance(message, Waiting):
             asking, sources = message.location, self._session.project.sources
             self.questions.append(asking if asking and asking.file in sources else None)
@@ -170,6 +170,15 @@ class Program:
             self._session.settings.times.record_returns([self._key])
         if isinstance(message, Reply) or self._worker.end:
             self._end(problem or self._worker.end)
+
+    def _records(self, events: Events) -> list[RecordedCall]:
+        calls: list[RecordedCall] = []
+        for event in events[: MOST_EVENTS + 1]:
+            if not isinstance(event, int):
+                calls.append(self._record(event))
+            elif 0 <= event < len(calls):
+                calls.append(structs.replace(calls[event], arguments=[], texts=[]))
+        return calls
 
     def _record(self, event: Event) -> RecordedCall:
         number, owner, method, arguments, result, texts, start, end, times = event

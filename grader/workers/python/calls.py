@@ -161,12 +161,13 @@ class Caller:
     def _repeat(
         self, request: MakeCalls, call: Callable[..., Any], arguments: list[Any], times: int
     ) -> Any:
-        value = None
+        value, begin_call, printed = None, self._guard.begin_call, self._console.held
         for _ in range(times):
-            self._guard.begin_call()
-            if self._console.held and request.listens == "no":
-                self._console.held.clear()
-            value = call(*arguments)
+            begin_call()
+            if printed and request.listens == "no":
+                printed.clear()
+            # Python makes a plain call much faster than one with a star.
+            value = call(*arguments) if arguments else call()
         return value
 
     def _report_effects(

@@ -31,27 +31,24 @@ class Console:
         # Whether a program is under way.
         self.is_terminal = False
 
-    @property
     def position(self) -> int:
-        """How many bytes have been printed."""
-        if sys.stdout is not self._streams["stdout"]:
+        """Return how many bytes have been printed."""
+        if sys.stdout is not self._stdout:
             self.flush()
         return self._taken + len(self.held)
 
     def connect(self) -> None:
         """Give student code new streams, whatever it did to the last ones."""
-        self._streams = {
-            "stdin": io.TextIOWrapper(io.BufferedReader(_Input(self)), "utf-8"),
-            "stdout": _text_stream(_Output(self, is_for_errors=False)),
-            "stderr": _text_stream(_Output(self, is_for_errors=True)),
-        }
-        for name, stream in self._streams.items():
+        self._stdin = io.TextIOWrapper(io.BufferedReader(_Input(self)), "utf-8")
+        self._stdout = _text_stream(_Output(self, is_for_errors=False))
+        errors = _text_stream(_Output(self, is_for_errors=True))
+        for name, stream in (("stdin", self._stdin), ("stdout", self._stdout), ("stderr", errors)):
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
 
     def repair(self) -> None:
         """Reconnect if a stream was closed or replaced."""
-        keys, output = self._streams["stdin"], self._streams["stdout"]
+        keys, output = self._stdin, self._stdout
         if sys.stdin is not keys or sys.stdout is not output or output.buffer is None:
             self.connect()
 
@@ -73,7 +70,7 @@ class Console:
 
     def flush(self) -> None:
         """Empty any buffered stream that the student has put in place of ours."""
-        if sys.stdout is not self._streams["stdout"]:
+        if sys.stdout is not self._stdout:
             with suppress(Exception):
                 sys.stdout.flush()
 

@@ -2,10 +2,10 @@
 
 import ast
 from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import accumulate
 
 from grader.contract.surveys import NewFeature
-
-from .trees import nodes_in
 
 # From a comparison of the interpreters, for the modules that coursework uses. Names that are only
 # for annotations are left out, since those work on any Python here.
@@ -54,23 +54,27 @@ ADDED_IN = {name: minor for minor, names in _ADDED.items() for name in names.spl
 _NAMED = (ast.Name, ast.Attribute)
 
 
-def newer_library(tree: ast.Module, own_modules: Collection[str]) -> Iterator[NewFeature]:
-    """Yield each use, unless the student has a module of that name."""
-    for line, name in _dotted_names(tree):
-        parts = name.split(".")
-        starts = (".".join(parts[: end + 1]) for end in range(len(parts)))
-        new = next((start for start in starts if start in ADDED_IN), None)
-        if new and parts[0] not in own_modules:
+def newer_library(nodes: list[ast.AST], own_modules: Collection[str]) -> Iterator[NewFeature]:
+    """Yield each use among a file's nodes, unless the student has a module of that name."""
+    for line, name in _dotted_names(nodes):
+        new = _new_start_of(name)
+        if new and new.partition(".")[0] not in own_modules:
             yield NewFeature(line, ADDED_IN[new], f"`{new.removeprefix('builtins.')}`")
 
 
-def _dotted_names(tree: ast.Module) -> Iterator[tuple[int, str]]:
+@cache
+def _new_start_of(name: str) -> str | None:
+    starts = accumulate(name.split("."), "{}.{}".format)
+    return next((start for start in starts if start in ADDED_IN), None)
+
+
+def _dotted_names(nodes: list[ast.AST]) -> Iterator[tuple[int, str]]:
     """Yield the line and the full name of all that a file imports, or takes from a module."""
     imported: dict[str, str] = {}
     modules_to_search = ["builtins"]
     own: set[str] = set()
     uses: list[ast.Name | ast.Attribute] = []
-    for node in nodes_in(tree):
+    for node in nodes:
         if isinstance(node, _NAMED) and isinstance(node.ctx, ast.Load):
             uses.append(node)
             continue

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 
 from grader.contract.surveys import NewFeature
 
-from .trees import nodes_in
-
 NEWEST_KNOWN = 14
 # By name, since an older Python has no such classes.
 _NODES = {
@@ -21,8 +19,7 @@ _NODES = {
 _COMMON_AND_OLD = {ast.Assign, ast.Attribute, ast.BinOp, ast.Call, ast.Constant, ast.Expr, ast.Name}
 
 
-def newer_syntax(tree: ast.Module, source: str) -> Iterator[NewFeature]:
-    nodes = nodes_in(tree)
+def newer_syntax(nodes: list[ast.AST], source: str) -> Iterator[NewFeature]:
     for node in nodes:
         if type(node) not in _COMMON_AND_OLD:
             yield from _features_of(node)

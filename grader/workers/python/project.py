@@ -27,6 +27,7 @@ from .notebooks import as_python
 from .slips import mark_slips
 from .strip_prints import PrintStripper, may_print
 from .survey import survey_broken_file, survey_file, survey_functions
+from .trees import nodes_in
 
 _MOST_SALVAGED = 500
 
@@ -44,7 +45,8 @@ def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
             rewritten[path] = source
         try:
             tree = _parse(source, path)
-            survey = survey_file(tree, request.placeholders)
+            nodes = nodes_in(tree)
+            survey = survey_file(tree, request.placeholders, nodes)
             as_classes = [
                 survey_functions(tree, survey, module.class_name)
                 for module in modules
@@ -53,7 +55,7 @@ def prepare(request: PreparePython, on_file: Callable[[str], None]) -> Compiled:
             surveys[path] = replace(
                 survey,
                 classes=(*survey.classes, *as_classes),
-                too_new=_too_new(tree, source, request.python[1], own_modules),
+                too_new=_too_new(nodes, source, request.python[1], own_modules),
                 left_out=tuple(left_out),
             )
             code[path] = compile_statements(tree, request.folder + path)
@@ -119,10 +121,10 @@ def _parse(source: str, path: str, version: tuple[int, int] | None = None) -> as
 
 
 def _too_new(
-    tree: ast.Module, source: str, minor: int, own_modules: set[str]
+    nodes: list[ast.AST], source: str, minor: int, own_modules: set[str]
 ) -> tuple[NewFeature, ...]:
     """Return the first use of each feature that is newer than the course's Python."""
-    found = list(newer_syntax(tree, source))
+    found = list(newer_syntax(nodes, source))
     if sys.version_info[1] > max(minor, NEWEST_KNOWN):
         # Only the parser knows what is new in this Python.
         try:
@@ -130,7 +132,7 @@ def _too_new(
         except SyntaxError as error:
             found.append(NewFeature(error.lineno or 1, sys.version_info[1], "this syntax"))
     first: dict[str, NewFeature] = {}
-    for feature in sorted([*found, *newer_library(tree, own_modules)]):
+    for feature in sorted([*found, *newer_library(nodes, own_modules)]):
         if feature.minor > minor:
             first.setdefault(feature.name, feature)
     return tuple(first.values())

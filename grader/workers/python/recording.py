@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from grader.contract.declarations import Method
-from grader.contract.descriptions import Event
+from grader.contract.descriptions import MOST_EVENTS, Events
 from grader.contract.names import TEXT
 from grader.contract.values import Json
 
@@ -14,8 +15,6 @@ from .console import Console
 from .handles import Handles, encode_or_mark
 from .members import spellings_of
 from .wrapping import function_of, in_place_of, split_call
-
-_MOST_EVENTS = 60_000
 
 
 @dataclass(slots=True)
@@ -38,6 +37,7 @@ class Recorder:
         self._handles = handles
         self._console = console
         self._snapshots = snapshots
+        self._text_method_of = cache(_text_method_of)
         self._events: list[_Event] = []
         # For each class, whether one of its calls is under way.
         self._inside: dict[str, list[bool]] = {}
@@ -70,7 +70,7 @@ class Recorder:
                     and not (event.arguments or event.texts)
                 ):
                     event.times += 1
-                elif len(events) > _MOST_EVENTS:
+                elif len(events) > MOST_EVENTS:
                     return function(*arguments, **keywords)
                 elif is_bare and type(arguments[0]) is owner:
                     event = self._begin(name, method, arguments[0], [])
@@ -80,7 +80,7 @@ class Recorder:
                 result = function(arguments[0]) if is_bare else function(*arguments, **keywords)
                 if result is not None:
                     event.result = self._encode(result)
-                event.end = console.position
+                event.end = console.position()
                 if event.texts:
                     event.texts.append(self._text_of(event.subject))
                 return result
@@ -89,21 +89,20 @@ class Recorder:
 
         return in_place_of(raw, recorded)
 
-    def take(self) -> list[Event]:
-        taken = [
-            (
-                self._handles.number(event.subject),
-                event.owner,
-                event.method,
-                event.arguments,
-                event.result,
-                event.texts,
-                event.start,
-                event.end,
-                event.times,
-            )
-            for event in self._events
-        ]
+    def take(self) -> Events:
+        taken: Events = []
+        # A scramble's thousands of events are mostly alike, and each kind is sent in full once.
+        places: dict[object, int] = {}
+        for place, event in enumerate(self._events):
+            subject, owner, method = event.subject, event.owner, event.method
+            extent = event.start, event.end, event.times
+            if not (event.arguments or event.texts) and event.result is None:
+                first = places.setdefault((id(subject), owner, method, extent), place)
+                if first != place:
+                    taken.append(first)
+                    continue
+            values = event.arguments, event.result, event.texts
+            taken.append((self._handles.number(subject), owner, method, *values, *extent))
         self._events.clear()
         return taken
 
@@ -112,11 +111,15 @@ class Recorder:
 
     def _begin(self, name: str, method: str, subject: object, arguments: list[Any]) -> _Event:
         texts = [self._text_of(subject)] if self._snapshots else []
-        given, position = arguments and list(map(self._encode, arguments)), self._console.position
-        self._events.append(_Event(subject, name, method, given, texts, position, position))
-        return self._events[-1]
+        given, position = arguments and list(map(self._encode, arguments)), self._console.position()
+        event = _Event(subject, name, method, given, texts, position, position)
+        self._events.append(event)
+        return event
 
     def _text_of(self, subject: Any) -> Any:
-        for member in spellings_of(type(subject), Method(TEXT)):
-            return self._encode(getattr(subject, member.attribute)())
-        return None
+        attribute = self._text_method_of(type(subject))
+        return attribute and self._encode(getattr(subject, attribute)())
+
+
+def _text_method_of(owner: type) -> str | None:
+    return next((member.attribute for member in spellings_of(owner, Method(TEXT))), None)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, NoReturn
 
-from grader.contract.descriptions import Event
+from grader.contract.descriptions import Events
 from grader.contract.messages import (
     Answer,
     AssignField,
@@ -270,7 +270,7 @@ class Server:
         """Run a file as the program, stopping to tell the judge whenever it waits for input."""
         is_at_end = False
 
-        def show_screen() -> list[Event]:
+        def show_screen() -> Events:
             self._terminal.show(self._console.take() + request.marker.encode())
             return self._recorder.take()
 

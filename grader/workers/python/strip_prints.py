@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from grader.contract.surveys import FileSurvey
 
 from .survey import MUTATORS, Function, changed_fields, is_idle
+from .trees import nodes_in
 
 _PRINTERS = {"print", "pprint"}
 _STREAMS = {"stdout", "stderr"}
@@ -26,7 +27,7 @@ def may_print(survey: FileSurvey, everything: Iterable[FileSurvey]) -> bool:
 class PrintStripper:
     def __init__(self, trees: list[ast.Module]) -> None:
         functions = [
-            node for tree in trees for node in ast.walk(tree) if isinstance(node, Function)
+            node for tree in trees for node in nodes_in(tree) if isinstance(node, Function)
         ]
         # Whatever changes the object is real work, even if its result is only printed.
         self._changers = _closure(
@@ -37,10 +38,10 @@ class PrintStripper:
         self._printers = _closure(_PRINTERS, functions, self._only_prints)
 
     def remove_printing(self, tree: ast.Module) -> None:
-        for function in ast.walk(tree):
+        for function in nodes_in(tree):
             if isinstance(function, Function):
                 noise = _noise_in(function, self._printers, self._changers)
-                for node in ast.walk(function):
+                for node in nodes_in(function):
                     for field in ("body", "orelse", "finalbody"):
                         block = getattr(node, field, None)
                         if isinstance(block, list):
@@ -67,7 +68,7 @@ def _closure(
 
 def _calls_any(node: ast.AST, methods: set[str]) -> bool:
     """Look for a call such as self.turn() or self.items.pop(), on the object itself."""
-    calls = [part.func for part in ast.walk(node) if isinstance(part, ast.Call)]
+    calls = [part.func for part in nodes_in(node) if isinstance(part, ast.Call)]
     return any(
         getattr(function, "attr", None) in methods and ast.unparse(function).startswith("self.")
         for function in calls
@@ -80,13 +81,13 @@ def _blank(node: ast.stmt) -> ast.stmt:
 
 def _noise_in(function: Function, printers: set[str], changers: set[str]) -> set[ast.stmt]:
     """Find the statements that print, and those whose only use is to feed them."""
-    statements = [node for node in ast.walk(function) if isinstance(node, ast.stmt)][1:]
+    statements = [node for node in nodes_in(function) if isinstance(node, ast.stmt)][1:]
     prints = {node for node in statements if _is_print(node, printers)}
     if not prints:
         return set()
     harmless = [node for node in statements if not _calls_any(node, changers)]
     # Suppose that every local variable is there for printing, and strike off those that are not.
-    names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
+    names = [node for node in nodes_in(function) if isinstance(node, ast.Name)]
     spare = {node.id for node in names if isinstance(node.ctx, ast.Store)}
     spare -= {name for node in statements if isinstance(node, ast.Global) for name in node.names}
     while True:

@@ -19,11 +19,13 @@ _ANY_FIELD = "*"
 _PLACES = (ast.Attribute, ast.Subscript)
 
 
-def survey_file(tree: ast.Module, placeholders: Collection[str]) -> FileSurvey:
+def survey_file(
+    tree: ast.Module, placeholders: Collection[str], nodes: list[ast.AST] | None = None
+) -> FileSurvey:
     """Survey a file. `placeholders` are those of the template, and mark a method as a stub."""
     imports, names, classes = [], set(), []
     is_relative = compares_identity = False
-    for node in nodes_in(tree):
+    for node in nodes or nodes_in(tree):
         if isinstance(node, ast.Name):
             names.add(node.id)
         elif isinstance(node, ast.Attribute):
