@@ -15,7 +15,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from grader.checks.sequences import draws_steps
-from grader.files.storage import cache_folder, code_digest, write_whole
+from grader.files.cache import cache_folder, made_once
+from grader.files.storage import code_digest
 from grader.judge.assignment import Assignment
 
 if TYPE_CHECKING:
@@ -53,7 +54,8 @@ class Examples:
             code = _hypothesis_version(), code_digest(), code_digest(assignment.checks)
             files = assignment.folder and _listing(assignment.folder)
             key = sha256(repr((test, self._name, seed, code, files)).encode()).hexdigest()
-            self._drawn[seed] = self._load_or_draw(seed, cache_folder() / "examples" / key)
+            path = cache_folder() / "examples" / key
+            self._drawn[seed] = pickle.loads(made_once(path, lambda: pickle.dumps(self.draw(seed))))
         return self._drawn[seed]
 
     def draw(self, seed: int) -> list[bytes]:
@@ -77,20 +79,6 @@ class Examples:
 
         made = (_made(strategy, strategies) for strategy in self._strategies)
         return [place for place, strategy in enumerate(made) if draws_steps(strategy)]
-
-    def _load_or_draw(self, seed: int, path: Path) -> list[bytes]:
-        with suppress(OSError):
-            # A crash or a full disk can leave part of a file, even after a rename.
-            checksum, _, data = path.read_bytes().partition(b"\n")
-            if checksum == sha256(data).hexdigest().encode():
-                return list(pickle.loads(data))
-        drawn = self.draw(seed)
-        # The cache only saves time, so a home that cannot be written is no obstacle.
-        with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            data = pickle.dumps(drawn)
-            write_whole(path, sha256(data).hexdigest().encode() + b"\n" + data)
-        return drawn
 
     def _search(self, seed: int, fails: Callable[[bytes], bool]) -> None:
         import hypothesis

@@ -10,8 +10,6 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from platformdirs import user_cache_path
-
 from grader.errors import GraderError
 from grader.files.text import printable
 
@@ -55,10 +53,6 @@ def files_under(folder: Path) -> dict[str, bytes]:
         paths = [Path(parent, name) for name in names if not name.startswith(_SKIPPED)]
         found |= {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     return dict(sorted(found.items()))
-
-
-def cache_folder() -> Path:
-    return user_cache_path("puzzle-grader", appauthor=False)
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -10,7 +10,7 @@ import msgspec
 
 from grader import catalog
 from grader.errors import GraderError
-from grader.files.storage import cache_folder
+from grader.files.cache import cache_folder
 from grader.judge.assignment import Assignment
 from grader.known_languages import DEFAULT, LANGUAGES
 

@@ -1,6 +1,6 @@
 """Calls that wait, so that many examples of a check can travel in one request."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -29,7 +29,7 @@ class Batch:
         self.example = 0
         self.doubtful: set[int] = set()
         # For each example: how many of its calls have waited, and not yet returned.
-        self._unanswered: Counter[int] = Counter()
+        self._unanswered: dict[int, int] = defaultdict(int)
 
     def waiting(
         self, call: Call, handle: Handle | None = None, verify: Verify | None = None

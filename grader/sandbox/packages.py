@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from grader.contract.packages import Packages
 from grader.errors import GraderError
-from grader.files.storage import cache_folder
+from grader.files.cache import cache_folder
 from grader.files.text import as_typed
 
 if TYPE_CHECKING:

@@ -193,7 +193,7 @@ def test_damaged_examples_in_the_cache_are_drawn_again(tmp_path, monkeypatch, da
         return examples.for_seed(1, "test_it", catalog.find("jigsaw"))
 
     first = drawn()
-    (path,) = (tmp_path / "examples").iterdir()
+    (path,) = (tmp_path / "examples").glob("[!.]*")
     whole = path.read_bytes()
     assert damage(whole) != whole
     path.write_bytes(damage(whole))

@@ -24,11 +24,13 @@ from .prompts import SETUP, SHIFT
 
 # Three different numbers, and not the handout's spin size, so that each can be followed to its use.
 SIZE, SPIN_SIZE, MOVES = 20, 5, 30
+# Enough to mix a board. Each is recorded, so more would slow every game.
+FEW_MOVES = 9
 _PUZZLES = tuple(IMPLEMENTATIONS.values())
 _TRIAL_SHIFTS = (left(3), right(4))
 
 
-def start(size: int = SIZE, spin_size: int = SPIN_SIZE, moves: int = MOVES) -> Game:
+def start(size: int = SIZE, spin_size: int = SPIN_SIZE, moves: int = FEW_MOVES) -> Game:
     """Start a game that has turns to play, even if its scramble is broken."""
     mixed = dict.fromkeys(_PUZZLES, MixedRing)
     setup_route()

@@ -10,14 +10,12 @@ import sys
 import tracemalloc
 from array import array
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from grader.contract.values import is_json_scalar
-
 from .compiling import call_at
-from .reflection import fields_of
+from .reflection import values_near
 from .trees import nodes_in
 
 _SCANNED = "__grader_scanned__"
@@ -66,7 +64,7 @@ class WorkCounter:
         return {_SCANNED: self._scan, _SHIFTING: self._shift}
 
     def count(self, subject: object, call: Callable[[], Any]) -> int:
-        before = [(live, live[:]) for live in _arrays_in(subject, depth=3)]
+        before = [(live, live[:]) for live in values_near(subject, 3) if isinstance(live, _ARRAYS)]
         self._lines = self._scanned = 0
         tracemalloc.start()
         sys.settrace(self._trace)
@@ -103,14 +101,6 @@ class WorkCounter:
             return method(*arguments)
 
         return counted
-
-
-def _arrays_in(value: object, depth: int) -> Iterator[Any]:
-    if isinstance(value, _ARRAYS):
-        yield value
-    elif depth and not is_json_scalar(value):
-        for field in fields_of(value).values():
-            yield from _arrays_in(field, depth - 1)
 
 
 def _slots_changed(old: Any, new: Any) -> int:

@@ -3,7 +3,6 @@
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -153,16 +152,17 @@ class Guard:
 
     def asking_place(self) -> Location | None:
         """Find the student's line that wants input, past any helper that is given the question."""
-        frames = [
-            (frame, line)
-            for frame, line in traceback.walk_stack(None)
-            if self._is_students(frame.f_code.co_filename)
-        ]
+        frames: list[FrameType] = []
+        frame: FrameType | None = sys._getframe()
+        while frame and len(frames) < 2:
+            if self._is_students(frame.f_code.co_filename):
+                frames.append(frame)
+            frame = frame.f_back
         if not frames:
             return None
-        is_helper = len(frames) > 1 and str in map(type, _arguments(frames[0][0]))
-        frame, line = frames[1] if is_helper else frames[0]
-        return Location(frame.f_code.co_filename[len(self._folder) :], line or 1)
+        is_helper = len(frames) > 1 and str in map(type, _arguments(frames[0]))
+        frame = frames[1] if is_helper else frames[0]
+        return self._location(frame.f_code.co_filename, frame.f_lineno or 1)
 
     def location_of(self, target: Any) -> Location | None:
         """Return where the student has defined a function, a property or a class's constructor."""

@@ -1,6 +1,6 @@
 """Records the outermost calls that a program makes to each watched class."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -37,7 +37,7 @@ class Recorder:
         self._handles = handles
         self._console = console
         self._snapshots = snapshots
-        self._text_method_of = cache(_text_method_of)
+        self._text_method_of: Callable[[type], str | None] = cache(_text_method_of)
         self._events: list[_Event] = []
         # For each class, whether one of its calls is under way.
         self._inside: dict[str, list[bool]] = {}

@@ -3,6 +3,7 @@
 import json
 from array import array
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
@@ -122,10 +123,17 @@ def _owner_of(value: object) -> type:
     return value if isinstance(value, type) else type(value)
 
 
-def fields_of(value: object) -> dict[str, object]:
-    """Return an object's own fields, and the data that it shares with its class."""
-    layout = _Layout(_owner_of(value))
-    return {**layout.shared, **layout.own_fields(value)}
+def values_near(root: object, depth: int) -> Iterator[object]:
+    """Yield an object, and all that is so many fields away. Its class's data counts as its own."""
+    layouts: dict[type, _Layout] = {}
+    pending = [(root, depth)]
+    for value, left in pending:
+        yield value
+        if left and not is_json_scalar(value):
+            owner = _owner_of(value)
+            layout = layouts.get(owner) or layouts.setdefault(owner, _Layout(owner))
+            fields = {**layout.shared, **layout.own_fields(value)}
+            pending += [(field, left - 1) for field in fields.values()]
 
 
 def assign(subject: object, field: str, value: object) -> None:
