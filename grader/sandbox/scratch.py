@@ -93,9 +93,8 @@ class Scratch:
 
     def hand_over(self) -> None:
         """Let the user who runs student code write to the files that the judge has made."""
-        if self._owner is not None:
-            for path in (self.path, *self.path.rglob("*")):
-                os.lchown(path, self._owner, self._owner)
+        if self._owner is not None and self.has_changed():
+            self._give(self.path, *self.path.rglob("*"))
 
     def remove(self) -> None:
         self._measure_disk()
@@ -124,9 +123,14 @@ class Scratch:
         self._paths = [str(path) for path in (self.path, *self.path.rglob("*"))]
         for path in self._paths:
             os.utime(path, (_FIRST_WRITTEN, _FIRST_WRITTEN))
-        self.hand_over()
+        self._give(*self._paths)
         self._first_dates = self._dates()
         self._own_bytes = self._bytes_used(most=2**62)
+
+    def _give(self, *paths: Path | str) -> None:
+        if self._owner is not None:
+            for path in paths:
+                os.lchown(path, self._owner, self._owner)
 
     def _dates(self) -> list[int]:
         """Return when each original file and folder last changed. A new file dates its folder."""

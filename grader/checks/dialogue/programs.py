@@ -73,8 +73,7 @@ class Program:
         seconds = self._time_limit()
         if arguments:
             self._transcript.append(f"(with the arguments {shlex.join(arguments)})\n")
-        if session.files.have_changed():
-            session.files.hand_over()
+        session.files.hand_over()
         self._ticket = self._worker.begin(RunProgram(file, arguments, self._marker, seconds))
         self._advance(seconds)
 
