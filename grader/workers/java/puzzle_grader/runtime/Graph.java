@@ -19,13 +19,14 @@ final class Graph {
     private static final int MOST_VALUES = 100_000;
 
     private final Session session;
-    private final Map<Class<?>, Map<String, Field>> layouts = new HashMap<>();
+    private final Fields layouts;
     private final Map<Class<?>, List<String>> lineages = new HashMap<>();
     private final Map<Object, Object> seen = new IdentityHashMap<>();
     private final List<Object> queue = new ArrayList<>();
 
     Graph(Session session) {
         this.session = session;
+        layouts = session.project.fields();
     }
 
     /** Describes each object that can be reached from the root, the root first. */
@@ -45,7 +46,7 @@ final class Graph {
             List<String> fixed = new ArrayList<>();
             for (Map.Entry<String, Object> field : (room > 0 ? fieldsOf(value) : Map.<String, Object>of()).entrySet()) {
                 fields.put(field.getKey(), link(field.getValue()));
-                int modifiers = layoutOf(type).get(field.getKey()).getModifiers();
+                int modifiers = layouts.of(type).get(field.getKey()).getModifiers();
                 if ((modifiers & (Modifier.PRIVATE | Modifier.STATIC)) == 0) {
                     open.add(field.getKey());
                     if (Modifier.isFinal(modifiers)) {
@@ -72,7 +73,7 @@ final class Graph {
         boolean isClass = value instanceof Class;
         boolean isRoot = queue.isEmpty() || value == queue.get(0);
         Class<?> type = isClass && isRoot ? (Class<?>) value : value.getClass();
-        for (Map.Entry<String, Field> entry : layoutOf(type).entrySet()) {
+        for (Map.Entry<String, Field> entry : layouts.of(type).entrySet()) {
             try {
                 if (!isClass || Modifier.isStatic(entry.getValue().getModifiers())) {
                     fields.put(entry.getKey(), entry.getValue().get(value));
@@ -86,28 +87,9 @@ final class Graph {
 
     void assign(Object subject, String name, Object data) throws IllegalAccessException {
         Class<?> type = Reflection.classOf(subject);
-        Field field = layoutOf(type).get(name);
+        Field field = layouts.of(type).get(name);
         Codec codec = new Codec(session);
         field.set(subject, codec.convert(codec.decode(data), JavaType.of(type).resolve(field.getGenericType())));
-    }
-
-    private Map<String, Field> layoutOf(Class<?> type) {
-        if (!layouts.containsKey(type)) {
-            Map<String, Field> own = new LinkedHashMap<>();
-            Map<String, Field> shared = new LinkedHashMap<>();
-            for (Class<?> owner = type; Project.isStudents(owner); owner = owner.getSuperclass()) {
-                for (Field field : owner.getDeclaredFields()) {
-                    if (!Reflection.isConstant(field)) {
-                        field.setAccessible(true);
-                        String name = (own.containsKey(field.getName()) ? "super." : "") + field.getName();
-                        (Modifier.isStatic(field.getModifiers()) ? shared : own).put(name, field);
-                    }
-                }
-            }
-            shared.forEach(own::putIfAbsent);
-            layouts.put(type, own);
-        }
-        return layouts.get(type);
     }
 
     private Object link(Object value) {

@@ -3,7 +3,6 @@ package puzzle_grader.runtime;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,23 +13,22 @@ import java.util.Set;
 
 /** Finds the methods of a class, own or inherited, less those that are overridden. */
 final class Methods {
-    // Reflection promises no order, and a grade must not depend on it.
-    private static final Comparator<Method> ORDER = Comparator.comparing(Method::toString);
-
     private final Map<Class<?>, Map<String, List<Method>>> written = new HashMap<>();
     private final Map<Class<?>, Map<String, List<Method>>> callable = new HashMap<>();
 
-    /** Returns the methods of exactly this name that the student wrote. */
+    /** Returns the methods of exactly this name that the student wrote. A null name has none. */
     List<Method> written(Class<?> type, String name) {
         Map<String, List<Method>> byName = written.get(type);
         if (byName == null) {
             byName = new HashMap<>();
-            for (Method method : find(type, false)) {
-                add(byName, method.getName(), method);
-            }
             written.put(type, byName);
         }
-        return byName.getOrDefault(name, List.of());
+        List<Method> found = byName.get(name);
+        if (found == null) {
+            found = name == null ? List.of() : find(type, false, name);
+            byName.put(name, found);
+        }
+        return found;
     }
 
     /** Returns the methods of this name in any spelling: the student's first, and then the JDK's. */
@@ -42,10 +40,10 @@ final class Methods {
     Map<String, List<Method>> callable(Class<?> type) {
         if (!callable.containsKey(type)) {
             Map<String, List<Method>> byName = new LinkedHashMap<>();
-            for (Method method : find(type, false)) {
+            for (Method method : find(type, false, null)) {
                 add(byName, Names.normalize(method.getName()), method);
             }
-            for (Method method : find(type, true)) {
+            for (Method method : find(type, true, null)) {
                 add(byName, Names.normalize(method.getName()), method);
             }
             callable.put(type, byName);
@@ -78,15 +76,24 @@ final class Methods {
         byName.get(name).add(method);
     }
 
-    private static List<Method> find(Class<?> type, boolean inJdk) {
+    /** Returns the JDK's methods or the student's that have a name, or all of them if it is null. */
+    private static List<Method> find(Class<?> type, boolean inJdk, String name) {
         List<Method> found = new ArrayList<>();
         Set<String> signatures = new HashSet<>();
         for (Class<?> ancestor : Reflection.ancestry(type)) {
             if (inJdk ? !Reflection.isPublicInJdk(ancestor) : !Project.isStudents(ancestor)) {
                 continue;
             }
-            Method[] declared = ancestor.getDeclaredMethods();
-            Arrays.sort(declared, ORDER);
+            List<Method> declared = new ArrayList<>();
+            for (Method method : ancestor.getDeclaredMethods()) {
+                if (name == null || method.getName().equals(name)) {
+                    declared.add(method);
+                }
+            }
+            if (declared.size() > 1) {
+                // Reflection promises no order, and a grade must not depend on it.
+                declared.sort(Comparator.comparing(Method::toString));
+            }
             for (Method method : declared) {
                 boolean isUsable = inJdk ? isPublicOnObjects(method) : !method.isSynthetic();
                 if (isUsable && signatures.add(method.getName() + parameterTypeNames(method))) {

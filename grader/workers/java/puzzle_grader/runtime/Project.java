@@ -31,6 +31,7 @@ final class Project {
     private final boolean hasSuite;
     private Loader loader;
     private Methods methods = new Methods();
+    private Fields fields = new Fields();
     private Method[] hooked;
 
     Project(Message request) {
@@ -67,6 +68,7 @@ final class Project {
             loader.close();
             loader = new Loader();
             methods = new Methods();
+            fields = new Fields();
             hooked = new Method[sites.size()];
         }
     }
@@ -112,6 +114,10 @@ final class Project {
 
     Methods methods() {
         return methods;
+    }
+
+    Fields fields() {
+        return fields;
     }
 
     int siteCount() {

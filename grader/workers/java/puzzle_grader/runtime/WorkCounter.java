@@ -1,11 +1,11 @@
 package puzzle_grader.runtime;
 
 import java.lang.reflect.Array;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 
@@ -15,7 +15,8 @@ final class WorkCounter {
     private static final int MOST_PRIMITIVE_SLOTS = 200_000;
 
     private final Graph graph;
-    private final Map<Object, List<Object>> before = new IdentityHashMap<>();
+    /** A copy of each array and list, from before the call. */
+    private final Map<Object, Object> before = new IdentityHashMap<>();
 
     WorkCounter(Session session, Object subject) {
         graph = new Graph(session);
@@ -24,8 +25,8 @@ final class WorkCounter {
 
     long count(Runnable call) {
         long steps = Hooks.countSteps(call);
-        for (Map.Entry<Object, List<Object>> entry : before.entrySet()) {
-            steps += slotsChanged(entry.getValue(), slotsOf(entry.getKey()));
+        for (Map.Entry<Object, Object> entry : before.entrySet()) {
+            steps += slotsChanged(entry.getValue(), copyOf(entry.getKey()));
         }
         return steps;
     }
@@ -36,7 +37,7 @@ final class WorkCounter {
             return;
         }
         if (value.getClass().isArray() || (value instanceof Collection && !Project.isStudents(value.getClass()))) {
-            before.put(value, slotsOf(value));
+            before.put(value, copyOf(value));
         } else if (depth > 0) {
             for (Object field : graph.fieldsOf(value).values()) {
                 remember(field, depth - 1);
@@ -44,18 +45,23 @@ final class WorkCounter {
         }
     }
 
-    private static List<Object> slotsOf(Object container) {
+    /** Returns a list of the slots, or an array if they are primitive, which spares boxing them. */
+    private static Object copyOf(Object container) {
         if (container instanceof Collection || container instanceof Object[]) {
             return Containers.partsOf(container);
         }
-        List<Object> slots = new ArrayList<>();
-        for (int index = 0; index < Math.min(Array.getLength(container), MOST_PRIMITIVE_SLOTS); index++) {
-            slots.add(Array.get(container, index));
-        }
-        return slots;
+        int length = Math.min(Array.getLength(container), MOST_PRIMITIVE_SLOTS);
+        Object copy = Array.newInstance(container.getClass().getComponentType(), length);
+        System.arraycopy(container, 0, copy, 0, length);
+        return copy;
     }
 
-    private static long slotsChanged(List<Object> old, List<Object> now) {
+    private static long slotsChanged(Object oldCopy, Object newCopy) {
+        if (oldCopy.getClass().isArray() && Objects.deepEquals(oldCopy, newCopy)) {
+            return 0;
+        }
+        List<Object> old = Containers.partsOf(oldCopy);
+        List<Object> now = Containers.partsOf(newCopy);
         long changed = Math.abs(old.size() - now.size());
         for (int index = 0; index < Math.min(old.size(), now.size()); index++) {
             if (!Containers.isSamePart(old.get(index), now.get(index))) {
