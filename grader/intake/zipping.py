@@ -20,7 +20,9 @@ _TAR_COMPRESSORS: dict[tuple[str, ...], Callable[[bytes], bytes]] = {
 }
 
 
-def zipped(files: dict[str, bytes], comment: bytes = b"") -> bytes:
+def zipped(
+    files: dict[str, bytes], comment: bytes = b"", compression: int = zipfile.ZIP_DEFLATED
+) -> bytes:
     """Return a zip of the files. A file that starts with #! is marked as executable."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -30,7 +32,7 @@ def zipped(files: dict[str, bytes], comment: bytes = b"") -> bytes:
             info.create_system = _UNIX
             mode = 0o755 if content.startswith(b"#!") else 0o644
             info.external_attr = (stat.S_IFREG | mode) << 16
-            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(info, content, compression)
     return data.getvalue()
 
 

@@ -60,9 +60,13 @@ _OPTIONS = (
 )
 _TUNING = {
     # It lasts for one submission, and less inlining makes its methods quicker to compile.
-    "runtime": ("-Xms24m", "-XX:C1MaxInlineSize=24"),
-    # It lasts for a whole batch, and makes much short-lived garbage.
-    "compiler": ("-Xms96m", "-Xmn48m", "-XX:MaxTenuringThreshold=1", "-XX:C1MaxInlineSize=12"),
+    "runtime": ("-Xms24m", "-XX:C1MaxInlineSize=24", "-XX:CICompilerCount=1"),
+    "compiler": (
+        # It lasts for a whole batch, and makes much short-lived garbage.
+        *("-Xms96m", "-Xmn48m", "-XX:MaxTenuringThreshold=1", "-XX:C1MaxInlineSize=12"),
+        # Much of javac runs only a few times for each submission, but still repays compiling.
+        *("-XX:Tier3InvocationThreshold=32", "-XX:Tier0InvokeNotifyFreqLog=5"),
+    ),
 }
 
 
@@ -123,6 +127,9 @@ class Jvm:
             f"--add-opens=java.base/java.{name}=ALL-UNNAMED" for name in ("io", "lang", "util")
         ]
         command = [self._jdk.tool("java"), *_OPTIONS, *_TUNING[package], *opened, f"-Xmx{heap_mb}m"]
+        if package == "runtime":
+            # The JVM loads these classes itself, which is quicker than a class loader in Java.
+            command.append(f"-Xbootclasspath/a:{self._jar}")
         if test_jars:
             # Most of JUnit's code runs too briefly to repay compiling it.
             command.append("-XX:CompileThresholdScaling=4")

@@ -4,6 +4,7 @@ import tempfile
 from contextlib import ExitStack, suppress
 from hashlib import sha256
 from pathlib import Path
+from zipfile import ZIP_STORED
 
 from grader.errors import NotGradable
 from grader.files.storage import PACKAGE, cache_folder, digest, files_under, write_whole
@@ -15,6 +16,7 @@ _SOURCES = PACKAGE / "workers" / "java" / "puzzle_grader"
 _OPTIONS = (
     *("-proc:none", "-XDstringConcat=inline", "-encoding", "UTF-8"),
     *("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"),
+    *("-J-Xms128m", "-J-Xmn64m", "-J-XX:C1MaxInlineSize=12"),
 )
 # The jar ends with a zip comment, which holds the checksum of all that comes before it.
 _CHECKSUM_BYTES = 64
@@ -65,4 +67,6 @@ def _compile(javac: str, sources: list[str]) -> bytes:
                 f"{javac} could not compile the grader's own Java code, and ended with status "
                 f"{status}. {printed.strip()[:_LONGEST_ERROR]}".rstrip()
             )
-        return _with_checksum(zipped(files_under(Path(classes)), comment=bytes(_CHECKSUM_BYTES)))
+        # Every worker reads the jar, so it is not compressed.
+        jar = zipped(files_under(Path(classes)), bytes(_CHECKSUM_BYTES), ZIP_STORED)
+        return _with_checksum(jar)

@@ -87,7 +87,8 @@ final class Callbacks {
         } else if (object.has("__lt__")) {
             interfaces = new Class<?>[] {Comparable.class};
         }
-        ClassLoader loader = Project.isStudents(type.raw) ? type.raw.getClassLoader() : getClass().getClassLoader();
+        ClassLoader loader =
+                Project.isStudents(type.raw) ? type.raw.getClassLoader() : ClassLoader.getSystemClassLoader();
         Object proxy = Proxy.newProxyInstance(loader, interfaces, new CallbackHandler(this, object, type));
         remember(proxy, object.number());
         return proxy;

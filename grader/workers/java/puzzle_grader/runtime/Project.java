@@ -155,6 +155,16 @@ final class Project {
             setDefaultAssertionStatus(hasSuite);
         }
 
+        /** Does not ask its parent for the worker's classes, which are on the boot class path. */
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith("puzzle_grader.")) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded == null ? findClass(name) : loaded;
+        }
+
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             byte[] bytes = code.get(name);
