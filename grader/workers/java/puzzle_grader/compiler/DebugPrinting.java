@@ -8,6 +8,7 @@ import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnaryTree;
 import com.sun.source.tree.VariableTree;
@@ -19,6 +20,9 @@ import java.util.regex.Pattern;
 /** Finds the statements of one method that only print, or build text to print. They do not count as work. */
 final class DebugPrinting {
     private static final Pattern PRINT = Pattern.compile("(System\\.)?(out|err)\\.(print\\w*|format)|IO\\.print\\w*");
+    private static final Pattern CONSOLE_PRINT = Pattern.compile("System\\.(out|err)\\.(print\\w*|format)");
+    private static final Pattern MAKES_TEXT =
+            Pattern.compile("(.*\\.)?toString|String\\.(format|join|valueOf)|(.*\\.)?Arrays\\.deepToString");
 
     private final Set<String> locals = new HashSet<>();
     /** The local strings that are used only for printing. */
@@ -53,6 +57,21 @@ final class DebugPrinting {
         List<ExpressionStatementTree> statements = Source.all(ExpressionStatementTree.class, loop);
         return statements.stream().anyMatch(this::makesText)
                 && statements.stream().allMatch(statement -> makesText(statement) || assignsLocal(statement));
+    }
+
+    /** Returns whether a statement prints to the console, and its arguments do no more than make text. */
+    static boolean canBeSkipped(ExpressionStatementTree statement) {
+        return statement.getExpression() instanceof MethodInvocationTree print
+                && CONSOLE_PRINT.matcher(print.getMethodSelect().toString()).matches()
+                && Source.all(ExpressionTree.class, print).stream().noneMatch(part -> part != print && mayAct(part));
+    }
+
+    /** Returns whether an expression, apart from its operands, may do more than give a value. */
+    private static boolean mayAct(ExpressionTree part) {
+        if (part instanceof MethodInvocationTree call) {
+            return !MAKES_TEXT.matcher(call.getMethodSelect().toString()).matches();
+        }
+        return part instanceof NewClassTree || MethodBody.changedBy(part) != null;
     }
 
     private boolean assignsLocal(ExpressionStatementTree statement) {

@@ -110,7 +110,7 @@ final class MethodBody {
     }
 
     /** Returns what an expression assigns to or alters, or null. */
-    private static ExpressionTree changedBy(ExpressionTree tree) {
+    static ExpressionTree changedBy(ExpressionTree tree) {
         if (tree instanceof MethodInvocationTree call && call.getMethodSelect() instanceof MemberSelectTree select) {
             return MUTATORS.contains(lastName(select)) ? select.getExpression() : null;
         }

@@ -88,6 +88,9 @@ final class WorkMarks extends TreePathScanner<Void, Void> {
         Tree parent = getCurrentPath().getParentPath().getLeaf();
         boolean isInHeader = parent instanceof ForLoopTree loop && loop.getStatement() != tree;
         if (printing.makesText(tree) && !isInHeader) {
+            if (DebugPrinting.canBeSkipped(tree)) {
+                edits.wrap(tree, "{if (" + HOOKS + ".prints())", "}");
+            }
             edits.wrap(tree, "{" + HOOKS + ".hush();", HOOKS + ".resume();}");
         }
         return super.visitExpressionStatement(tree, nothing);

@@ -31,7 +31,10 @@ final class Caller {
     Message results() {
         session.console.reconnectIfReplaced();
         boolean keepsErrorsApart = request.text("listens").equals("apart");
-        Console.State outer = session.console.enter(Console.State.forCalls(this::readLine, keepsErrorsApart));
+        // Work is counted on large objects, which take long to print.
+        boolean skipsPrints = session.countsWork && !listens;
+        Console.State outer =
+                session.console.enter(Console.State.forCalls(this::readLine, keepsErrorsApart, skipsPrints));
         Message problem = session.guard.attempt(this::makeSteps, seconds);
         if (problem != null || listens) {
             results.put("printed", session.console.takeText());

@@ -21,27 +21,29 @@ final class Console {
         /** Returns the next line, or null at the end of the input. It is null itself if no input may be read. */
         private final Supplier<byte[]> keyboard;
         private final boolean isProgram;
+        private final boolean skipsPrints;
         private ByteArrayInputStream line = new ByteArrayInputStream(new byte[0]);
         private long taken;
         private boolean isInputClosed;
         private boolean isInputAtEnd;
 
-        private State(Supplier<byte[]> keyboard, boolean isProgram, boolean keepsErrorsApart) {
+        private State(Supplier<byte[]> keyboard, boolean isProgram, boolean keepsErrorsApart, boolean skipsPrints) {
             this.keyboard = keyboard;
             this.isProgram = isProgram;
+            this.skipsPrints = skipsPrints;
             errors = keepsErrorsApart ? new ByteArrayOutputStream() : null;
         }
 
         static State withoutInput() {
-            return new State(null, false, false);
+            return new State(null, false, false, false);
         }
 
         static State forProgram(Supplier<byte[]> keyboard) {
-            return new State(keyboard, true, false);
+            return new State(keyboard, true, false, false);
         }
 
-        static State forCalls(Supplier<byte[]> keyboard, boolean keepsErrorsApart) {
-            return new State(keyboard, false, keepsErrorsApart);
+        static State forCalls(Supplier<byte[]> keyboard, boolean keepsErrorsApart, boolean skipsPrints) {
+            return new State(keyboard, false, keepsErrorsApart, skipsPrints);
         }
     }
 
@@ -54,6 +56,7 @@ final class Console {
     private final double mostBytes;
     private final InputStream in = new Input();
     private PrintStream out;
+    private PrintStream err;
     private State state = State.withoutInput();
 
     Console(Guard guard, double mostBytes) {
@@ -63,10 +66,11 @@ final class Console {
 
     /** Installs new standard streams, whatever student code did to the last ones. */
     void connect() {
-        out = newStream(false);
+        out = new Printer(new Output(false));
+        err = new Printer(new Output(true));
         System.setIn(in);
         System.setOut(out);
-        System.setErr(newStream(true));
+        System.setErr(err);
     }
 
     /** Reconnects if a stream was replaced, unless a program that may have wanted that is under way. */
@@ -85,6 +89,11 @@ final class Console {
 
     void restore(State outer) {
         state = outer;
+    }
+
+    /** Returns whether statements that only print are left out. They run if student code has redirected them. */
+    boolean skipsPrints() {
+        return state.skipsPrints && System.out == out && System.err == err;
     }
 
     /** Returns how many bytes have been printed. */
@@ -137,15 +146,6 @@ final class Console {
     private static String endOf(ByteArrayOutputStream held) {
         int start = Math.max(0, held.size() - LONGEST_SENT);
         return new String(held.toByteArray(), start, held.size() - start, UTF_8);
-    }
-
-    private PrintStream newStream(boolean isError) {
-        return new PrintStream(new Output(isError), false, UTF_8) {
-            @Override
-            public void close() {
-                flush();
-            }
-        };
     }
 
     private final class Output extends OutputStream {

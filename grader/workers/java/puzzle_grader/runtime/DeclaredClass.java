@@ -18,6 +18,8 @@ final class DeclaredClass {
     final boolean isWatched;
     final boolean skipsConstructor;
     final Map<String, DeclaredMethod> methods;
+    /** Kept by the recorder, which records only the outermost call. */
+    int callsUnderWay;
 
     private final int constructorParameters;
     private final List<String> standIns;

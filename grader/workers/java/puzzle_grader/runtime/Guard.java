@@ -46,6 +46,8 @@ final class Guard {
         }
     }
 
+    static final int STEPS_BETWEEN_CHECKS = 256;
+
     /** The kinds of problem after which the worker can go on, as in contract/problems.py. */
     private static final Set<String> HARMLESS =
             Set.of("raised", "exited", "missing", "input", "abandoned", "oversize", "unsupported");
@@ -54,7 +56,6 @@ final class Guard {
     private static final int MOST_FRAMES = 12;
     private static final int LONGEST_TEXT = 2000;
     private static final int THREAD_GRACE_MILLISECONDS = 200;
-    private static final int STEPS_BETWEEN_CHECKS = 256;
 
     private final Frames frames;
     private final double sleepSeconds;
@@ -97,6 +98,7 @@ final class Guard {
             return describe(pending == null ? thrown : pending);
         } finally {
             pending = outerPending;
+            Hooks.examineNextStep();
             setClock(outerLimit / 1e9);
         }
     }
@@ -180,6 +182,12 @@ final class Guard {
         }
     }
 
+    /** Throws if the code has been interrupted, or its time is up. */
+    void checkLimits() {
+        rethrowInterruption();
+        checkClock();
+    }
+
     /** Processor time is costly to ask for, so that waits until a call has lasted a while. */
     private void checkClock() {
         stepsToCheck = STEPS_BETWEEN_CHECKS;
@@ -216,6 +224,7 @@ final class Guard {
         if (pending == null) {
             pending = new Interruption(kind, status);
         }
+        Hooks.examineNextStep();
         return pending;
     }
 

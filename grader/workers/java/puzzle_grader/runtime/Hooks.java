@@ -18,6 +18,10 @@ public final class Hooks {
     private static Guard guard;
     private static Interceptor interceptor;
     private static LineTracer tracer;
+    private static boolean isIntercepting;
+    private static boolean isCounting;
+    /** How many more steps may pass unexamined. There are none while steps are counted or traced. */
+    private static int freeSteps;
     private static long work;
     /** Above zero while text is being made for printing, which is not counted as work. */
     private static int hushed;
@@ -27,6 +31,9 @@ public final class Hooks {
     /** Returns whether a method's call must go through `call`. The subject is null if the method is static. */
     public static boolean enter(int site, Object subject) {
         step();
+        if (!isIntercepting) {
+            return false;
+        }
         return interceptor.intercepts(site, subject);
     }
 
@@ -58,8 +65,21 @@ public final class Hooks {
         }
     }
 
-    /** Counts one step of work, and checks the limits. */
+    /** Marks one step of work. Like `enter`, it is kept short so that the JVM inlines it into the student's code. */
     public static void step() {
+        if (--freeSteps < 0) {
+            examineStep();
+        }
+    }
+
+    /** Counts and traces a step if that is wanted, and checks the limits. */
+    private static void examineStep() {
+        freeSteps = 0;
+        if (!isCounting && tracer == null) {
+            guard.checkLimits();
+            freeSteps = Guard.STEPS_BETWEEN_CHECKS;
+            return;
+        }
         if (hushed <= 0) {
             work++;
         }
@@ -81,12 +101,20 @@ public final class Hooks {
 
     /** Counts the work of a library call that goes through a container, and returns the container. */
     public static <T> T scanned(T value) {
+        if (!isCounting) {
+            return value;
+        }
         if (value instanceof Collection<?> items && value.getClass().getClassLoader() == null) {
             slots(items.size());
         } else if (value != null && value.getClass().isArray()) {
             slots(Array.getLength(value));
         }
         return value;
+    }
+
+    /** Returns whether to run a statement that does nothing but print. */
+    public static boolean prints() {
+        return !session.console.skipsPrints();
     }
 
     /** Stops counting work until `resume`. */
@@ -140,7 +168,13 @@ public final class Hooks {
         session = next;
         guard = next.guard;
         interceptor = next.interceptor;
+        isIntercepting = interceptor.isActive;
         tracer = next.tracer;
+        examineNextStep();
+    }
+
+    static void examineNextStep() {
+        freeSteps = 0;
     }
 
     static void trace() {
@@ -155,9 +189,16 @@ public final class Hooks {
 
     /** Runs a call, and returns how many steps of work it took. */
     static long countSteps(Runnable call) {
+        boolean wasCounting = isCounting;
         work = 0;
         hushed = 0;
-        call.run();
+        isCounting = true;
+        examineNextStep();
+        try {
+            call.run();
+        } finally {
+            isCounting = wasCounting;
+        }
         return work;
     }
 

@@ -23,17 +23,24 @@ final class Interceptor {
     private record Plan(
             DeclaredClass owner, Method method, DeclaredMethod declared, Diversion diversion, boolean records) {}
 
+    /** The plans for the objects of one class, by the number of the hook. */
+    private record Plans(Class<?> type, Plan[] bySite) {}
+
     /** The class and the method under which a stand-in answers a call. */
     private record Diversion(DeclaredClass owner, DeclaredMethod declared, JavaType returns) {}
 
     private static final Plan NOTHING = new Plan(null, null, null, null, false);
 
+    /** Whether any class is watched or has a stand-in. */
+    final boolean isActive;
+
     private final Session session;
     private final Project project;
     private final Recorder recorder;
-    private final boolean isActive;
     private final Map<Class<?>, List<DeclaredClass>> lineages = new HashMap<>();
-    private final Map<Class<?>, Plan[]> plans = new HashMap<>();
+    private final Map<Class<?>, Plans> plans = new HashMap<>();
+    /** The class that `planFor` was last asked about, and its plans. */
+    private Plans latest = new Plans(null, null);
     private final Set<Object> reported = Collections.newSetFromMap(new IdentityHashMap<>());
     /** The objects that have been given the stand-in of a superclass. */
     private final Set<Object> modelledAsBase = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -53,22 +60,19 @@ final class Interceptor {
 
     /** Returns whether a call must go through `call`. */
     boolean intercepts(int site, Object subject) {
-        if (!isActive) {
-            return false;
-        }
         if (bypassedSite == site) {
             bypassedSite = -1;
             return false;
         }
         Plan plan = planFor(site, subject);
-        return diverts(plan) || (plan.records && recorder.isOpenFor(plan.owner.name));
+        return diverts(plan) || (plan.records && recorder.isOpenFor(plan.owner));
     }
 
     /** Makes an intercepted call, and returns its result. `self` is null for a static method. */
     Object call(int site, Object self, Object[] arguments) {
         Plan plan = planFor(site, self);
         Object subject = self == null ? project.load(plan.owner.binaryName) : self;
-        if (!plan.records || !recorder.isOpenFor(plan.owner.name)) {
+        if (!plan.records || !recorder.isOpenFor(plan.owner)) {
             return divertOrRun(site, plan, self, subject, arguments);
         }
         String name = plan.declared == null ? plan.method.getName() : plan.declared.name;
@@ -78,7 +82,7 @@ final class Interceptor {
             recorder.end(event, result);
             return result;
         } finally {
-            recorder.leave(plan.owner.name);
+            recorder.leave(plan.owner);
         }
     }
 
@@ -107,14 +111,14 @@ final class Interceptor {
         if (replaced != null) {
             runningConstructors++;
         }
-        recorder.enter(owner.name);
+        recorder.enter(owner);
         return false;
     }
 
     /** Records a new object, and has the judge make a stand-in for it, if either is wanted. */
     void reportConstruction(DeclaredClass owner, Object subject, Object[] arguments) {
         reported.add(subject);
-        if (owner.isWatched && recorder.isOpenFor(owner.name)) {
+        if (owner.isWatched && recorder.isOpenFor(owner)) {
             recorder.addConstruction(owner, subject, arguments);
         }
         if (owner.hasStandIn) {
@@ -134,7 +138,7 @@ final class Interceptor {
             if (running().pop()) {
                 runningConstructors--;
             }
-            recorder.leave(owner.name);
+            recorder.leave(owner);
         }
     }
 
@@ -174,11 +178,16 @@ final class Interceptor {
 
     private Plan planFor(int site, Object subject) {
         Class<?> type = subject == null ? Void.class : subject.getClass();
-        Plan[] known = plans.get(type);
-        if (known == null) {
-            known = new Plan[project.siteCount()];
-            plans.put(type, known);
+        Plans ofType = latest;
+        if (ofType.type != type) {
+            ofType = plans.get(type);
+            if (ofType == null) {
+                ofType = new Plans(type, new Plan[project.siteCount()]);
+                plans.put(type, ofType);
+            }
+            latest = ofType;
         }
+        Plan[] known = ofType.bySite;
         if (known[site] == null) {
             known[site] = makePlan(site, subject == null ? project.load(project.site(site).text("class")) : type);
         }

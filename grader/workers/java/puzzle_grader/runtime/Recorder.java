@@ -3,9 +3,7 @@ package puzzle_grader.runtime;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Records the outermost calls that a program makes to each watched class. */
 final class Recorder {
@@ -28,8 +26,6 @@ final class Recorder {
     private final Codec codec;
     private final boolean takesSnapshots;
     private final List<Event> events = new ArrayList<>();
-    /** For each class, how many of its calls are under way. */
-    private final Map<String, Integer> inside = new HashMap<>();
     private boolean isOn;
 
     Recorder(Session session, boolean takesSnapshots) {
@@ -46,26 +42,28 @@ final class Recorder {
     }
 
     /** Returns whether a call to this class would be recorded now. */
-    boolean isOpenFor(String owner) {
-        return isOn && inside.getOrDefault(owner, 0) == 0 && events.size() <= MOST_EVENTS;
+    boolean isOpenFor(DeclaredClass owner) {
+        return isOn && owner.callsUnderWay == 0 && events.size() <= MOST_EVENTS;
     }
 
-    void enter(String owner) {
-        inside.put(owner, inside.getOrDefault(owner, 0) + 1);
+    void enter(DeclaredClass owner) {
+        owner.callsUnderWay++;
     }
 
-    void leave(String owner) {
-        inside.put(owner, Math.max(0, inside.getOrDefault(owner, 0) - 1));
+    void leave(DeclaredClass owner) {
+        owner.callsUnderWay = Math.max(0, owner.callsUnderWay - 1);
     }
 
     /** Forgets the calls under way. A method that reads input is the program, so its own calls are outermost. */
     void leaveAllCalls() {
-        inside.clear();
+        for (DeclaredClass declared : session.declared.values()) {
+            declared.callsUnderWay = 0;
+        }
     }
 
     /** Starts a call, which must be followed by `leave`. */
     Event begin(DeclaredClass owner, String method, Object subject, Object[] arguments) {
-        enter(owner.name);
+        enter(owner);
         Event last = events.isEmpty() ? null : events.get(events.size() - 1);
         // A program may repeat one call thousands of times, so a run of them is counted.
         if (last != null && last.subject == subject && last.method.equals(method) && arguments.length == 0

@@ -24,6 +24,8 @@ final class Session {
     final LineTracer tracer;
     /** The kind of trap that is to be put right in this run, or "". */
     final String mended;
+    /** Whether the session is for counting work. */
+    final boolean countsWork;
 
     private final Channel channel;
 
@@ -39,6 +41,7 @@ final class Session {
         frames = new Frames(project);
         tracer = setup.is("traces") ? new LineTracer(frames) : null;
         mended = setup.get("mended") == null ? "" : setup.message("mended").text("kind");
+        countsWork = setup.is("counts_work");
         handles = new Handles(declared.values());
         callbacks = new Callbacks(this);
         recorder = new Recorder(this, setup.is("snapshots"));
