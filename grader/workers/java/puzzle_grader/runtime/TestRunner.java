@@ -21,7 +21,8 @@ final class TestRunner implements Framework.Listener {
     }
 
     Message run() throws ReflectiveOperationException {
-        Framework framework = (Framework) Class.forName("puzzle_grader.adapters." + request.text("framework"))
+        Framework framework = (Framework) ClassLoader.getSystemClassLoader()
+                .loadClass("puzzle_grader.adapters." + request.text("framework"))
                 .getConstructor().newInstance();
         SuiteHooks.begin(session.project.siteCount(), request.number("warm_up_seconds"));
         Thread.currentThread().setContextClassLoader(session.project.loader());
