@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from zipfile import ZIP_STORED
 
 from grader.errors import NotGradable
 from grader.files.cache import cache_folder, made_once
@@ -14,6 +15,7 @@ _SOURCES = PACKAGE / "workers" / "java" / "puzzle_grader"
 _OPTIONS = (
     *("-proc:none", "-XDstringConcat=inline", "-encoding", "UTF-8"),
     *("-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData"),
+    *("-J-Xms128m", "-J-Xmn64m", "-J-XX:C1MaxInlineSize=12"),
 )
 _LONGEST_ERROR = 1000
 
@@ -34,4 +36,5 @@ def _compile(javac: str, sources: list[str]) -> bytes:
                 f"{javac} could not compile the grader's own Java code, and ended with status "
                 f"{status}. {printed.strip()[:_LONGEST_ERROR]}".rstrip()
             )
-        return zipped(files_under(Path(classes)))
+        # Every worker reads the jar, so it is not compressed.
+        return zipped(files_under(Path(classes)), compression=ZIP_STORED)

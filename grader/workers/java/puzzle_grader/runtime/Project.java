@@ -31,6 +31,7 @@ final class Project {
     private final boolean hasSuite;
     private Loader loader;
     private Methods methods = new Methods();
+    private Fields fields = new Fields();
     private Method[] hooked;
 
     Project(Message request) {
@@ -67,6 +68,7 @@ final class Project {
             loader.close();
             loader = new Loader();
             methods = new Methods();
+            fields = new Fields();
             hooked = new Method[sites.size()];
         }
     }
@@ -114,6 +116,10 @@ final class Project {
         return methods;
     }
 
+    Fields fields() {
+        return fields;
+    }
+
     int siteCount() {
         return sites.size();
     }
@@ -147,6 +153,16 @@ final class Project {
         Loader() {
             // Maven and Gradle run tests with assertions on.
             setDefaultAssertionStatus(hasSuite);
+        }
+
+        /** Does not ask its parent for the worker's classes, which are on the boot class path. */
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!name.startsWith("puzzle_grader.")) {
+                return super.loadClass(name, resolve);
+            }
+            Class<?> loaded = findLoadedClass(name);
+            return loaded == null ? findClass(name) : loaded;
         }
 
         @Override
