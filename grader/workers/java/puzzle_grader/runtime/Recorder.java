@@ -3,7 +3,9 @@ package puzzle_grader.runtime;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Records the outermost calls that a program makes to each watched class. */
 final class Recorder {
@@ -96,9 +98,14 @@ final class Recorder {
     /** Returns the recorded calls as the protocol's Events, and forgets them. */
     List<Object> take() {
         List<Object> taken = new ArrayList<>();
+        // A scramble's thousands of events are mostly alike, and each kind is sent in full once.
+        Map<List<Object>, Integer> places = new HashMap<>();
         for (Event event : events) {
-            taken.add(Arrays.asList(session.handles.number(event.subject), event.owner, event.method, event.arguments,
-                    event.result, event.texts, event.start, event.end, event.times));
+            List<Object> row = Arrays.asList(session.handles.number(event.subject), event.owner, event.method,
+                    event.arguments, event.result, event.texts, event.start, event.end, event.times);
+            boolean isBare = event.arguments.isEmpty() && event.texts.isEmpty() && event.result == null;
+            Integer earlier = isBare ? places.putIfAbsent(row, taken.size()) : null;
+            taken.add(earlier == null ? row : earlier);
         }
         events.clear();
         return taken;
