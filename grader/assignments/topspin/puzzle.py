@@ -86,6 +86,25 @@ class Subject:
             return read_board(str(puzzle), play.size)
         return None
 
+    @cached_property
+    def shift_hint(self) -> str | None:
+        boards = [self.shown_after(Play(5, 1, [way])) or [] for way in (left(), right())]
+        return direction_hint([(new_board(5), board) for board in boards], 1, 1)
+
+    @cached_property
+    def spin_hint(self) -> str | None:
+        wrong = {
+            places
+            for places in range(7)
+            if self.shown_after(Play(7, 3, [left(places), spin()]))
+            != after(after(new_board(7), left(places)), spin(), 3)
+        }
+        if wrong and wrong <= {5, 6}:
+            return (
+                "It goes wrong when the window passes the end of the storage. It must wrap round."
+            )
+        return None
+
 
 class BoardObserver(Observer):
     def __init__(self, subject: Subject, puzzle: Implementation, size: int, spin_size: int) -> None:
@@ -125,22 +144,8 @@ class BoardObserver(Observer):
         if method and method.abstract:
             return f"{self._subject.declared.__name__} has no {method.name} of its own."
         if step.move == SPIN:
-            return self._wrapping_hint() or hint
-        boards = [self._subject.shown_after(Play(5, 1, [way])) or [] for way in (left(), right())]
-        return hint or direction_hint([(new_board(5), board) for board in boards], 1, 1)
-
-    def _wrapping_hint(self) -> str | None:
-        wrong = {
-            places
-            for places in range(7)
-            if self._subject.shown_after(Play(7, 3, [left(places), spin()]))
-            != after(after(new_board(7), left(places)), spin(), 3)
-        }
-        if wrong and wrong <= {5, 6}:
-            return (
-                "It goes wrong when the window passes the end of the storage. It must wrap round."
-            )
-        return None
+            return self._subject.spin_hint or hint
+        return hint or self._subject.shift_hint
 
 
 def direction_hint(effects: list[tuple[Board, Board]], to_left: int, to_right: int) -> str | None:
