@@ -1,7 +1,6 @@
 """Notes which of the student's lines run, when a failure is run again to find its cause."""
 
 import sys
-import traceback
 from types import FrameType
 from typing import Any
 
@@ -30,12 +29,11 @@ class LineTracer:
         return stacks
 
     def _on_call(self, frame: FrameType, _event: str, _argument: object) -> Any:
-        if not self._is_students(frame):
+        if not frame.f_code.co_filename.startswith(self._folder):
             return None
-        callers = [found for found, _ in traceback.walk_stack(frame) if self._is_students(found)]
-        if len(callers) > _DEEPEST:
+        outer = self._callers(frame)
+        if len(outer) >= _DEEPEST:
             return None
-        outer = tuple(map(self._place, reversed(callers[1:])))
 
         def on_line(frame: FrameType, event: str, _argument: object) -> Any:
             if event == "line":
@@ -45,10 +43,20 @@ class LineTracer:
                     sys.settrace(None)
             return on_line
 
+        vars(on_line)["callers"] = outer
         return on_line
 
-    def _is_students(self, frame: FrameType) -> bool:
-        return frame.f_code.co_filename.startswith(self._folder)
+    def _callers(self, frame: FrameType) -> _Stack:
+        """Return the student's lines that led to a frame. A traced caller knows its own."""
+        places: _Stack = ()
+        caller = frame.f_back
+        while caller and len(places) < _DEEPEST:
+            if caller.f_code.co_filename.startswith(self._folder):
+                places = (self._place(caller), *places)
+                if (known := getattr(caller.f_trace, "callers", None)) is not None:
+                    return (*known, *places)
+            caller = caller.f_back
+        return places
 
     def _place(self, frame: FrameType) -> tuple[str, int, str]:
         code = frame.f_code

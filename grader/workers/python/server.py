@@ -176,7 +176,9 @@ class Server:
         )
         self._slips = Slips(self._project.folder, setup.mended)
         # It starts to trace when the reply to this request is sent.
-        self._lines = LineTracer(self._project.folder) if setup.traces else None
+        # Of a run with a slip put right, only the ending counts.
+        wants_lines = setup.traces and not setup.mended
+        self._lines = LineTracer(self._project.folder) if wants_lines else None
         code = self._code.watched if setup.traces else self._code.plain
         self._loader = Loader(
             self._project,
