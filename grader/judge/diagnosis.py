@@ -84,8 +84,8 @@ def _better_line(
         return suspect_lines.line_in_program(trail, project)
     if method is None or isinstance(cause, CallFailed):
         return None
-    runs = [rerun(Repeat(case)) for case in _passing_cases(failure.case)]
-    passing = [stack for run, ending in runs if ending is None for stack in run.trail.stacks]
+    runs = (rerun(Repeat(case)) for case in _passing_cases(failure.case))
+    passing = (run.trail.stacks for run, ending in runs if ending is None)
     return suspect_lines.line_in_method(method, trail.stacks, passing, project)
 
 

@@ -50,25 +50,35 @@ def line_in_program(trail: Trail, project: Project) -> Location | None:
 
 
 def line_in_method(
-    method: MethodInfo, failing: Sequence[Stack], passing: Sequence[Stack], project: Project
+    method: MethodInfo,
+    failing: Sequence[Stack],
+    passing: Iterable[Sequence[Stack]],
+    project: Project,
 ) -> Location | None:
-    """Return the first line that a method ran in the failing example and in no passing one."""
-    if not _lines_under(method, passing):
-        return None
-    passed = {frame for stack in passing for frame in stack}
+    """Return the first line that a method ran in the failing example and in no passing one.
+
+    `passing` gives the stacks of each passing example, and is read only while such a line is left.
+    """
     # Another declared method is no helper. It has a criterion of its own.
     others = _functions_of(project, lambda other: bool(other.declared) and other != method)
     new = [
         line
         for line in _lines_under(method, failing)
-        if line not in passed and (_is_in(method, line) or (line.file, line.function) not in others)
+        if _is_in(method, line) or (line.file, line.function) not in others
     ]
+    passed: set[Frame] = set()
+    for stacks in passing:
+        passed.update(frame for stack in stacks for frame in stack)
+        if not (new := [line for line in new if line not in passed]):
+            return None
+    if not any(_is_in(method, frame) for frame in passed):
+        return None
     own = [line for line in new if _is_in(method, line)]
     known = {(frame.file, frame.function) for frame in passed}
     in_new_helper = [line for line in new if (line.file, line.function) not in known]
     if in_new_helper and len(own) <= 1:
         return _location(in_new_helper[0])
-    return _location((own or new)[0]) if new else None
+    return _location((own or new)[0])
 
 
 def line_like(
