@@ -144,3 +144,28 @@ def test_a_form_needs_all_its_values(tmp_path):
     write_assignment(tmp_path, DECLARED, checks)
     (result,) = grade_all(tmp_path, {"bank.py": PROGRAM.format(**USUAL)})
     assert "the form needs one value for each of balance, limit" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_searched"), [("Starting balance: ", False), ("Number: ", True)]
+)
+def test_a_later_trial_searches_only_if_the_prompts_are_unclear(tmp_path, prompt, is_searched):
+    checks = """\
+        from grader.api import *
+
+        @criterion("one")
+        def test_it():
+            typed = []
+
+            def rate(bank, route):
+                typed.append(bank.program.transcript())
+                return "meant" if route.is_complete else "no"
+
+            form = Form(balance=Ask("balance"))
+            form.learn(lambda: Dialogue(run_program()), [{"balance": 50}, {"balance": 60}], rate)
+            later = next(at for at, lines in enumerate(typed) if "«60»" in lines)
+            note(f"{later > 1} {len(typed) - later > 1}")
+        """
+    write_assignment(tmp_path, DECLARED, checks)
+    (result,) = grade_all(tmp_path, {"bank.py": f"input({prompt!r})"})
+    assert f"True {is_searched}" in result.notes

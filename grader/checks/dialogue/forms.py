@@ -1,6 +1,7 @@
 """The Form class: a run of questions, whose wording and order are the student's own."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from grader.checks.dialogue.exploring import explore
@@ -79,8 +80,8 @@ class Form:
             if route.rating == "works" and route.is_sure:
                 return route
         if run.session.stand_ins not in learnt:
-            routes = []
-            for dialogue, route in self._tries(start, trials, is_done or _is_done):
+            routes: list[Route] = []
+            for dialogue, route in self._tries(start, trials, is_done or _is_done, routes):
                 crashed = dialogue.program.crash is not None
                 routes.append(route._replace(rating=rate(dialogue, route), crashed=crashed))
                 if routes[-1].rating == "works":
@@ -93,16 +94,19 @@ class Form:
         start: Callable[[], SomeDialogue],
         trials: Sequence[Mapping[str, Any]],
         is_done: Callable[[SomeDialogue, Route], bool],
+        rated: Sequence[Route],
     ) -> Iterator[tuple[SomeDialogue, Route]]:
-        """Yield the runs of each trial in turn. Raise if the program allows not even one."""
-        has_run = False
+        """Yield the runs of each trial in turn, given the routes that have been rated so far.
+
+        Raise if the program allows not even one.
+        """
         for values in trials:
+            # Once the prompts are understood, other values need no second search for answers.
+            most_runs = 1 if rated and _is_understood(rated[0]) else None
             try:
-                for found in self._tries_with(start, values, is_done):
-                    has_run = True
-                    yield found
+                yield from islice(self._tries_with(start, values, is_done), most_runs)
             except CallFailed:
-                if values is trials[-1] and not has_run:
+                if values is trials[-1] and not rated:
                     raise
 
     def _tries_with(
@@ -135,6 +139,10 @@ class Form:
 
 def _is_done(dialogue: _Dialogue, route: Route) -> bool:
     return route.is_complete or dialogue.is_at_menu
+
+
+def _is_understood(route: Route) -> bool:
+    return route.rating == "meant" and route.is_complete and route.is_sure
 
 
 def _best(routes: list[Route]) -> Route:
