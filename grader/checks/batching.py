@@ -24,11 +24,16 @@ def check_answer(call: Invocation, verify: Callable[[Any], object]) -> None:
         verify(call())
 
 
-def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool]:
-    """Return, for each example, whether it passes when its calls are sent with the others'."""
+def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool | None]:
+    """Return, for each example, whether it passes when its calls are sent with the others'.
+
+    None says that it did not pass, but that an earlier example may be the reason.
+    """
     session, batch = current_session(), Batch()
-    if has_broken_constructor() or session.settings.times.timed_out:
+    if session.settings.times.timed_out:
         return [False] * len(examples)
+    if may_share_state := has_broken_constructor():
+        session.reload()
     with suppress(Failure), session.batching(batch):
         for number, example in enumerate(examples):
             batch.example = number
@@ -43,10 +48,18 @@ def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool]:
             except BaseException:
                 # Whatever it was, it comes up again when the example is run on its own.
                 batch.doubtful.add(number)
-    passed = list(map(batch.has_passed, range(len(examples))))
-    if not all(passed):
+
+    def verdict(number: int) -> bool | None:
+        if batch.has_passed(number):
+            return True
+        # An exception leaves the calls of all later examples unmade.
+        is_own_fault = number == 0 or (number in batch.doubtful and not may_share_state)
+        return False if is_own_fault else None
+
+    verdicts = list(map(verdict, range(len(examples))))
+    if not all(verdicts):
         session.reload()
-    return passed
+    return verdicts
 
 
 def has_broken_constructor() -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from grader.checks.calling import as_call
 from grader.checks.criteria import charge, is_blamed
 from grader.checks.sequences import Step
+from grader.contract.names import CONSTRUCTOR
 from grader.judge.runs import current_run
 from grader.remote.current import current_session
 from grader.remote.display import show_value
@@ -89,7 +90,7 @@ class Observer:
 
     def start(self, model: object) -> None:
         """Put the model into the object's state, so that no step pays for a wrong start."""
-        if self._has_started or self._session.batch:
+        if self._has_started or not self._may_start_wrong():
             return
         self._has_started = True
         expected = getattr(model, self.field)
@@ -134,6 +135,12 @@ class Observer:
         if self._may_be_spoilt(besides=self._last_name):
             raise Inconclusive("the constructor or another method is wrong.") from None
 
+    def _may_start_wrong(self) -> bool:
+        """Return whether to read the first state. A batch otherwise takes it to be the model's."""
+        batch = self._session.batch
+        # Only a batch's first example has freshly loaded code.
+        return not batch or (batch.example == 0 and is_blamed(self._member_of(CONSTRUCTOR)))
+
     def _compare(self, expected: Any, summary: str, seen: Any) -> None:
         if seen != expected:
             raise Failure(summary, expected=self.show(expected), seen=self.show(seen))
@@ -147,7 +154,8 @@ class Observer:
         except Blocked:
             raise
         except Failure as failure:
-            return self._blame(failure, expected)
+            is_alive = not (isinstance(failure, CallFailed) and failure.problem.needs_new_worker)
+            return self._blame(failure, expected, self.stored() if is_alive else None)
         seen = self.read(answer)
         if seen == expected:
             return seen
@@ -160,12 +168,12 @@ class Observer:
         name = self._session.student_name(self._member)
         summary = f"{name} does not show the {self.field} that the object holds."
         wrong = Failure(summary, expected=self.show(expected), seen=answer, at=self._member)
-        return self._blame(wrong, expected)
+        return self._blame(wrong, expected, held)
 
-    def _blame(self, failure: Failure, expected: Any) -> Any:
+    def _blame(self, failure: Failure, expected: Any, held: Any) -> Any:
         """Lay the method's failure at the last step, or at the method. Return the stored state."""
-        is_alive = not (isinstance(failure, CallFailed) and failure.problem.needs_new_worker)
-        held = self.stored() if is_alive else None
+        if self._session.batch:
+            raise failure
         if self.history and not is_blamed(self._member) and self.blames_last_step(expected, held):
             failure.at = self._member_of(self._last_name)
             name = self._session.student_name(failure.at)

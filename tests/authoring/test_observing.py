@@ -147,6 +147,14 @@ FAULTS = {
         },
         {"new": "Using one Line changes another."},
     ),
+    "shared state that hides a step's fault from all but the first object": (
+        {
+            "class Line:": "class Line:\n    made = 0",
+            "self.head = Node(first)": "self.head = Node(first + Line.made); Line.made += 1",
+            "self.head = self.head.after": "if Line.made > 1: self.head = self.head.after",
+        },
+        {"new": "Using one Line changes another.", "turn": "Line.turn gave the wrong items"},
+    ),
     "a stale link": (
         {"node.after, node.before = self.head, last": "node.after = self.head"},
         {"links": "The links disagree: after leads from node 1 to node 2", "add": "wrong items"},
@@ -236,3 +244,48 @@ def test_an_exception_of_one_example_is_not_taken_for_that_of_the_next(tmp_path)
     write_assignment(tmp_path, DECLARED, checks)
     (result,) = grade_all(tmp_path, edited({"self.head = self.head.after": "raise ValueError"}))
     assert "Line.front should reject this input, but it did not." in by_id(result)["one"].message
+
+
+@pytest.mark.parametrize(
+    ("constructor", "runs"),
+    [
+        # Only the refused case is run again call by call. Those after it get a batch each.
+        ("assert first != 2; self.head = Node(first)", "1 2 2 2 3 3 4 4"),
+        # The first case of a batch may start from a wrong state.
+        ("self.head = Node(first + 10)", "1 2 2 3 3 4 4"),
+        ("self.head = Node(first if first < 5 else 0)", "1 2 3 4"),
+    ],
+)
+def test_a_faulty_constructor_does_not_end_batching(tmp_path, constructor, runs):
+    checks = """\
+        from grader.api import *
+        from . import Line
+
+        RUNS = []
+
+        class Model:
+            def __init__(self, first): self.items = [first]
+            def add(self, item): self.items.append(item)
+
+        @criterion("new")
+        def test_new():
+            for first in (2, 5):
+                if Line(first).items() != [first]:
+                    raise Failure("Wrong start.", at=Line.__init__)
+
+        @criterion("add", about=["add"])
+        @for_all(lambda st: st.just(1), always=[1, 2, 3, 4], examples=1, batched=True)
+        def test_add(first):
+            RUNS.append(first)
+            line = Line(first)
+            items = Observer(line.items, "items")
+            expect_like_model(line, Model(first), [("add", 7)], observe=items)
+
+        @criterion("runs")
+        def test_runs():
+            note(" ".join(map(str, sorted(RUNS))))
+        """
+    write_assignment(tmp_path, DECLARED, checks)
+    (result,) = grade_all(tmp_path, edited({"self.head = Node(first)": constructor}))
+    assert [found.status for found in result.criteria] == ["failed", "passed", "passed"]
+    assert runs in result.notes

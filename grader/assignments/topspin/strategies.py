@@ -1,5 +1,6 @@
 """The puzzles and the moves that every submission is tried on."""
 
+from collections.abc import Iterator
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -33,6 +34,26 @@ def plays(st: ModuleType) -> Any:
         return Play(size, spin_size, steps)
 
     return st.composite(draw_play)()
+
+
+def smaller(play: Play) -> Iterator[Play]:
+    """Yield plays with fewer moves, a smaller ring, a smaller window or a shorter shift."""
+    size, spin_size, steps = play
+    for count in _below(len(steps), least=0):
+        yield Play(size, spin_size, steps[:count])
+    for small in _below(size):
+        yield Play(small, min(small, spin_size), steps)
+    for small in _below(spin_size):
+        yield Play(size, small, steps)
+    for at, (times, move) in enumerate(steps):
+        for instead in ([], *([Step(fewer, move)] for fewer in _below(times))):
+            yield Play(size, spin_size, [*steps[:at], *instead, *steps[at + 1 :]])
+
+
+def _below(number: int, least: int = 1) -> list[int]:
+    """Return the lowest numbers, and then others that come ever closer to this one."""
+    closer = (number - (number >> halvings) for halvings in range(1, number.bit_length()))
+    return sorted({*range(least, min(number, 4)), *closer})
 
 
 def lap(size: int, spin_size: int, way: str, spinning: bool = True) -> Play:

@@ -16,7 +16,7 @@ from grader.api import (
 from .boards import HANDOUT_SIZES, Board, draw, layout_fault
 from .model import LEFT, RIGHT, Ring, left, spin
 from .puzzle import Subject
-from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
+from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays, smaller
 
 # Small boards first, then every piece in every place at the handout's size.
 PLAYS = [
@@ -32,7 +32,7 @@ PLAYS = [
 
 
 @criterion("topspin.{subject}.display", about=["__str__"])
-@for_all(plays, always=PLAYS, examples=6, batched=True)
+@for_all(plays, always=PLAYS, examples=6, batched=True, shrink=smaller)
 def test_the_text_shows_the_board(subject: Subject, play: Play) -> None:
     puzzle, board = subject.new_for(play)
     ring = Ring(*board.sizes)

@@ -4,7 +4,7 @@ from grader.api import call_in_turn, criterion, expect_like_model, for_all
 
 from .model import LEFT, OPPOSITE, RIGHT, SPIN, Ring, Step, left, spin
 from .puzzle import Subject
-from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays
+from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays, smaller
 
 
 def shifting(way: str) -> list[Play]:
@@ -37,14 +37,14 @@ STARTS = [Play(3, 2, []), Play(4, 3, [left(3)]), Play(300, 5, [left(298), spin()
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(plays, always=SHIFT_PLAYS, examples=12, batched=True)
+@for_all(plays, always=SHIFT_PLAYS, examples=12, batched=True, shrink=smaller)
 def test_a_shift_turns_the_ring_from_any_state(subject: Subject, play: Play) -> None:
     puzzle, board = subject.new_for(play)
     expect_like_model(puzzle, Ring(*board.sizes), play.steps, observe=board)
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(plays, always=STARTS, examples=1, batched=True)
+@for_all(plays, always=STARTS, examples=1, batched=True, shrink=smaller)
 def test_the_shifts_undo_each_other(subject: Subject, play: Play) -> None:
     puzzle, board = subject.after(play)
     before = board()
@@ -54,7 +54,7 @@ def test_the_shifts_undo_each_other(subject: Subject, play: Play) -> None:
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
-@for_all(plays, always=STARTS, examples=1, batched=True)
+@for_all(plays, always=STARTS, examples=1, batched=True, shrink=smaller)
 def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
     puzzle, board = subject.after(play)
     before = board()
@@ -64,14 +64,14 @@ def test_size_shifts_come_full_circle(subject: Subject, play: Play) -> None:
 
 
 @criterion("topspin.{subject}.spin", about=[SPIN])
-@for_all(plays, always=SPIN_PLAYS, examples=12, batched=True)
+@for_all(plays, always=SPIN_PLAYS, examples=12, batched=True, shrink=smaller)
 def test_a_spin_reverses_the_window_from_any_state(subject: Subject, play: Play) -> None:
     puzzle, board = subject.new_for(play)
     expect_like_model(puzzle, Ring(*board.sizes), [*play.steps, spin()], observe=board)
 
 
 @criterion("topspin.{subject}.spin", about=[SPIN])
-@for_all(plays, always=STARTS, examples=1, batched=True)
+@for_all(plays, always=STARTS, examples=1, batched=True, shrink=smaller)
 def test_two_spins_change_nothing(subject: Subject, play: Play) -> None:
     puzzle, board = subject.after(play)
     before = board()

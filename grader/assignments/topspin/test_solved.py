@@ -21,7 +21,7 @@ from grader.api import (
 from .classes import Implementation
 from .model import LEFT, RIGHT, Policies, Ring, is_in_order, is_turned, left, new_board, right, spin
 from .puzzle import Subject
-from .strategies import Play, lap, plays
+from .strategies import Play, lap, plays, smaller
 
 ASK = ("is_solved",)
 TURNED_RINGS = [Play(3, 1, [left()]), Play(3, 1, [right()]), Play(2, 2, [spin()])]
@@ -99,7 +99,7 @@ def any_rotation(subject: Subject) -> bool:
 
 
 @criterion("topspin.{subject}.solved", about=["is_solved"])
-@for_all(plays, always=PLAYS, examples=6, batched=True)
+@for_all(plays, always=PLAYS, examples=6, batched=True, shrink=smaller)
 def test_solved_means_in_numerical_order_and_asking_changes_nothing(
     subject: Subject, any_rotation: bool, play: Play
 ) -> None:

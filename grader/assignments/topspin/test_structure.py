@@ -25,7 +25,7 @@ from grader.api import (
 from .classes import ArrayTopSpin, DoublyLinkedNode, Implementation, LLTopSpin
 from .model import LEFT, RIGHT, SPIN, left, right, spin
 from .puzzle import Subject
-from .strategies import Play, lap, plays
+from .strategies import Play, lap, plays, smaller
 
 # Well above the window, so that room kept for a spin is not taken for a second copy of the pieces.
 LARGE_SIZE = 20
@@ -107,6 +107,7 @@ def test_the_pieces_live_in_an_array(subjects: dict[str, Subject], asked: int) -
     always=CHAIN_PLAYS,
     examples=3,
     batched=True,
+    shrink=smaller,
 )
 def test_the_pieces_live_in_a_circular_chain_whose_links_agree(
     subjects: dict[str, Subject], play: Play
