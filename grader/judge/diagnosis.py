@@ -23,7 +23,7 @@ from grader.result import model
 from grader.result.findings import Outcome
 
 _MOST_SLIPS_TRIED = 3
-_MOST_PASSING_EXAMPLES = 6
+_MOST_PASSING_EXAMPLES = 12
 _PRINTS_ITS_TEXT = "This method prints the text instead of returning it. Return the text."
 
 Rerun = Callable[[Repeat], tuple[CheckRun, Ending]]
