@@ -48,18 +48,13 @@ def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool | 
             except BaseException:
                 # Whatever it was, it comes up again when the example is run on its own.
                 batch.doubtful.add(number)
-
-    def verdict(number: int) -> bool | None:
-        if batch.has_passed(number):
-            return True
-        # An exception leaves the calls of all later examples unmade.
-        is_own_fault = number == 0 or (number in batch.doubtful and not may_share_state)
-        return False if is_own_fault else None
-
-    verdicts = list(map(verdict, range(len(examples))))
-    if not all(verdicts):
+    passed = list(map(batch.has_passed, range(len(examples))))
+    if not all(passed):
         session.reload()
-    return verdicts
+    # If none passed, the first may have ended them all. Otherwise a second batch is unwise: it
+    # would go on calling an object that a faulty method has spoilt, and that may hang.
+    is_unclear = may_share_state or not any(passed)
+    return [None if is_unclear and number and not one else one for number, one in enumerate(passed)]
 
 
 def has_broken_constructor() -> bool:

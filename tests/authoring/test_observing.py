@@ -289,3 +289,32 @@ def test_a_faulty_constructor_does_not_end_batching(tmp_path, constructor, runs)
     (result,) = grade_all(tmp_path, edited({"self.head = Node(first)": constructor}))
     assert [found.status for found in result.criteria] == ["failed", "passed", "passed"]
     assert runs in result.notes
+
+
+def test_a_case_after_an_exception_is_not_run_on_past_a_wrong_step(tmp_path):
+    checks = """\
+        from grader.api import *
+        from . import Line
+
+        REACHED = []
+
+        class Model:
+            def __init__(self, first): self.items = [first]
+            def add(self, item): self.items.append(item)
+
+        @criterion("front", about=["front"])
+        @for_all(lambda st: st.just(0), always=[0, 1, 2, 3], examples=1, batched=True)
+        def test_front(item):
+            line = Line(1)
+            steps = [("add", item)] if item else []
+            expect_like_model(line, Model(1), steps, observe=Observer(line.items, "items"))
+            REACHED.append(item)
+            check_answer(line.front, lambda answer: None)
+
+        @criterion("runs")
+        def test_runs():
+            note(f"reached {REACHED}")
+        """
+    write_assignment(tmp_path, DECLARED, checks)
+    (result,) = grade_all(tmp_path, edited({"Node(item)": "Node(item + 1 // (item - 1))"}))
+    assert "reached [0, 1, 2, 3, 3]" in result.notes
