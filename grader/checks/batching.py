@@ -24,11 +24,16 @@ def check_answer(call: Invocation, verify: Callable[[Any], object]) -> None:
         verify(call())
 
 
-def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool]:
-    """Return, for each example, whether it passes when its calls are sent with the others'."""
+def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool | None]:
+    """Return, for each example, whether it passes when its calls are sent with the others'.
+
+    None says that it did not pass, but that an earlier example may be the reason.
+    """
     session, batch = current_session(), Batch()
-    if has_broken_constructor() or session.settings.times.timed_out:
+    if session.settings.times.timed_out:
         return [False] * len(examples)
+    if may_share_state := has_broken_constructor():
+        session.reload()
     with suppress(Failure), session.batching(batch):
         for number, example in enumerate(examples):
             batch.example = number
@@ -46,7 +51,10 @@ def passing_in_a_batch(examples: Sequence[Callable[[], object]]) -> list[bool]:
     passed = list(map(batch.has_passed, range(len(examples))))
     if not all(passed):
         session.reload()
-    return passed
+    # If none passed, the first may have ended them all. Otherwise a second batch is unwise: it
+    # would go on calling an object that a faulty method has spoilt, and that may hang.
+    is_unclear = may_share_state or not any(passed)
+    return [None if is_unclear and number and not one else one for number, one in enumerate(passed)]
 
 
 def has_broken_constructor() -> bool:
