@@ -38,7 +38,7 @@ class SharedFiles:
         """Work in a fresh copy of the submission's files, and import nothing from there."""
         self._scratch.renew()
         folder, search_path, temporary = Path.cwd(), sys.path[:], tempfile.tempdir
-        sys.path[:] = [entry for entry in search_path if Path(entry).is_absolute()]
+        sys.path[:] = filter(os.path.isabs, search_path)
         os.chdir(self._scratch.path)
         tempfile.tempdir = str(self._scratch.temporary)
         token = _ACTIVE.set(self)

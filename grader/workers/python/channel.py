@@ -13,9 +13,6 @@ from grader.contract.types import Type
 # Bound before any student code runs, so that a patched json module changes nothing here.
 _encode = json.JSONEncoder(separators=(",", ":"), default=vars, check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
-_FROM_THE_JUDGE: dict[str, type] = {
-    kind.__name__: kind for kind in (*Request.__subclasses__(), *Answer.__subclasses__())
-}
 
 SomeAnswer = TypeVar("SomeAnswer", bound=Answer)
 
@@ -46,7 +43,7 @@ class Channel:
         if not line:
             self._leave()
         ticket, name, body = line.decode().split(" ", 2)
-        return ticket, _reader(_FROM_THE_JUDGE[name])(_decode(body)[0])
+        return ticket, _READERS[name](_decode(body)[0])
 
     def send(self, ticket: str, message: Reply | Notice) -> None:
         text = _line(ticket, message)
@@ -107,3 +104,9 @@ def _record_reader(kind: type) -> Callable[[dict[str, Any]], Any]:
         return kind(**data)
 
     return read
+
+
+# Made before any worker is forked, so that none has to make its own.
+_READERS = {
+    kind.__name__: _reader(kind) for kind in (*Request.__subclasses__(), *Answer.__subclasses__())
+}

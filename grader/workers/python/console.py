@@ -26,29 +26,24 @@ class Console:
         self.held = bytearray()
         # None while standard error goes with standard output.
         self._errors: bytearray | None = None
-        self._taken = 0
+        # How many bytes have been printed, once a stream of the student's own has been flushed.
+        self.position = 0
         self._keyboard: Callable[[], bytes] | None = None
         # Whether a program is under way.
         self.is_terminal = False
 
-    def position(self) -> int:
-        """Return how many bytes have been printed."""
-        if sys.stdout is not self._stdout:
-            self.flush()
-        return self._taken + len(self.held)
-
     def connect(self) -> None:
         """Give student code new streams, whatever it did to the last ones."""
         self._stdin = io.TextIOWrapper(io.BufferedReader(_Input(self)), "utf-8")
-        self._stdout = _text_stream(_Output(self, is_for_errors=False))
+        self.stdout = _text_stream(_Output(self, is_for_errors=False))
         errors = _text_stream(_Output(self, is_for_errors=True))
-        for name, stream in (("stdin", self._stdin), ("stdout", self._stdout), ("stderr", errors)):
+        for name, stream in (("stdin", self._stdin), ("stdout", self.stdout), ("stderr", errors)):
             setattr(sys, name, stream)
             setattr(sys, f"__{name}__", stream)
 
     def repair(self) -> None:
         """Reconnect if a stream was closed or replaced."""
-        keys, output = self._stdin, self._stdout
+        keys, output = self._stdin, self.stdout
         if sys.stdin is not keys or sys.stdout is not output or output.buffer is None:
             self.connect()
 
@@ -60,23 +55,22 @@ class Console:
         keeps_apart: bool = False,
     ) -> Iterator[None]:
         """Keep what happens inside apart from any program that is under way."""
-        outer = self.held, self._errors, self._taken, self._keyboard, self.is_terminal
+        outer = self.held, self._errors, self.position, self._keyboard, self.is_terminal
         self.held, self._errors = bytearray(), bytearray() if keeps_apart else None
-        self._taken, self._keyboard, self.is_terminal = 0, keyboard, is_terminal
+        self.position, self._keyboard, self.is_terminal = 0, keyboard, is_terminal
         try:
             yield
         finally:
-            self.held, self._errors, self._taken, self._keyboard, self.is_terminal = outer
+            self.held, self._errors, self.position, self._keyboard, self.is_terminal = outer
 
     def flush(self) -> None:
         """Empty any buffered stream that the student has put in place of ours."""
-        if sys.stdout is not self._stdout:
+        if sys.stdout is not self.stdout:
             with suppress(Exception):
                 sys.stdout.flush()
 
     def take(self) -> bytes:
         printed = bytes(self.held)
-        self._taken += len(printed)
         self.held.clear()
         return printed
 
@@ -99,6 +93,7 @@ class Console:
         if len(held) + len(data) > self._output_bytes * min(self._guard.allowance, _MOST_EXTRA):
             self._guard.interrupt("flood")
         held += data
+        self.position += len(data)
 
     def read_line(self) -> bytes:
         if self._keyboard is None:

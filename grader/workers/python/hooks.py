@@ -5,8 +5,15 @@ from typing import Any
 
 from grader.contract.declarations import Declaration, Method
 from grader.contract.messages import Setup
-from grader.contract.names import CONSTRUCTOR, TEXT, TEXT_SPELLINGS, camel_case, is_special
-from grader.contract.surveys import ClassSurvey
+from grader.contract.names import (
+    CONSTRUCTOR,
+    TEXT,
+    TEXT_SPELLINGS,
+    camel_case,
+    is_private,
+    is_special,
+)
+from grader.contract.surveys import ClassSurvey, FileSurvey
 
 from .diverting import Diverter
 from .handles import Handles
@@ -17,8 +24,14 @@ from .reflection import Source, set_source
 
 class Hooks:
     def __init__(
-        self, setup: Setup, handles: Handles, recorder: Recorder, diverter: Diverter
+        self,
+        setup: Setup,
+        surveys: dict[str, FileSurvey],
+        handles: Handles,
+        recorder: Recorder,
+        diverter: Diverter,
     ) -> None:
+        self._surveys = surveys
         self._stand_ins = set(setup.stand_ins)
         self._timed_out = set(setup.timed_out)
         self._watched = set(setup.watched or ())
@@ -63,9 +76,8 @@ class Hooks:
         hooks = {CONSTRUCTOR: self._constructor(owner, name, constructor.parameters)}
         members = list(members_of(owner))
         if name in self._watched:
-            for member in members:
-                if not is_special(member.name) and not isinstance(member.raw, property):
-                    hooks[member.attribute] = record(owner, name, member.name, member.raw, ())
+            for member in filter(self._may_be_called_by_program, members):
+                hooks[member.attribute] = record(owner, name, member.name, member.raw, ())
         for method in declaration.methods:
             if method.name != CONSTRUCTOR:
                 hooks |= self.hooks_for_method(owner, declaration, method, members)
@@ -90,6 +102,16 @@ class Hooks:
             record = partial(self._recorder.hook, owner, name, method.name)
             hooks = {at: record(raw, method.parameters) for at, raw in hooks.items()}
         return hooks
+
+    def _may_be_called_by_program(self, member: Member) -> bool:
+        if is_special(member.name) or isinstance(member.raw, property):
+            return False
+        # A hook would slow a helper that only the class's own methods use.
+        return not is_private(member.name) or any(
+            member.attribute in survey.mentions
+            for path, survey in self._surveys.items()
+            if path != member.source.file or survey.runs or survey.functions
+        )
 
     def _constructor(self, owner: Any, name: str, parameters: tuple[str, ...]) -> Any:
         is_whole = name in self._stand_ins

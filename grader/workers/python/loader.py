@@ -146,6 +146,8 @@ class Loader:
         for group in functions:
             group.add_missing()
         self._fill_gaps(module, path, stop)
+        # The statement that has imported this file goes on.
+        self._report_place()
 
     def _functions_in(self, path: str, names: dict[str, Any]) -> list[Functions]:
         found = []
@@ -169,7 +171,6 @@ class Loader:
             raise
         finally:
             self._running.pop()
-        self._report_place()
 
     def _report_place(self) -> None:
         if self._on_statement and self._running:

@@ -1,5 +1,6 @@
 """Records the outermost calls that a program makes to each watched class."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -80,7 +81,9 @@ class Recorder:
                 result = function(arguments[0]) if is_bare else function(*arguments, **keywords)
                 if result is not None:
                     event.result = self._encode(result)
-                event.end = console.position()
+                if sys.stdout is not console.stdout:
+                    console.flush()
+                event.end = console.position
                 if event.texts:
                     event.texts.append(self._text_of(event.subject))
                 return result
@@ -111,7 +114,8 @@ class Recorder:
 
     def _begin(self, name: str, method: str, subject: object, arguments: list[Any]) -> _Event:
         texts = [self._text_of(subject)] if self._snapshots else []
-        given, position = arguments and list(map(self._encode, arguments)), self._console.position()
+        self._console.flush()
+        given, position = arguments and list(map(self._encode, arguments)), self._console.position
         event = _Event(subject, name, method, given, texts, position, position)
         self._events.append(event)
         return event

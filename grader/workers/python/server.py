@@ -185,7 +185,7 @@ class Server:
             request,
             self._import_map,
             self._code.counted if setup.counts_work else code,
-            Hooks(setup, self._handles, self._recorder, diverter),
+            Hooks(setup, self._project.surveys, self._handles, self._recorder, diverter),
             {PASS_ON: self._guard.pass_on, **self._counter.builtins(), **self._slips.builtins()},
         )
         self._binder = Binder(self._project.declarations, request, self._loader, self._guard)
