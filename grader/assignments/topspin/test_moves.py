@@ -33,7 +33,8 @@ SPIN_PLAYS = [
     long_way(300, 5, LEFT),
     long_way(300, 260, RIGHT),
 ]
-STARTS = [Play(3, 2, []), Play(4, 3, [left(3)]), Play(300, 5, [left(298), spin()])]
+# The plays above also undo shifts, go right round and spin twice, at sizes up to 300.
+STARTS = [Play(3, 2, []), Play(4, 3, [left(3)])]
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
