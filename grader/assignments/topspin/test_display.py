@@ -27,7 +27,7 @@ PLAYS = [
     lap(12, 3, RIGHT, spinning=False),
     lap(*HANDOUT_SIZES, LEFT, spinning=False),
     long_way(*HANDOUT_SIZES, RIGHT),
-    long_way(300, 5, RIGHT),
+    long_way(300, 5, RIGHT, spinning=False),
 ]
 
 

@@ -27,7 +27,7 @@ from .console import Console
 from .counting import WorkCounter
 from .guard import Guard
 from .handles import Handles, encode_or_mark
-from .reflection import graph_as_text
+from .reflection import Layouts, graph_as_text
 from .spelling import find_attribute, respell_keywords
 
 _KEEPS_IDENTITY = (int, float, str, tuple, frozenset, bytes)
@@ -38,6 +38,7 @@ class Caller:
 
     def __init__(self, guard: Guard, console: Console, counter: WorkCounter, ask: AskJudge) -> None:
         self.handles = Handles(self._call_back)
+        self.layouts = Layouts()
         self._guard = guard
         self._console = console
         self._counter = counter
@@ -85,7 +86,7 @@ class Caller:
                 keywords = named and {key: codec.decode(data) for key, data in named.items()}
                 call: Callable[..., Any]
                 if name == GRAPH:
-                    call = partial(graph_as_text, subject, self.handles)
+                    call = partial(graph_as_text, subject, self.handles, self.layouts)
                 elif action == "declared":
                     call = binder.declared(owner, name, subject, len(arguments))
                     if keywords:
@@ -146,7 +147,7 @@ class Caller:
             # A look at the clock allocates memory, which would be counted.
             self._guard.delay_looks(request.seconds)
             self._console.discard()
-            return self._counter.count(subject, partial(call, *arguments))
+            return self._counter.count(subject, partial(call, *arguments), self.layouts)
         outcomes: Counter[Any] = Counter()
         has_list = bool(arguments) and type(arguments[0]) is list
         for _ in range(times):

@@ -15,7 +15,7 @@ from types import FrameType
 from typing import Any
 
 from .compiling import call_at
-from .reflection import values_near
+from .reflection import Layouts, values_near
 from .trees import nodes_in
 
 _SCANNED = "__grader_scanned__"
@@ -63,8 +63,9 @@ class WorkCounter:
         """Return the functions that marked code calls."""
         return {_SCANNED: self._scan, _SHIFTING: self._shift}
 
-    def count(self, subject: object, call: Callable[[], Any]) -> int:
-        before = [(live, live[:]) for live in values_near(subject, 3) if isinstance(live, _ARRAYS)]
+    def count(self, subject: object, call: Callable[[], Any], layouts: Layouts) -> int:
+        near = values_near(subject, 3, layouts)
+        before = [(live, live[:]) for live in near if isinstance(live, _ARRAYS)]
         self._lines = self._scanned = 0
         tracemalloc.start()
         sys.settrace(self._trace)

@@ -5,13 +5,14 @@ from array import array
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, NamedTuple
 
 from grader.contract.descriptions import GraphEntry
 from grader.contract.names import as_written, is_private, is_special
 from grader.contract.surveys import ClassSurvey
-from grader.contract.values import is_json_scalar
+from grader.contract.values import are_same, is_json_scalar
 
 from .handles import Handles
 
@@ -61,9 +62,10 @@ class _Names(NamedTuple):
 
 
 class _Layout:
-    """What all the objects of a class have in common, worked out once for a whole graph."""
+    """What all the objects of a class have in common."""
 
     def __init__(self, owner: type) -> None:
+        self.made_from = _members_of(owner)
         # Most members are plain methods, which are neither slots nor data.
         members = [
             (name, value)
@@ -119,19 +121,34 @@ class _Layout:
         return kind, list((dict.values if container is dict else container.__iter__)(value))
 
 
+class Layouts:
+    """Keeps each class's layout until one of its members is assigned."""
+
+    def __init__(self) -> None:
+        self._known: dict[type, _Layout] = {}
+
+    def of(self, owner: type) -> _Layout:
+        known = self._known.get(owner)
+        if not (known and are_same(known.made_from, _members_of(owner))):
+            known = self._known[owner] = _Layout(owner)
+        return known
+
+
+def _members_of(owner: type) -> list[object]:
+    return [member for ancestor in student_ancestors(owner) for member in vars(ancestor).values()]
+
+
 def _owner_of(value: object) -> type:
     return value if isinstance(value, type) else type(value)
 
 
-def values_near(root: object, depth: int) -> Iterator[object]:
+def values_near(root: object, depth: int, layouts: Layouts) -> Iterator[object]:
     """Yield an object, and all that is so many fields away. Its class's data counts as its own."""
-    layouts: dict[type, _Layout] = {}
     pending = [(root, depth)]
     for value, left in pending:
         yield value
         if left and not is_json_scalar(value):
-            owner = _owner_of(value)
-            layout = layouts.get(owner) or layouts.setdefault(owner, _Layout(owner))
+            layout = layouts.of(_owner_of(value))
             fields = {**layout.shared, **layout.own_fields(value)}
             pending += [(field, left - 1) for field in fields.values()]
 
@@ -150,11 +167,13 @@ def _is_data(name: str, value: object) -> bool:
     return not (is_special(name) or name in ("_abc_impl", "_is_protocol", "_is_runtime_protocol"))
 
 
-def graph_as_text(root: object, handles: Handles, room: int) -> str:
-    return _as_json(graph_of(root, handles, room))
+def graph_as_text(root: object, handles: Handles, layouts: Layouts, room: int) -> str:
+    return _as_json(graph_of(root, handles, layouts, room))
 
 
-def graph_of(root: object, handles: Handles, room: int = _MOST_VALUES) -> list[GraphEntry]:
+def graph_of(
+    root: object, handles: Handles, layouts: Layouts, room: int = _MOST_VALUES
+) -> list[GraphEntry]:
     """Describe each object that can be reached from the root, the root first.
 
     Objects, fields and items each take one of `room`. Once that is used up, objects look empty.
@@ -172,13 +191,12 @@ def graph_of(root: object, handles: Handles, room: int = _MOST_VALUES) -> list[G
         return links.setdefault(id(value), [handles.number(value)])
 
     described = []
-    layouts: dict[type, _Layout] = {}
+    # No class changes while the graph is read.
+    layout_of = cache(layouts.of)
     for value in queue:
         # A class that an object merely refers to is not one more of that class's objects.
         owner = _owner_of(value) if value is root else type(value)
-        if owner not in layouts:
-            layouts[owner] = _Layout(owner)
-        layout = layouts[owner]
+        layout = layout_of(owner)
         kind, items = layout.contents(value)
         own = layout.own_fields(value) if room > 0 else {}
         names = layout.names_for(tuple(own))

@@ -249,7 +249,8 @@ class Server:
 
     def _read_graph(self, request: ReadGraph) -> Graph:
         root, reply = self._handles[request.number], Graph()
-        reply.problem = self._quietly(lambda: reply.objects.extend(graph_of(root, self._handles)))
+        read = partial(graph_of, root, self._handles, self._caller.layouts)
+        reply.problem = self._quietly(lambda: reply.objects.extend(read()))
         return reply
 
     def _assign(self, request: AssignField) -> Reply:
