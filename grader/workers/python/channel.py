@@ -107,6 +107,5 @@ def _record_reader(kind: type) -> Callable[[dict[str, Any]], Any]:
 
 
 # Made before any worker is forked, so that none has to make its own.
-_READERS = {
-    kind.__name__: _reader(kind) for kind in (*Request.__subclasses__(), *Answer.__subclasses__())
-}
+_FROM_THE_JUDGE: list[Any] = [*Request.__subclasses__(), *Answer.__subclasses__()]
+_READERS = {kind.__name__: _reader(kind) for kind in _FROM_THE_JUDGE}
