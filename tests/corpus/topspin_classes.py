@@ -18,6 +18,8 @@ PARTS = ("constructor", "display", "shift", "spin", "solved", "structure", "effi
 WHOLE_ARRAY = " ".join(f"array.{part}" for part in PARTS)
 WHOLE_LINKED = " ".join(f"linked.{part}" for part in PARTS)
 
+ROOM_FOR_A_HUNDRED = first_in(ARRAY, "__init__", "if size > 100:\n    raise IndexError(size)")
+
 RIGHT = [
     case("java_style", "topspin_java_style"),
     case("protocol", "topspin_protocol"),
@@ -128,6 +130,22 @@ FAULTY = [
         first_in(ARRAY, "__init__", "check_sizes(size - 1, spin_size)"),
         loses="array.constructor",
         says="raised InvalidTopSpinException",
+    ),
+    case(
+        "array_has_room_for_a_hundred",
+        "topspin",
+        ROOM_FOR_A_HUNDRED,
+        loses="array.constructor",
+        says="raised IndexError",
+    ),
+    case(
+        "array_has_room_for_a_hundred_and_is_slow",
+        "topspin",
+        ROOM_FOR_A_HUNDRED,
+        body_of(ARRAY, "shift_left", "self._pieces.append(self._pieces.pop(0))"),
+        body_of(ARRAY, "shift_right", "self._pieces.insert(0, self._pieces.pop())"),
+        loses="array.constructor array.efficiency",
+        says="grows with the size",
     ),
     case(
         "constructor_counts_from_zero",

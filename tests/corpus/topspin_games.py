@@ -250,6 +250,13 @@ FAULTY = [
         loses="game.shift",
         says="Write `direction in ('l', 'L')`",
     ),
+    case(
+        "reduces_the_count_as_if_there_were_twenty_pieces",
+        "topspin",
+        swap(GAME, "range(count)", "range(count % 20)"),
+        loses="game.shift",
+        says="Shift left by 23 gave the wrong board",
+    ),
 ]
 
 UNREADABLE = case(

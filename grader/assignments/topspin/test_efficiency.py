@@ -19,8 +19,8 @@ from .model import MOVES, SPIN
 from .puzzle import Subject
 
 SMALL, SPIN_SIZE = 20, 5
-# A constructor that recurses may not reach the first of these, and is not wrong for that.
-LARGE_SIZES = (1000, 300)
+# A constructor that recurses may not reach 1,000. One with a fixed capacity is charged elsewhere.
+SIZES_TO_COMPARE = ((SMALL, 1000), (SMALL, 300), (6, 250), (6, 100))
 
 
 @criterion("topspin.{subject}.efficiency")
@@ -48,9 +48,9 @@ def moves_the_pieces(subject: Subject, move: str) -> bool:
 
 def count_work_of(subject: Subject, moves: list[str]) -> bool:
     """Expect steady work of the moves. Return whether it could be counted."""
-    for large in LARGE_SIZES:
+    for sizes in SIZES_TO_COMPARE:
         with suppress(CallFailed):
-            expect_steady_work(partial(round_the_ring, subject, moves), sizes=(SMALL, large))
+            expect_steady_work(partial(round_the_ring, subject, moves), sizes=sizes)
             return True
     return False
 

@@ -14,6 +14,8 @@ from .prompts import MENU
 from .puzzle import direction_hint
 
 SMALL = 7
+# At the handout's size, a game could count on there being twenty pieces.
+NOT_TWENTY = 17
 QUIT_ATTEMPTS = 4
 SETTINGS = {"size": "size", "spin_size": "spin size", "moves": "random moves"}
 
@@ -78,7 +80,7 @@ def expect_menu(game: Game) -> None:
 @criterion("topspin.game.shift", leans_on=GAME_LEANS_ON)
 @shrinks_to(size=SMALL, counts=(2, 1))
 def test_shift_asks_for_a_count_and_a_direction_and_shifts(
-    size: int = SIZE, counts: tuple[int, ...] = (3, 1, 2, 12, 19, 23)
+    size: int = NOT_TWENTY, counts: tuple[int, ...] = (3, 1, 2, 12, 16, 23)
 ) -> None:
     shift, hint = shift_route(), None
     if shift.rating != "works":
