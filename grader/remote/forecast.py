@@ -8,7 +8,7 @@ fails, or could have noticed, must be run again without a forecast.
 from collections import deque
 from collections.abc import Callable
 from itertools import groupby
-from typing import Any, NoReturn
+from typing import Any
 
 from grader.contract.actions import Action
 from grader.languages.calls import Call, Link
@@ -23,6 +23,8 @@ _LONGEST_SERIES = 500
 Bare = tuple[Action, str]
 # Each series of such calls on one object, by the number of calls that the test makes before it.
 Plan = dict[int, list[Bare]]
+# Makes calls in one request, and returns their answers. None if single calls might go otherwise.
+SendAhead = Callable[[Connection, list[Call]], list[Any] | None]
 
 
 class Forecast:
@@ -43,21 +45,20 @@ class Forecast:
         """Whether the test has asked for just the calls that were made ahead of it."""
         return not (self._has_missed or self._answers)
 
-    def has_answer(
-        self, call: Call, connection: Connection, send: Callable[[list[Call]], Exchange]
-    ) -> bool:
+    def has_answer(self, call: Call, connection: Connection, send: SendAhead) -> bool:
         """Return whether a call is answered ahead. If it begins a series, that is sent now."""
         if self._answers:
             is_next = call.subject is self._subject and _bare(call) == self._answers[0][0]
             is_untouched = connection.worker.bytes_received == self._bytes_received
-            if not (is_next and is_untouched and connection.shares_nothing):
-                self._give_up()
-            return True
-        series = self._plan.get(len(self._calls))
-        if not (series and _bare(call) == series[0] and connection.shares_nothing):
-            return False
-        self._send(series, call, connection, send)
-        return True
+            self._has_missed |= not (is_next and is_untouched and connection.shares_nothing)
+        elif not self._has_missed:
+            series = self._plan.get(len(self._calls))
+            if series and _bare(call) == series[0] and connection.shares_nothing:
+                self._send(series, call, connection, send)
+        if self._has_missed:
+            # The test may catch this, so each of its later calls raises it too.
+            raise ReadTooFar
+        return bool(self._answers)
 
     def take_answer(self) -> Any:
         bare, value = self._answers.popleft()
@@ -82,27 +83,18 @@ class Forecast:
         return plan if trips_saved >= _FEWEST_TRIPS_SAVED else {}
 
     def _send(
-        self,
-        series: list[Bare],
-        first: Call,
-        connection: Connection,
-        send: Callable[[list[Call]], Exchange],
+        self, series: list[Bare], first: Call, connection: Connection, send: SendAhead
     ) -> None:
-        self.was_used = True
+        # It is a miss until the answers are in, since a callback may raise on the way.
+        self.was_used = self._has_missed = True
         calls = {
             (action, name): first.replace(action=action, method=name, name=name)
             for action, name in set(series)
         }
-        exchange = send([calls[bare] for bare in series])
-        if not exchange.is_plain or len(exchange.results.values) != len(series):
-            self._give_up()
-        self._answers.extend(zip(series, exchange.results.values, strict=True))
-        self._subject, self._bytes_received = first.subject, connection.worker.bytes_received
-
-    def _give_up(self) -> NoReturn:
-        # The test may catch the exception, so this is remembered too.
-        self._has_missed = True
-        raise ReadTooFar
+        if answers := send(connection, [calls[bare] for bare in series]):
+            self._answers.extend(zip(series, answers, strict=True))
+            self._subject, self._bytes_received = first.subject, connection.worker.bytes_received
+            self._has_missed = False
 
 
 def _bare(call: Call) -> Bare | None:

@@ -85,6 +85,13 @@ class Sender:
                 return Problem("endless")
         return None
 
+    def may_pass_item_limit(self, calls: list[Call], exchange: Exchange) -> bool:
+        """Count the items that calls made ahead on one object took, erring on the high side."""
+        subject = calls[0].subject
+        if items := sum(map(_takes_item, calls)):
+            self._item_costs[subject] += exchange.bytes_received + items * _COST_OF_AN_ITEM
+        return self._item_costs[subject] > _MOST_ITEM_BYTES
+
 
 def _prints_its_text(results: Results) -> bool:
     """Return whether a call for an object's text printed something, and returned no text."""

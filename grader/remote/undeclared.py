@@ -41,8 +41,7 @@ class UndeclaredCalls:
 
     def make(self, connection: Connection, call: Call, is_aside: bool) -> Any:
         """Return a call's answer, or raise its problem. An aside is left out of the example."""
-        send = partial(self._send, connection)
-        if self._forecast and self._forecast.has_answer(call, connection, send):
+        if self._forecast and self._forecast.has_answer(call, connection, self._send_ahead):
             # It is not logged, since a test that fails is run again without the forecast.
             answer = self._forecast.take_answer()
             self._files.note_answer(answer)
@@ -50,9 +49,9 @@ class UndeclaredCalls:
         worker, given = connection.worker, as_given(call)
         is_item = call.name == "__next__" and self._settings.declared_origin(call)
         if is_item and not self._console.is_followed:
-            exchange = self._read_ahead.next_item(call, connection, send)
+            exchange = self._read_ahead.next_item(call, connection, partial(self._send, connection))
         else:
-            exchange = send([call])
+            exchange = self._send(connection, [call])
         if self._forecast:
             self._forecast.note(call, exchange)
         problem = self._sender.read(connection, exchange, [call])
@@ -69,6 +68,16 @@ class UndeclaredCalls:
     def _send(self, connection: Connection, calls: list[Call]) -> Exchange:
         self._files.hand_over()
         return self._sender.send(connection, calls, "answer", captures=False)
+
+    def _send_ahead(self, connection: Connection, calls: list[Call]) -> list[Any] | None:
+        """Return the calls' answers, or None if making them singly might have gone otherwise."""
+        exchange = self._send(connection, calls)
+        answers = exchange.results.values
+        # A long request is allowed more time, all of which may have gone on one call.
+        is_quick = connection.worker.seconds_waited < self._settings.times.limits.cpu_seconds
+        is_endless = self._sender.may_pass_item_limit(calls, exchange)
+        is_sound = exchange.is_plain and len(answers) == len(calls) and is_quick and not is_endless
+        return answers if is_sound else None
 
     def _record(self, call: Call, value: Any, exchange: Exchange) -> None:
         self._settings.note_origin(call)

@@ -1,5 +1,7 @@
 """Calls that are made ahead of a test save round trips, and change no result."""
 
+import re
+
 import pytest
 
 from grader.sandbox.worker import Worker
@@ -163,6 +165,78 @@ def test_a_result_does_not_depend_on_who_was_graded_before(top, name):
     assert results["after"] == results["alone"]
     assert results["again"] == results["right"]
     assert last_parts(lost(results["after"])) == tests
+
+
+def assert_fails_alike(top, tests, right, faulty, setting=("", "")):
+    """Grade a faulty solution first, and again once a right one has left its plan."""
+    assert not adopted(top, {"test_lab.py": tests}, {"lab.py": right}).trial.in_worker
+    rubric = top / "lab3" / "rubric.yaml"
+    rubric.write_text(re.sub(*setting, rubric.read_text()))
+    solutions = {"alone": faulty, "right": right, "after": faulty}
+    results = graded(top, {name: {"lab.py": code} for name, code in solutions.items()})
+    assert lost(results["alone"]) and not lost(results["right"])
+    assert results["after"] == results["alone"]
+
+
+READS = """
+    from lab import Dial
+
+    def test_reads():
+        dial = Dial()
+        for _ in range(499):
+            assert isinstance(dial.read(), int)
+"""
+
+
+@pytest.mark.slow
+def test_a_numpy_number_is_one_in_a_call_made_ahead(tmp_path):
+    pytest.importorskip("numpy")
+    faulty = SOLUTION.replace(READ, "import numpy; return numpy.int64(self.at)\n")
+    setting = "    criteria:", "    packages: [numpy]\n    criteria:"
+    assert_fails_alike(tmp_path, READS, SOLUTION, faulty, setting)
+
+
+@pytest.mark.containment
+def test_a_call_made_ahead_has_no_more_time_than_any_other(tmp_path):
+    waits = "import threading; threading.Event().wait(0 if self.at else 1.5); self.at = 1; "
+    faulty = SOLUTION.replace(READ, waits + READ)
+    setting = r"cpu_seconds: [\d.]+", "cpu_seconds: 0.5"
+    assert_fails_alike(tmp_path, READS, SOLUTION, faulty, setting)
+
+
+@pytest.mark.slow
+def test_items_fetched_ahead_count_towards_the_limit_on_an_iteration(tmp_path):
+    tests = """
+        from lab import lines
+
+        def test_lines():
+            found = lines()
+            for _ in range(2000):
+                assert next(found).strip() == "x"
+    """
+    right = "def lines():\n    while True:\n        yield 'x'\n"
+    assert_fails_alike(tmp_path, tests, right, right.replace("'x'", "'x'.ljust(20_000)"))
+
+
+def test_a_test_that_catches_what_a_callback_raises_is_run_again(tmp_path):
+    tests = """
+        from lab import Dial
+
+        def refuse():
+            raise AssertionError
+
+        def test_calls_back_late():
+            dial, turns = Dial(on_turn=refuse), 0
+            try:
+                while turns < 20:
+                    dial.turn()
+                    turns += 1
+            except AssertionError:
+                pass
+            assert turns in (0, 20)
+    """
+    right = SOLUTION.replace("if self.on_turn:", "if self.at == 21:")
+    assert_fails_alike(tmp_path, tests, right, right.replace("== 21", "== 5"))
 
 
 def test_a_suite_that_uses_a_clock_has_no_call_made_ahead(tmp_path, requests):

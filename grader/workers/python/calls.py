@@ -51,7 +51,7 @@ class Caller:
     def answer(self, request: MakeCalls, binder: Binder) -> Results:
         """Make the calls in turn, up to the first problem."""
         results = Results()
-        codec = self._lasting if request.shares_containers else self.handles.new_codec()
+        codec = self._codec_for(request)
         outer, self._request = self._request, request
         with self._console.separate(self._read_line, keeps_apart=request.listens == "apart"):
             calls = partial(self._make_calls, request, binder, codec, results)
@@ -67,6 +67,15 @@ class Caller:
             if failure := self._guard.attempt(report, request.seconds):
                 results.problem = failure.problem
         return results
+
+    def _codec_for(self, request: MakeCalls) -> Codec:
+        if request.shares_containers:
+            return self._lasting
+        codec = self.handles.new_codec()
+        # Undeclared calls that travel together must answer as each would alone.
+        is_undeclared = all(step[0] != "declared" for step in request.steps)
+        codec.keeps_numpy_numbers = is_undeclared and request.measure == "answer"
+        return codec
 
     def _make_calls(
         self, request: MakeCalls, binder: Binder, codec: Codec, results: Results
