@@ -1,6 +1,7 @@
 """Runs a suite's tests on one submission, in the judge where they can, and records the results."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -10,6 +11,7 @@ from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import SubmissionRun
 from grader.judge.suite.cases import run_in_judge
 from grader.judge.suite.criteria import SuiteCheck
+from grader.judge.suite.state import patches_undone
 from grader.languages.suites import CaseResult
 from grader.remote.failures import Failure
 from grader.remote.forecast import Forecast
@@ -30,7 +32,13 @@ def run_suite(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> None:
 
 def _results(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> Iterator[CaseResult]:
     cases = [(check, case) for check in checks for case in check.cases]
-    yield from _results_in_judge(cases, submission, with_forecast=len(cases))
+    results = _results_in_judge(cases, submission, with_forecast=len(cases))
+    while len(results) < len(cases):
+        # The next case may have changed the suite's variables, so it cannot be repeated alone.
+        submission.project.workers.stop()
+        submission.settings.times.begin_again()
+        results = _results_in_judge(cases, submission, with_forecast=len(results))
+    yield from results
     if in_worker := [check.test for check in checks if not check.cases]:
         yield from submission.project.run_tests(in_worker)
 
@@ -38,20 +46,18 @@ def _results(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> Iterato
 def _results_in_judge(
     cases: list[tuple[SuiteCheck, pytest.Function]], submission: SubmissionRun, with_forecast: int
 ) -> list[CaseResult]:
-    """Run the cases in turn. So many may have calls made ahead, for as long as all of them pass."""
+    """Run the cases in turn, and stop at one that its forecast may have affected.
+
+    The first `with_forecast` cases have calls made ahead, for as long as all of them pass.
+    """
     for state in {check.state for check, _ in cases if check.state}:
         state.restore()
     results = []
-    for number, (check, case) in enumerate(cases):
-        try:
+    with patches_undone(), suppress(ReadTooFar):
+        for number, (check, case) in enumerate(cases):
             results.append(_run_as_planned(check, case, submission, number < with_forecast))
-        except ReadTooFar:
-            # The case may have changed the suite's variables, so it cannot be repeated alone.
-            submission.project.workers.stop()
-            submission.settings.times.begin_again()
-            return _results_in_judge(cases, submission, with_forecast=number)
-        if results[-1].status != "passed":
-            with_forecast = 0
+            if results[-1].status != "passed":
+                with_forecast = 0
     return results
 
 

@@ -1,12 +1,30 @@
 """Puts a suite's own variables back as they were, so that no submission depends on the last."""
 
+import builtins
 import copy
+import random
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import tee
 from typing import Any
 
+import pytest
+
 _CONTAINERS = (dict, list, set, deque)
+# A patch of these reaches student code in its worker.
+_PATCHABLE = {builtins: ("input", "print", "open"), sys: ("stdin", "stdout", "stderr")}
+
+
+@contextmanager
+def patches_undone() -> Iterator[None]:
+    """Put back `input` and its like at the end. A test that fails may never undo its own patch."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module, names in _PATCHABLE.items():
+            for name in names:
+                patch.setattr(module, name, getattr(module, name))
+        yield
 
 
 class SuiteState:
@@ -17,6 +35,7 @@ class SuiteState:
         self._classes: list[tuple[type, dict[str, Any]]] = []
         # An iterator, such as `CASES = zip(inputs, outputs)`, is used up by the first submission.
         self._iterators: dict[int, Any] = {}
+        self._generators: list[tuple[random.Random, Any]] = []
         pending = [
             *namespaces,
             *(case.callspec.params for case in cases if hasattr(case, "callspec")),
@@ -37,6 +56,8 @@ class SuiteState:
                 container.update(
                     {key: fresh[id(item)] for key, item in saved.items() if id(item) in fresh}
                 )
+        for generator, state in self._generators:
+            generator.setstate(state)
         for owner, members in self._classes:
             for name in vars(owner).keys() - members.keys():
                 delattr(owner, name)
@@ -54,6 +75,8 @@ class SuiteState:
             return list(value)
         if kind.__module__ in ("builtins", "itertools") and isinstance(value, Iterator):
             (self._iterators[id(value)],) = tee(value, 1)
+        if kind is random.Random:
+            self._generators.append((value, value.getstate()))
         if kind is tuple:
             return list(value)
         if kind is type and value.__module__ in self._modules:

@@ -17,6 +17,7 @@ from grader.judge.runs import SubmissionRun
 from grader.judge.suite.cases import run_in_judge
 from grader.judge.suite.listing import junit_tests
 from grader.judge.suite.loading import PythonSuite
+from grader.judge.suite.state import patches_undone
 from grader.languages.python.project import PythonProject
 from grader.languages.suites import CaseResult, SuiteTest
 from grader.packaging.adopting.patches import patches_noticed
@@ -175,6 +176,9 @@ class PythonTrial:
     @contextmanager
     def _opened(self, submission: Submission) -> Iterator[SubmissionRun]:
         assignment, rubric = self._assignment, self._rubric
-        with closing(opened_project(assignment, submission, self._sandbox, rubric)) as project:
+        with (
+            closing(opened_project(assignment, submission, self._sandbox, rubric)) as project,
+            patches_undone(),
+        ):
             names = namespaces_under(assignment.checks)
             yield SubmissionRun(assignment, project, rubric, names, shrinks=False)
