@@ -113,10 +113,30 @@ def run_item(
         ending = explain(error)
     finally:
         try:
-            hooks.pytest_runtest_teardown(item=item, nextitem=lasting)
+            _tear_down_wholly(item, lasting)
         except BaseException as error:
             ending = ending or explain(error)
     return ending
+
+
+def _tear_down_wholly(item: pytest.Item, lasting: Any) -> None:
+    """End an item's fixtures, and then raise the first error.
+
+    pytest stops at an error that is no `Exception`, such as a student's exit. The fixtures that
+    it has not ended would then serve later tests, and later submissions.
+    """
+    stack = getattr(getattr(item.session, "_setupstate", None), "stack", {})
+    nodes = dict(stack)
+    try:
+        item.ihook.pytest_runtest_teardown(item=item, nextitem=lasting)
+    except BaseException:
+        # A try that fails has run at least one finalizer.
+        for _ in range(1 + sum(len(finalizers) for finalizers, _ in nodes.values())):
+            stack.update({node: entry for node, entry in nodes.items() if entry[0]})
+            with suppress(BaseException):
+                tear_down_to(item, lasting)
+                break
+        raise
 
 
 def tear_down_to(item: pytest.Item, lasting: Any) -> None:

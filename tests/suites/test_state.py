@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.suites.adopting import adopted, graded, lost
+from tests.suites.adopting import adopted, graded, last_parts, lost
 
 SOLUTION = """
     def double(number):
@@ -37,6 +37,66 @@ DRAWS = """
         number = NUMBERS.randrange(1000)
         assert lab.double(number) == 2 * number
 """
+CLOSES_IN_A_FIXTURE = """
+    import pytest
+    from lab import Tank
+
+    @pytest.fixture(scope="{scope}")
+    def spare():
+        return Tank()
+
+    @pytest.fixture
+    def tank():
+        made = Tank()
+        yield made
+        made.close()
+
+    def test_spare(spare):
+        assert not spare.is_empty()
+
+    def test_drains(spare, tank):
+        while not tank.is_empty():
+            tank.drain()
+        assert not spare.is_empty()
+"""
+CLOSES_IN_TEAR_DOWN = """
+    import unittest
+    from lab import Tank
+
+    class TestTank(unittest.TestCase):
+        @classmethod
+        def setUpClass(cls):
+            cls.spare = Tank()
+
+        def setUp(self):
+            self.tank = Tank()
+
+        def tearDown(self):
+            self.tank.close()
+
+        def test_drains(self):
+            while not self.tank.is_empty():
+                self.tank.drain()
+            self.assertFalse(self.spare.is_empty())
+"""
+TANK = """
+    class Tank:
+        level = 20
+
+        def is_empty(self):
+            return not self.level
+
+        def drain(self):
+            self.level -= 1
+
+        def close(self):
+            pass
+"""
+CLOSING = {
+    "function": CLOSES_IN_A_FIXTURE.format(scope="function"),
+    "module": CLOSES_IN_A_FIXTURE.format(scope="module"),
+    "class": CLOSES_IN_TEAR_DOWN,
+}
 
 
 def edited(old, new):
@@ -62,3 +122,16 @@ def test_a_suites_own_generator_draws_the_same_for_everyone(tmp_path):
     results = graded(tmp_path, {"first": wrong, "second": wrong})
     assert lost(results["first"])
     assert results["second"] == results["first"]
+
+
+@pytest.mark.parametrize("scope", CLOSING)
+def test_every_fixture_ends_though_the_end_of_one_is_cut_short(tmp_path, scope):
+    right = {"lab.py": TANK}
+    assert not adopted(tmp_path, {"test_lab.py": CLOSING[scope]}, right).trial.in_worker
+    # Its calls are not those that the right one's run foretells.
+    smaller = {"lab.py": TANK.replace("20", "12")}
+    dies = {"lab.py": TANK.replace("pass", "import os; os._exit(1)")}
+    results = graded(tmp_path, {"right": right, "smaller": smaller, "dies": dies, "again": right})
+    assert not lost(results["smaller"])
+    assert last_parts(lost(results["dies"])) == ["test_drains"]
+    assert results["again"] == results["right"]

@@ -6,7 +6,6 @@ from functools import partial
 
 import pytest
 
-from grader.errors import CheckError
 from grader.judge.outcomes import ExplainedFailure
 from grader.judge.runs import SubmissionRun
 from grader.judge.suite.cases import run_in_judge
@@ -72,8 +71,8 @@ def _run_as_planned(
     forecast = Forecast(check.plans.get(case.nodeid, {}) if follows_plan else {})
     try:
         result = run_case(forecast)
-    except CheckError:
-        if forecast.was_used:
+    except BaseException as error:
+        if forecast.was_used and not isinstance(error, KeyboardInterrupt):
             raise ReadTooFar from None
         raise
     plan = forecast.next_plan()
