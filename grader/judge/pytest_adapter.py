@@ -4,7 +4,7 @@ import ast
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import wraps
 from importlib import import_module
@@ -91,6 +91,23 @@ def reset(item: pytest.Function) -> None:
     item._initrequest()
 
 
+class _FailedSetUps:
+    """A plugin that ends a fixture whose set-up raised an error that is no `Exception`.
+
+    pytest would not run that fixture's finalizers, and would then refuse to set it up again.
+    """
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, Any]:
+        try:
+            return (yield)
+        except BaseException:
+            finalizers = getattr(fixturedef, "_finalizers", [])
+            while finalizers and fixturedef.cached_result is None:
+                request.node.addfinalizer(finalizers.pop(0))
+            raise
+
+
 def run_item(
     item: pytest.Function,
     after_call: Callable[[], None],
@@ -102,6 +119,8 @@ def run_item(
 
     The fixtures of the node `lasting` are kept. `explain` is called before any fixture ends.
     """
+    if not item.config.pluginmanager.has_plugin(__name__):
+        item.config.pluginmanager.register(_FailedSetUps(), __name__)
     reset(item)
     vars(item)["runtest"] = call_strictly(item, may_return)
     hooks, ending = item.ihook, None

@@ -92,6 +92,23 @@ TANK = """
         def close(self):
             pass
 """
+DRAINS_IN_A_FIXTURE = """
+    import pytest
+    from lab import Tank
+
+    @pytest.fixture
+    def tank():
+        made = Tank()
+        while not made.is_empty():
+            made.drain()
+        return made
+
+    def test_empty(tank):
+        assert tank.is_empty()
+
+    def test_level(tank):
+        assert tank.level == 0
+"""
 CLOSING = {
     "function": CLOSES_IN_A_FIXTURE.format(scope="function"),
     "module": CLOSES_IN_A_FIXTURE.format(scope="module"),
@@ -134,4 +151,18 @@ def test_every_fixture_ends_though_the_end_of_one_is_cut_short(tmp_path, scope):
     results = graded(tmp_path, {"right": right, "smaller": smaller, "dies": dies, "again": right})
     assert not lost(results["smaller"])
     assert last_parts(lost(results["dies"])) == ["test_drains"]
+    assert results["again"] == results["right"]
+
+
+def test_a_fixture_is_set_up_again_after_its_set_up_is_cut_short(tmp_path):
+    right = {"lab.py": TANK}
+    assert not adopted(tmp_path, {"test_lab.py": DRAINS_IN_A_FIXTURE}, right).trial.in_worker
+    smaller = {"lab.py": TANK.replace("20", "12")}
+    larger = {"lab.py": TANK.replace("20", "25")}
+    exits = {"lab.py": TANK.replace("self.level -= 1", "exit()")}
+    submissions = {"right": right, "larger": larger, "smaller": smaller, "exits": exits}
+    results = graded(tmp_path, submissions | {"again": right})
+    assert not lost(results["larger"]) and not lost(results["smaller"])
+    first, second = lost(results["exits"]).values()
+    assert first.evidence == second.evidence
     assert results["again"] == results["right"]
