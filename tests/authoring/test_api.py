@@ -217,3 +217,17 @@ ASSIGNMENT = Assignment(classes=(Tools,))"""
     write_tree(tmp_path / "run", {"Example.java": f"{only.evidence.example}\n{source}".encode()})
     shown = subprocess.check_output([jdk.tool("java"), tmp_path / "run/Example.java"], text=True)
     assert shown.split() == ["{1=2}", "{1=3}", "[a]"]
+
+
+def test_a_private_method_is_recorded_if_another_class_of_its_file_calls_it(judged):
+    box = """
+        class Box:
+            def put(self, item): pass
+            def _fill(self): self.put(1)
+
+        class Game:
+            def play(self): Box()._fill()
+        """
+    solution = SOLUTION | {"box.py": box, "front.py": "import box\nbox.Game().play()"}
+    check = "note(' '.join(call.method for call in run_program(watch=[Box]).calls))"
+    assert "__init__ _fill" in judged(ONE + check, solution=solution).notes

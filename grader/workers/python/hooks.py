@@ -108,9 +108,7 @@ class Hooks:
             return False
         # A hook would slow a helper that only the class's own methods use.
         return not is_private(member.name) or any(
-            member.attribute in survey.mentions
-            for path, survey in self._surveys.items()
-            if path != member.source.file or survey.runs or survey.functions
+            _may_use(path, survey, member) for path, survey in self._surveys.items()
         )
 
     def _constructor(self, owner: Any, name: str, parameters: tuple[str, ...]) -> Any:
@@ -128,6 +126,14 @@ class Hooks:
 
 def _do_nothing(*_arguments: Any, **_keywords: Any) -> None:
     pass
+
+
+def _may_use(path: str, file: FileSurvey, member: Member) -> bool:
+    """Return whether a file may use a method from outside the method's class."""
+    if path != member.source.file or file.runs or file.functions:
+        return member.attribute in file.mentions
+    others = (found for found in file.classes if found.name != member.source.survey.name)
+    return any(member.attribute in method.calls for other in others for method in other.methods)
 
 
 def _mentions(members: set[str], name: str) -> bool:
