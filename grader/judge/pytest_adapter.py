@@ -4,7 +4,7 @@ import ast
 import io
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from functools import wraps
 from importlib import import_module
@@ -91,6 +91,23 @@ def reset(item: pytest.Function) -> None:
     item._initrequest()
 
 
+class _FailedSetUps:
+    """A plugin that ends a fixture whose set-up raised an error that is no `Exception`.
+
+    pytest would not run that fixture's finalizers, and would then refuse to set it up again.
+    """
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Generator[None, Any, Any]:
+        try:
+            return (yield)
+        except BaseException:
+            finalizers = getattr(fixturedef, "_finalizers", [])
+            while finalizers and fixturedef.cached_result is None:
+                request.node.addfinalizer(finalizers.pop(0))
+            raise
+
+
 def run_item(
     item: pytest.Function,
     after_call: Callable[[], None],
@@ -102,6 +119,8 @@ def run_item(
 
     The fixtures of the node `lasting` are kept. `explain` is called before any fixture ends.
     """
+    if not item.config.pluginmanager.has_plugin(__name__):
+        item.config.pluginmanager.register(_FailedSetUps(), __name__)
     reset(item)
     vars(item)["runtest"] = call_strictly(item, may_return)
     hooks, ending = item.ihook, None
@@ -113,10 +132,30 @@ def run_item(
         ending = explain(error)
     finally:
         try:
-            hooks.pytest_runtest_teardown(item=item, nextitem=lasting)
+            _tear_down_wholly(item, lasting)
         except BaseException as error:
             ending = ending or explain(error)
     return ending
+
+
+def _tear_down_wholly(item: pytest.Item, lasting: Any) -> None:
+    """End an item's fixtures, and then raise the first error.
+
+    pytest stops at an error that is no `Exception`, such as a student's exit. The fixtures that
+    it has not ended would then serve later tests, and later submissions.
+    """
+    stack = getattr(getattr(item.session, "_setupstate", None), "stack", {})
+    nodes = dict(stack)
+    try:
+        item.ihook.pytest_runtest_teardown(item=item, nextitem=lasting)
+    except BaseException:
+        # A try that fails has run at least one finalizer.
+        for _ in range(1 + sum(len(finalizers) for finalizers, _ in nodes.values())):
+            stack.update({node: entry for node, entry in nodes.items() if entry[0]})
+            with suppress(BaseException):
+                tear_down_to(item, lasting)
+                break
+        raise
 
 
 def tear_down_to(item: pytest.Item, lasting: Any) -> None:
