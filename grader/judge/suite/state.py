@@ -10,21 +10,23 @@ from contextlib import contextmanager
 from itertools import tee
 from typing import Any
 
-import pytest
-
 _CONTAINERS = (dict, list, set, deque)
 # A patch of these reaches student code in its worker.
-_PATCHABLE = {builtins: ("input", "print", "open"), sys: ("stdin", "stdout", "stderr")}
+_PATCHABLE = [
+    *((builtins, name) for name in ("input", "print", "open")),
+    *((sys, name) for name in ("stdin", "stdout", "stderr")),
+]
 
 
 @contextmanager
 def patches_undone() -> Iterator[None]:
     """Put back `input` and its like at the end. A test that fails may never undo its own patch."""
-    with pytest.MonkeyPatch.context() as patch:
-        for module, names in _PATCHABLE.items():
-            for name in names:
-                patch.setattr(module, name, getattr(module, name))
+    before = [(module, name, getattr(module, name)) for module, name in _PATCHABLE]
+    try:
         yield
+    finally:
+        for module, name, value in before:
+            setattr(module, name, value)
 
 
 class SuiteState:
