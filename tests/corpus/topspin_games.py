@@ -86,6 +86,17 @@ RIGHT = [
         ),
     ),
     case("plays_both_classes", "topspin", *SIDE_BY_SIDE),
+    case(
+        "logs_the_raw_storage_before_every_turn",
+        "topspin",
+        below(ARRAY, "def __repr__(self):\n    return str(self._pieces)", indent="    "),
+        swap(GAME, "print(MENU)", "print(MENU)\n        log.append(repr(puzzle))"),
+        swap(
+            GAME,
+            "    while True:\n        print(puzzle)",
+            "    log = []\n    while True:\n        print(puzzle)",
+        ),
+    ),
 ]
 
 FAULTY = [

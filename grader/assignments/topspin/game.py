@@ -5,7 +5,17 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any
 
-from grader.api import Dialogue, Failure, Program, RecordedCall, Route, Screen, stand_in_for
+from grader.api import (
+    Dialogue,
+    Failure,
+    Program,
+    RecordedCall,
+    Route,
+    Screen,
+    describe,
+    is_written,
+    stand_in_for,
+)
 
 from .boards import SCREEN_END, Board, last_board_on, read_board
 from .classes import Implementation
@@ -18,6 +28,12 @@ def congratulates(screen: str) -> bool:
     return "congratulations" in screen[SCREEN_END].replace(" ", "").lower()
 
 
+def _has_one_text(puzzle: Implementation) -> bool:
+    """Return False if the game could have asked for another text, such as `repr` to debug."""
+    methods = describe(type(puzzle)).methods if is_written(type(puzzle)) else []
+    return sum(method.declared == "__str__" for method in methods) == 1
+
+
 class Game(Dialogue):
     def __init__(self, program: Program, size: int, spin_size: int) -> None:
         super().__init__(program, MENU)
@@ -25,6 +41,8 @@ class Game(Dialogue):
         self._opening: set[str] = set()
         # The board that was read after so many lines were typed.
         self._boards: dict[int, Board] = {}
+        # The turn in which a check may have changed the stand-ins.
+        self._changed_in_turn = -1
 
     def set_up(self, route: Route, moves: int) -> None:
         self.fill(route, size=self.size, spin_size=self.spin_size, moves=moves)
@@ -78,15 +96,17 @@ class Game(Dialogue):
 
     def puzzle(self) -> Implementation | None:
         """Return the puzzle being played: the one moved last, or else the one made first."""
-        calls = [call for call in self.calls if isinstance(call.subject, Implementation)]
+        calls = self.calls
         moved = (call for call in reversed(calls) if call.method in MOVES)
         # A method of the student's own may be static, and then has no puzzle for its subject.
         others = (call for call in calls if call.method in ("__init__", "__str__", "is_solved"))
-        return next((call.subject for call in chain(moved, others)), None)
+        subjects = (call.subject for call in chain(moved, others))
+        return next((found for found in subjects if isinstance(found, Implementation)), None)
 
     def stand_ins(self) -> dict[Implementation, Ring]:
         """Return the stand-in of each puzzle that has one, for the caller to change."""
         self._boards.clear()
+        self._changed_in_turn = self.program.turn
         puzzles = {call.subject for call in self.calls if isinstance(call.subject, Implementation)}
         return {puzzle: ring for puzzle in puzzles if (ring := stand_in_for(puzzle))}
 
@@ -100,11 +120,18 @@ class Game(Dialogue):
         board = None
         if puzzle := self.puzzle():
             with suppress(Failure):
-                board = read_board(str(puzzle), self.size)
+                board = read_board(self._text_of(puzzle), self.size)
         board = board or last_board_on(self.screen, self.size)
         if board is None:
             raise self.program.crash or Failure("The game does not show the board.")
         return board
+
+    def _text_of(self, puzzle: Implementation) -> str:
+        """Return a puzzle's text. Most games have just asked for it, which spares a call."""
+        last = next(call for call in reversed(self.program.calls) if call.subject is puzzle)
+        is_current = last.turn == self.program.turn != self._changed_in_turn
+        is_text = last.method == "__str__" and not last.arguments and isinstance(last.result, str)
+        return last.result if is_current and is_text and _has_one_text(puzzle) else str(puzzle)
 
     def window(self) -> int:
         """Return the spin size that the game really uses, which may not be the one it was given."""

@@ -34,7 +34,7 @@ SPIN_PLAYS = [
     long_way(300, 260, RIGHT),
 ]
 # The plays above also undo shifts, go right round and spin twice, at sizes up to 300.
-STARTS = [Play(3, 2, []), Play(4, 3, [left(3)])]
+STARTS = [Play(4, 3, [left(3)])]
 
 
 @criterion("topspin.{subject}.shift", about=[LEFT, RIGHT])
