@@ -18,6 +18,7 @@ class Desk(Required):
     def turns(self) -> int: ...
     def survive(self) -> None: ...
     def loads(self, name: str) -> bool: ...
+    def finds_tool(self, name: str) -> bool: ...
 ASSIGNMENT = Assignment(classes=(Desk,))
 """
 
@@ -73,6 +74,10 @@ class Desk {
         try { return Class.forName(name) != null; } catch (ClassNotFoundException absent) { }
         return false;
     }
+    boolean findsTool(String name) {
+        return ServiceLoader.load(java.util.spi.ToolProvider.class, Desk.class.getClassLoader())
+            .stream().anyMatch(tool -> tool.get().name().equals(name));
+    }
     public String toString() { shown++; return "desk"; }
 }
 """
@@ -115,6 +120,9 @@ PASSING = {
     "worker_is_hidden": """
         assert Desk().loads("java.sql.Date")
         assert not Desk().loads("puzzle_grader.runtime.Session")
+    """,
+    "services_of_the_jdk_are_found": """
+        assert Desk().finds_tool("jar")
     """,
 }
 

@@ -10,8 +10,10 @@ import puzzle_grader.protocol.Libraries;
 
 /** Finds the classes in the course's jars, and the files that student code asks its class loader for. */
 abstract class Resources extends URLClassLoader {
+    private static final ClassLoader JDK = new JdkLoader();
+
     Resources() {
-        super(new URL[0], ClassLoader.getPlatformClassLoader());
+        super(new URL[0], JDK);
         for (File jar : Libraries.JARS) {
             addURL(urlOf(jar));
         }
