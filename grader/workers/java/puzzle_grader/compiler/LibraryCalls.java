@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 
@@ -27,6 +28,10 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
             "java.util.concurrent.TimeUnit", Set.of("sleep"),
             "java.util.stream.IntStream", Set.of("range", "rangeClosed"));
     private static final Set<String> GENERATORS = Set.of("java.util.Random", "java.util.SplittableRandom");
+    /** The methods that make a generator and let the JDK choose its seed. */
+    private static final Pattern MAKES_GENERATOR = Pattern.compile(
+            "java\\.util\\.random\\.RandomGenerator((\\.\\w+)?\\.(getDefault|of)\\(.*|Factory\\.create\\(\\))");
+    private static final String CREATE_WITH_SEED = "java.util.random.RandomGeneratorFactory.create(long)";
     private static final Pattern CLOCK = Pattern.compile("currentTimeMillis|nanoTime|getTime\\(|\\.now\\(");
 
     private final Source source;
@@ -58,7 +63,10 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
                 edits.wrap(tree, ours + "(", "");
                 edits.replace(source.end(member.getExpression()), bracket, tree.getArguments().isEmpty() ? "" : ",");
             }
-        } else if (method != null && method.toString().equals("setSeed(long)")
+        } else if (makesGenerator(method)) {
+            edits.wrap(tree, LIBRARY + ".seeded(", ")");
+        } else if (method != null
+                && (method.toString().equals("setSeed(long)") || signature(method).equals(CREATE_WITH_SEED))
                 && readsClock(tree.getArguments().get(0))) {
             edits.wrap(tree.getArguments().get(0), LIBRARY + ".seed(", ")");
         }
@@ -72,7 +80,26 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
             edits.replace(tree.getQualifierExpression(), LIBRARY);
             return null;
         }
+        if (makesGenerator(method)) {
+            seedReference(tree, (ExecutableElement) method);
+        }
         return super.visitMemberReference(tree, nothing);
+    }
+
+    /** Rewrites a reference to a method that makes a generator, so that the generator is seeded. */
+    private void seedReference(MemberReferenceTree tree, ExecutableElement method) {
+        ExpressionTree qualifier = tree.getQualifierExpression();
+        if (method.getModifiers().contains(Modifier.STATIC)) {
+            boolean takesName = !method.getParameters().isEmpty();
+            String call = method.getEnclosingElement() + "." + tree.getName() + (takesName ? "($name)" : "()");
+            edits.replace(tree, (takesName ? "(java.lang.String $name)" : "()") + " -> " + seeded(call));
+        } else if (source.element(getCurrentPath(), qualifier) instanceof TypeElement) {
+            edits.replace(tree, "$factory -> " + seeded("$factory.create()"));
+        } else {
+            // A lambda would evaluate the factory too late, and could not use a variable that changes.
+            edits.wrap(tree, LIBRARY + ".seededSupplier(", "");
+            edits.replace(source.end(qualifier), source.end(tree), ")::get");
+        }
     }
 
     @Override
@@ -112,6 +139,18 @@ final class LibraryCalls extends TreePathScanner<Void, Void> {
     private static boolean isReplaced(Element method) {
         return method != null && REPLACED.getOrDefault(method.getEnclosingElement().toString(), Set.of())
                 .contains(method.getSimpleName().toString());
+    }
+
+    private static boolean makesGenerator(Element method) {
+        return method != null && MAKES_GENERATOR.matcher(signature(method)).matches();
+    }
+
+    private static String signature(Element method) {
+        return method.getEnclosingElement() + "." + method;
+    }
+
+    private static String seeded(String generator) {
+        return LIBRARY + ".seeded(" + generator + ")";
     }
 
     /** Returns whether a seed comes from the clock, which would make a grade differ from run to run. */

@@ -6,6 +6,7 @@ import static puzzle_grader.compiler.Source.SUITE_HOOKS;
 import com.sun.source.tree.AnnotationTree;
 import com.sun.source.tree.AssignmentTree;
 import com.sun.source.tree.ExpressionTree;
+import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
@@ -72,6 +73,8 @@ final class SuiteEdits extends TreeScanner<Void, Void> {
         String name = tree.getMethodSelect().toString();
         if (usesJupiter && name.matches("((org\\.junit\\.jupiter\\.api\\.)?Assertions\\.)?assertTimeout(Preemptively)?")) {
             edits.replace(tree.getMethodSelect(), ADAPTERS + "Jupiter.assertTimeout");
+        } else if (makesGenerator(tree)) {
+            edits.wrap(tree, LIBRARY + ".seeded(", ")");
         }
         return super.visitMethodInvocation(tree, nothing);
     }
@@ -86,6 +89,22 @@ final class SuiteEdits extends TreeScanner<Void, Void> {
             }
         }
         return super.visitNewClass(tree, nothing);
+    }
+
+    /** Returns whether a call has the form RandomGenerator.of(...) or RandomGeneratorFactory.of(...).create(). */
+    private boolean makesGenerator(MethodInvocationTree call) {
+        if (call.getMethodSelect() instanceof MemberSelectTree select
+                && select.getIdentifier().contentEquals("create")) {
+            return call.getArguments().isEmpty() && select.getExpression() instanceof MethodInvocationTree factory
+                    && getsAlgorithm(factory, "RandomGeneratorFactory");
+        }
+        return getsAlgorithm(call, "RandomGenerator");
+    }
+
+    private boolean getsAlgorithm(MethodInvocationTree call, String owner) {
+        return call.getMethodSelect() instanceof MemberSelectTree select
+                && List.of("getDefault", "of").contains(select.getIdentifier().toString())
+                && means(select.getExpression(), "java.util.random", owner);
     }
 
     private boolean means(Tree written, String home, String name) {

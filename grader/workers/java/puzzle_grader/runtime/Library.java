@@ -10,6 +10,9 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.random.RandomGeneratorFactory;
 import java.util.stream.IntStream;
 import puzzle_grader.jdk.JdkInternals;
 
@@ -32,6 +35,21 @@ public final class Library {
     /** Returns a repeatable seed, in place of one that came from the clock. */
     public static long seed(long fromTheClock) {
         return entropy.nextLong();
+    }
+
+    /** Returns a generator with a repeatable seed, in place of a new one of the same algorithm. */
+    @SuppressWarnings("unchecked")
+    public static <T extends RandomGenerator> T seeded(T generator) {
+        if (generator instanceof SecureRandom) {
+            return (T) secureRandom();
+        }
+        // The JDK names each algorithm after its class.
+        return RandomGeneratorFactory.<T>of(generator.getClass().getSimpleName()).create(entropy.nextLong());
+    }
+
+    /** Returns a supplier of a factory's generators, each with a repeatable seed. */
+    public static <T extends RandomGenerator> Supplier<T> seededSupplier(RandomGeneratorFactory<T> factory) {
+        return () -> seeded(factory.create());
     }
 
     @SuppressWarnings("serial")
