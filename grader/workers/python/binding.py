@@ -1,7 +1,7 @@
 """Finds the student's code for a declared method, or for a module that a check imports."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from types import ModuleType
 from typing import Any
 
@@ -11,7 +11,7 @@ from grader.contract.names import CONSTRUCTOR
 
 from .guard import Guard
 from .loader import Loader
-from .members import members_of, spellings_of, takes_no_object
+from .members import spellings_of, takes_no_object
 from .spelling import parameter_names, respell_keywords
 
 
@@ -27,7 +27,6 @@ class Binder:
         self._loader = loader
         self._guard = guard
         self.classes: dict[str, type] = {}
-        self._members_of = cache(lambda owner: list(members_of(owner)))
         self._spellings: dict[tuple[type, str, int], tuple[str, bool] | None] = {}
 
     def find_class(self, name: str) -> type:
@@ -55,7 +54,7 @@ class Binder:
         key = owner, method, count
         if key not in self._spellings:
             declared = self._declarations[name].method(method)
-            found = spellings_of(owner, declared, self._members_of(owner)) if declared else []
+            found = spellings_of(owner, declared) if declared else []
             self._spellings[key] = None
             if found:
                 self._spellings[key] = found[0].attribute, takes_no_object(found[0], count)
