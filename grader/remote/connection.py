@@ -117,7 +117,7 @@ class Connection:
         """Whether the check can affect a call only through its arguments, or through files."""
         is_patched = self._console.patched_builtins() or self._files.patched_builtins()
         is_shared = self._lasting.has_containers or self._console.is_followed
-        return not (is_patched or is_shared or self._questions)
+        return not (is_patched or is_shared or self.is_answering)
 
     def send(self, calls: list[Call], seconds: float, measure: Measure, captures: bool) -> Exchange:
         """Send calls in one request. `captures` asks for what they print."""

@@ -129,7 +129,7 @@ class Game(Dialogue):
     def _text_of(self, puzzle: Implementation) -> str:
         """Return a puzzle's text. Most games have just asked for it, which spares a call."""
         last = next(call for call in reversed(self.program.calls) if call.subject is puzzle)
-        is_current = last.turn == self.program.turn != self._changed_in_turn
+        is_current = last.turn == self.program.turn and last.turn != self._changed_in_turn
         is_text = last.method == "__str__" and not last.arguments and isinstance(last.result, str)
         return last.result if is_current and is_text and _has_one_text(puzzle) else str(puzzle)
 

@@ -29,7 +29,7 @@ def plays(st: ModuleType) -> Any:
     def draw_play(draw: Any) -> Play:
         size, spin_size = draw(sizes(st))
         shifts = st.builds(Step, st.integers(1, size + 1), st.sampled_from([LEFT, RIGHT]))
-        # A large board is slow to show, and the listed plays take several right round.
+        # A large board is slow to show, and `long_way` already takes one round the whole ring.
         most_turns = 10 if size <= 40 else 2
         turns = draw(st.lists(st.tuples(shifts, st.booleans()), max_size=most_turns))
         steps = [step for shift, spins in turns for step in ([shift, spin()] if spins else [shift])]

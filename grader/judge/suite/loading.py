@@ -62,7 +62,7 @@ class PythonSuite:
         self.cases: dict[str, list[pytest.Function]] = {}
         self.unloaded: dict[str, str] = {}
         self.data = SuiteData({}, [])
-        # Then it matters when each call is made.
+        # A test that reads a clock could tell that a call was made early, so none is sent ahead.
         self.uses_a_clock = any(
             path.endswith(".py") and _IMPORTS_A_CLOCK.search(data)
             for path, data in (*suite.files.items(), *provided_for(assignment).files.items())

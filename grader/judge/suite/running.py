@@ -33,7 +33,7 @@ def _results(checks: Sequence[SuiteCheck], submission: SubmissionRun) -> Iterato
     cases = [(check, case) for check in checks for case in check.cases]
     results = _results_in_judge(cases, submission, with_forecast=len(cases))
     while len(results) < len(cases):
-        # The next case may have changed the suite's variables, so it cannot be repeated alone.
+        # A forecast has missed. That case may have changed the suite's variables, so start again.
         submission.project.workers.stop()
         submission.settings.times.begin_again()
         results = _results_in_judge(cases, submission, with_forecast=len(results))
