@@ -28,4 +28,5 @@ class InvalidTopSpinException(Required, kind="exception"): ...
 
 
 IMPLEMENTATIONS: dict[str, type[Implementation]] = {"array": ArrayTopSpin, "linked": LLTopSpin}
-GAME_LEANS_ON = (ArrayTopSpin, LLTopSpin, InvalidTopSpinException)
+PUZZLES = tuple(IMPLEMENTATIONS.values())
+GAME_LEANS_ON = (*PUZZLES, InvalidTopSpinException)

@@ -17,7 +17,7 @@ from grader.api import (
 )
 
 from .boards import Board, last_board_on, spaced
-from .classes import IMPLEMENTATIONS
+from .classes import PUZZLES
 from .game import Game, congratulates
 from .model import MixedRing, Step, after, left, right
 from .prompts import SETUP, SHIFT
@@ -26,13 +26,12 @@ from .prompts import SETUP, SHIFT
 SIZE, SPIN_SIZE, MOVES = 20, 5, 30
 # Enough to mix a board. Each is recorded, so more would slow every game.
 FEW_MOVES = 9
-_PUZZLES = tuple(IMPLEMENTATIONS.values())
 _TRIAL_SHIFTS = (left(3), right(4))
 
 
 def start(size: int = SIZE, spin_size: int = SPIN_SIZE, moves: int = FEW_MOVES) -> Game:
     """Start a game that has turns to play, even if its scramble is broken."""
-    mixed = dict.fromkeys(_PUZZLES, MixedRing)
+    mixed = dict.fromkeys(PUZZLES, MixedRing)
     setup_route()
     try:
         return start_as_is(size, spin_size, moves, stand_ins=mixed)
@@ -41,7 +40,7 @@ def start(size: int = SIZE, spin_size: int = SPIN_SIZE, moves: int = FEW_MOVES) 
 
 
 def start_as_is(
-    size: int, spin_size: int, moves: int, watch: Iterable[Any] = _PUZZLES, **options: Any
+    size: int, spin_size: int, moves: int, watch: Iterable[Any] = PUZZLES, **options: Any
 ) -> Game:
     """Start a game, leaving the board as the student's own scramble makes it."""
     route = setup_route()
@@ -67,7 +66,7 @@ def setup_route() -> Route:
 
 
 def _unanswered_game() -> Game:
-    return Game(run_program(watch=_PUZZLES), SIZE, SPIN_SIZE)
+    return Game(run_program(watch=PUZZLES), SIZE, SPIN_SIZE)
 
 
 def _rate_setup(game: Game, route: Route) -> Rating:
@@ -118,7 +117,10 @@ def shift_route() -> Route:
     def rate(game: Game, route: Route) -> Rating:
         with suppress(Failure):
             game.skip_asides()
-            effects = [(starts[-1], game.board()), effect_of(route, _TRIAL_SHIFTS[1])]
+            first = starts[-1], game.board()
+            # A guess, or a shift that went wrong, may have left the game in any state.
+            goes_on = route.is_sure and _is_effect_of(_TRIAL_SHIFTS[0], first) and not game.is_over
+            effects = [first, effect_of(route, _TRIAL_SHIFTS[1], game if goes_on else None)]
             if all(map(_is_effect_of, _TRIAL_SHIFTS, effects)):
                 return "works"
             if _went_opposite_ways(effects):
@@ -133,9 +135,9 @@ def shift_route() -> Route:
     return route
 
 
-def effect_of(route: Route, step: Step) -> tuple[Board, Board]:
-    """Shift in a new game, and return the boards before and after."""
-    game = start()
+def effect_of(route: Route, step: Step, game: Game | None = None) -> tuple[Board, Board]:
+    """Shift in a game, by default a new one, and return the boards before and after."""
+    game = game or start()
     before = game.board()
     game.take_turn(step, route)
     return before, game.board()

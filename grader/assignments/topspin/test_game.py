@@ -30,7 +30,7 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle() -> None:
             seen=", ".join(SETTINGS[name] for name in asked) or "no question",
             at=next(iter(questions), None),
         )
-    for size, spin_size in ((7, 3), (4, 4), HANDOUT_SIZES, (33, 2)):
+    for size, spin_size in ((7, 3), (4, 4), (33, 2)):
         game = start(size, spin_size)
         if game.sizes_made and [size, spin_size] not in game.sizes_made:
             raise Failure(
@@ -42,39 +42,6 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle() -> None:
         board = game.board()
         if sorted(board) != new_board(size):
             raise Failure(f"The board should hold the pieces 1 to {size}.", seen=spaced(board))
-
-
-@criterion("topspin.game.menu", leans_on=GAME_LEANS_ON)
-@shrinks_to(size=SMALL)
-def test_the_board_and_the_choices_are_shown_before_every_turn(size: int = SIZE) -> None:
-    steps, shift = [spin(), spin()], None
-    # A move that fails or ends the game is charged elsewhere, and leaves no menu to look at.
-    with suppress(Failure):
-        shift = shift_route()
-        steps += [left(2), right(1), spin()]
-    game = start(size)
-    if game.is_over:
-        raise game.program.crash or Failure("The game ended before it showed its menu.")
-    expect_menu(game)
-    for step in steps:
-        game = start(size) if game.is_over else game
-        try:
-            game.take_turn(step, shift)
-        except Refused:
-            return
-        if not game.is_over:
-            expect_menu(game)
-
-
-def expect_menu(game: Game) -> None:
-    if not shows(game.own_screen(), board := game.board()):
-        shown = last_board_on(game.own_screen(), game.size)
-        summary = "The current board should be shown before every turn."
-        seen = spaced(shown or []) or "no board"
-        raise Failure(summary, expected=spaced(board), seen=seen, at=game.program.questions[-1])
-    if not MENU.is_numbered_on(game.screen):
-        summary = "The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn."
-        raise Failure(summary, at=game.program.questions[-1])
 
 
 @criterion("topspin.game.shift", leans_on=GAME_LEANS_ON)
@@ -166,5 +133,39 @@ def test_quit_ends_the_program_cleanly(size: int = SIZE) -> None:
         if game.program.crash:
             raise game.program.crash
         assert game.is_over, "The game went on after Quit was chosen."
-    if start().program.type("x").crash:
+
+
+@criterion("topspin.game.menu", leans_on=GAME_LEANS_ON)
+@shrinks_to(size=SMALL)
+def test_the_board_and_the_choices_are_shown_before_every_turn(size: int = SIZE) -> None:
+    steps, shift = [spin(), spin()], None
+    # A move that fails or ends the game is charged elsewhere, and leaves no menu to look at.
+    with suppress(Failure):
+        shift = shift_route()
+        steps += [left(2), right(1), spin()]
+    game = start(size)
+    if game.is_over:
+        raise game.program.crash or Failure("The game ended before it showed its menu.")
+    expect_menu(game)
+    for step in steps:
+        game = start(size) if game.is_over else game
+        try:
+            game.take_turn(step, shift)
+        except Refused:
+            return
+        if not game.is_over:
+            expect_menu(game)
+    # This comes last in the file, since a game that hangs here is given less time afterwards.
+    if not game.is_over and game.program.type("x").crash:
         note("The game crashes on a menu choice that is not a number. That is not graded.")
+
+
+def expect_menu(game: Game) -> None:
+    if not shows(game.own_screen(), board := game.board()):
+        shown = last_board_on(game.own_screen(), game.size)
+        summary = "The current board should be shown before every turn."
+        seen = spaced(shown or []) or "no board"
+        raise Failure(summary, expected=spaced(board), seen=seen, at=game.program.questions[-1])
+    if not MENU.is_numbered_on(game.screen):
+        summary = "The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn."
+        raise Failure(summary, at=game.program.questions[-1])

@@ -1,13 +1,14 @@
 """The check of the random moves that scramble a new game."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 
 from grader.api import Failure, RecordedCall, Refused, criterion, uneven_counts
 
 from .boards import HANDOUT_SIZES, Board, read_board
-from .classes import GAME_LEANS_ON, IMPLEMENTATIONS
+from .classes import GAME_LEANS_ON, PUZZLES
 from .game import Game
 from .model import LEFT, MOVES, RIGHT, SPIN, after, left, new_board, spin
 from .player import setup_route, start, start_as_is
@@ -29,22 +30,25 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin() -> None
     if "moves" not in setup_route().fields:
         start()
         raise Failure("The game never asks how many random moves to make.")
-    game = start_as_is(SIZE, SPIN_SIZE, 3)
+    game = start_as_is(SIZE, SPIN_SIZE, 1)
     if game.program.crash and not any(call.method == SPIN for call in game.calls):
         raise game.program.crash
-    if any(call.method in (LEFT, RIGHT) and not call.arguments for call in game.calls):
-        expect_uniform(shifts_from_calls, [LONGEST_SHIFT])
+    shifts_singly = any(call.method in (LEFT, RIGHT) and not call.arguments for call in game.calls)
+    if shifts_singly or game.board() == new_board(SIZE):
+        shifts_in(game, 1)
+        expect_uniform(partial(shifts_from_calls, watch=_classes_to_watch(game)), [LONGEST_SHIFT])
         expect_range(shifts_from_calls(50, size=33), longest=32)
         # In a ring this small, a shift that goes right round may be made as none.
         expect_range([shift or 7 for shift in shifts_from_calls(50, size=7)], LONGEST_SHIFT)
     else:
         # The game shifts through a method of the student's own, so use the boards instead.
+        shifts_from_boards(1)
         expect_uniform(shifts_from_boards, [LONGEST_SHIFT, BOARD_SIZE - 1])
 
 
 def expect_uniform(scramble: Scramble, longest_allowed: list[int]) -> None:
     """Check that every shift length is equally likely, up to one of the allowed maximums."""
-    for moves in (1, 2, 0):
+    for moves in (2, 0):
         try:
             scramble(moves)
         except Refused:
@@ -103,9 +107,18 @@ def expect_count(made: int, moves: int) -> None:
         raise Failure("The game made the wrong number of random moves.", expected=moves, seen=made)
 
 
-def shifts_from_calls(moves: int, size: int = SIZE) -> list[int]:
-    """Return the length of each random shift, counted from the calls that the game makes."""
-    game = start_as_is(size, SPIN_SIZE, moves)
+def _classes_to_watch(game: Game) -> Iterable[type]:
+    """Return both classes, or only the one that is judged if the game moves both side by side."""
+    moved = [type(call.subject) for call in game.calls if call.method in MOVES]
+    return moved[-1:] if set(moved) == set(PUZZLES) else PUZZLES
+
+
+def shifts_from_calls(moves: int, size: int = SIZE, watch: Iterable[type] = PUZZLES) -> list[int]:
+    return shifts_in(start_as_is(size, SPIN_SIZE, moves, watch), moves)
+
+
+def shifts_in(game: Game, moves: int) -> list[int]:
+    """Return the length of each random shift, counted from the calls that the game has made."""
     shifts, places = [], 0
     for call in _moves_of_last_puzzle(game):
         if call.method == RIGHT:
@@ -127,7 +140,7 @@ def shifts_from_calls(moves: int, size: int = SIZE) -> list[int]:
 
 def shifts_from_boards(moves: int) -> list[int]:
     """Return the length of each random shift, worked out from the board before each spin."""
-    spins = [declared.spin for declared in IMPLEMENTATIONS.values()]
+    spins = [declared.spin for declared in PUZZLES]
     game = start_as_is(BOARD_SIZE, SPIN_SIZE, moves, watch=spins, snapshots=True)
     final = game.board()
     calls = _moves_of_last_puzzle(game)

@@ -1,17 +1,18 @@
 """The check of winning, which plays the game until the puzzle is solved."""
 
-from grader.api import Failure, Inconclusive, Route, criterion, note
+from grader.api import Failure, Inconclusive, Route, criterion, has_lost, note
 
 from .boards import shows, spaced
 from .classes import GAME_LEANS_ON
 from .game import Game, congratulates
-from .model import LEFT, after, is_in_order, left, spin
+from .model import LEFT, SPIN, after, is_in_order, left, spin
 from .player import shift_route, start
 from .puzzle import Subject
 from .winning import SIZE, SPIN_SIZE, winning_turns, working_moves
 
 # One scramble in 24 leaves the ring in order, so eight in a row do less than once in 10^11.
 STARTS = 8
+MIXING_MOVES = 20
 
 
 @criterion("topspin.game.win", leans_on=GAME_LEANS_ON)
@@ -39,7 +40,9 @@ def expect_no_false_win(shift: Route | None) -> None:
 
 def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | None) -> bool:
     """Solve a puzzle, ending with the given move. Return whether that could be done."""
-    game = start_unsolved()
+    # The play that ends in a spin passes many boards. The others need only be short.
+    is_short = last_move != SPIN and not has_lost("topspin.game.scramble")
+    game = start_unsolved(1 if is_short else MIXING_MOVES)
     played = [
         subject for subject in subjects.values() if isinstance(game.puzzle(), subject.declared)
     ]
@@ -60,9 +63,9 @@ def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | Non
     return bool(steps)
 
 
-def start_unsolved() -> Game:
+def start_unsolved(moves: int = MIXING_MOVES) -> Game:
     for extra_moves in range(STARTS):
-        game = start(SIZE, SPIN_SIZE, 20 + extra_moves)
+        game = start(SIZE, SPIN_SIZE, moves + extra_moves)
         if not is_in_order(game.board()):
             expect_no_win(game)
             return game
