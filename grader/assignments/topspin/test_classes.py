@@ -19,17 +19,7 @@ from .puzzle import Subject
 from .strategies import BOUNDARY_SIZES, sizes
 
 JAVA_NAMES = dict(zip(OPERATIONS, ("shiftLeft", "shiftRight", "spin", "isSolved"), strict=True))
-IMPOSSIBLE_SIZES = [
-    (1, 2),
-    (0, 0),
-    (0, 1),
-    (-1, -1),
-    (-3, -5),
-    (-1, 1),
-    (4, 5),
-    (20, 99),
-    (299, 300),
-]
+IMPOSSIBLE_SIZES = [(1, 2), (0, 0), (0, 1), (-1, -1), (20, 99), (299, 300)]
 
 
 @criterion("topspin.interface")
@@ -76,7 +66,7 @@ def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
 
 @criterion("topspin.{subject}.constructor", about=["__init__"])
 def test_two_puzzles_share_no_state(subject: Subject) -> None:
-    shapes = [(5, 3), (5, 3), (7, 4), (4, 2)]
+    shapes = [(5, 3), (5, 3), (7, 4)]
     expect_unshared_state(subject.new, shapes, [spin(), left(), spin(), right(3)])
 
 

@@ -14,7 +14,7 @@ from grader.api import (
 )
 
 from .boards import HANDOUT_SIZES, Board, draw, layout_fault
-from .model import LEFT, RIGHT, Ring, left, spin
+from .model import LEFT, RIGHT, Ring, left, right, spin
 from .puzzle import Subject
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays, smaller
 
@@ -27,7 +27,7 @@ PLAYS = [
     lap(12, 3, RIGHT, spinning=False),
     lap(*HANDOUT_SIZES, LEFT, spinning=False),
     long_way(*HANDOUT_SIZES, RIGHT),
-    long_way(300, 5, RIGHT, spinning=False),
+    Play(300, 5, [right(), right(150)]),
 ]
 
 

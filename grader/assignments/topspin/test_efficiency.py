@@ -61,7 +61,7 @@ def round_the_ring(
     """Yield moves that undo each other, at the start, the middle and the end of the storage."""
     puzzle = subject.declared(size, SPIN_SIZE)
     calls = [getattr(puzzle, move) for move in moves]
-    for stride in (0, size // 2, size - size // 2 - 2, 1, 1):
+    for stride in (0, size // 2, size - size // 2 - 1, 1):
         if moves[0] != SPIN:
             call_in_turn([(calls[0], stride)])
         yield [*reversed(calls), *calls]

@@ -1,5 +1,6 @@
 """Decides which of the student's files an import means, however the files were laid out."""
 
+from functools import cache
 from posixpath import commonprefix, dirname
 
 from grader.contract.surveys import FileSurvey
@@ -23,8 +24,10 @@ class ImportMap:
                 known = self._by_name.setdefault(place.rpartition("/")[2], [])
                 if place not in known:
                     known.append(place)
+        # Each check loads the files afresh, and so makes the same imports again.
+        self.find = cache(self._find)
 
-    def find(self, name: str, importer: str) -> str | None:
+    def _find(self, name: str, importer: str) -> str | None:
         """Return the file (less its suffix) or folder that a dotted name means: the nearest fit."""
         parts = name.split(".")
         places = self._by_name.get(parts[-1], [])

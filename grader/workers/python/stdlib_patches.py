@@ -19,38 +19,36 @@ _real_call = subprocess.call
 
 class StdlibPatches:
     def __init__(self, guard: Guard) -> None:
-        self._guard = guard
-        self._entropy = random.Random(0)
+        entropy = self._entropy = random.Random(0)
         self._libraries = LibrarySettings()
         site.setquit()
         add_newer_typing_names()
+
+        def seed_from_entropy(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            _real_seed(generator, entropy.getrandbits(128) if a is None else a, version)
+
+        self._seed_shared = seed_from_entropy.__get__(vars(random)["_inst"])
+        self._replacements: list[tuple[object, str, object]] = [
+            (random.Random, "seed", seed_from_entropy),
+            (random, "seed", self._seed_shared),
+            (random, "_urandom", entropy.randbytes),
+            (os, "urandom", entropy.randbytes),
+            (os, "_exit", lambda status: guard.interrupt("exited", int(status) % 256)),
+            (os, "system", lambda command: 0),
+            (subprocess, "run", _run),
+            (subprocess, "call", _call),
+            (time, "sleep", guard.sleep),
+        ]
         self._originals = [(module, vars(module).copy()) for module in (os, random, time)]
 
     def renew(self, seed: int) -> None:
         """Undo the student's own patches, and start every source of randomness from the seed."""
         for module, names in self._originals:
             vars(module).update(names)
-        entropy = self._entropy
-        entropy.seed(seed)
-
-        def seed_from_entropy(generator: random.Random, a: Any = None, version: int = 2) -> None:
-            _real_seed(generator, entropy.getrandbits(128) if a is None else a, version)
-
-        shared = vars(random)["_inst"]
-        seed_from_entropy(shared)
-        replacements: list[tuple[object, str, object]] = [
-            (random.Random, "seed", seed_from_entropy),
-            (random, "seed", seed_from_entropy.__get__(shared)),
-            (random, "_urandom", entropy.randbytes),
-            (os, "urandom", entropy.randbytes),
-            (os, "_exit", lambda status: self._guard.interrupt("exited", int(status) % 256)),
-            (os, "system", lambda command: 0),
-            (subprocess, "run", _run),
-            (subprocess, "call", _call),
-            (time, "sleep", self._guard.sleep),
-        ]
-        for owner, name, replacement in replacements:
+        for owner, name, replacement in self._replacements:
             setattr(owner, name, replacement)
+        self._entropy.seed(seed)
+        self._seed_shared()
         self._libraries.renew(seed)
 
 
