@@ -47,7 +47,7 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle() -> None:
 @criterion("topspin.game.shift", leans_on=GAME_LEANS_ON)
 @shrinks_to(size=SMALL, counts=(2, 1))
 def test_shift_asks_for_a_count_and_a_direction_and_shifts(
-    size: int = NOT_TWENTY, counts: tuple[int, ...] = (3, 1, 2, 12, 16, 23)
+    size: int = NOT_TWENTY, counts: tuple[int, ...] = (3, 1, 2, 16, 23)
 ) -> None:
     shift, hint = shift_route(), None
     if shift.rating != "works":

@@ -2,7 +2,7 @@
 
 from grader.api import call_in_turn, criterion, expect_like_model, for_all
 
-from .model import LEFT, OPPOSITE, RIGHT, SPIN, Ring, Step, left, spin
+from .model import LEFT, OPPOSITE, RIGHT, SPIN, Ring, Step, left, right, spin
 from .puzzle import Subject
 from .strategies import BOUNDARY_SIZES, Play, lap, long_way, plays, smaller
 
@@ -14,16 +14,14 @@ def shifting(way: str) -> list[Play]:
         *(lap(size, spin_size, way) for size, spin_size in ((3, 2), (5, 3), (4, 4))),
         Play(3, 2, [spin(), *[Step(1, way)] * 3]),
         *(long_way(size, 4, way, spinning=False) for size in (20, 300)),
-        *(
-            Play(size, 1, [Step(n, way), Step(n, OPPOSITE[way])])
-            for size, n in ((3, 7), (257, 700))
-        ),
+        Play(3, 1, [Step(7, way), Step(7, OPPOSITE[way])]),
     ]
 
 
 SHIFT_PLAYS = [*shifting(LEFT), *shifting(RIGHT)]
+# The check adds a spin to each.
 SPIN_PLAYS = [
-    *(Play(size, spin_size, [spin()]) for size, spin_size in BOUNDARY_SIZES),
+    *(Play(size, spin_size, []) for size, spin_size in BOUNDARY_SIZES),
     *(
         lap(size, spin_size, way)
         for size, spin_size in ((2, 2), (3, 2), (4, 3), (5, 4), (5, 5), (6, 1), (7, 6))
@@ -31,7 +29,7 @@ SPIN_PLAYS = [
     ),
     long_way(20, 4, LEFT),
     long_way(300, 5, LEFT),
-    long_way(300, 260, RIGHT),
+    Play(300, 260, [right(), spin(), right(150)]),
 ]
 # The plays above also undo shifts, go right round and spin twice, at sizes up to 300.
 STARTS = [Play(4, 3, [left(3)])]

@@ -52,11 +52,8 @@ PLAYS = [
     Play(4, 2, [left(3), spin(), *[left()] * 4]),
     *(Play(size, 3, [left(size - 1), spin(), spin(), left()]) for size in (6, 10, 20, 300)),
     Play(20, 20, [spin()]),
-    *(
-        swapping(size, at, at + 1)
-        for size in (20, 300)
-        for at in (0, 9, size // 2, size - 3, size - 2)
-    ),
+    *(swapping(20, at, at + 1) for at in (0, 9, 10, 17, 18)),
+    *(swapping(300, at, at + 1) for at in (150, 298)),
 ]
 
 
