@@ -70,6 +70,9 @@ def main(size: int) -> int:
     rows: list[tuple[str, str, str, float]] = []
     with tempfile.TemporaryDirectory() as top:
         bench = Bench(Path(top))
+        # Just before the batch that it is compared with, since the machine's speed drifts.
+        alone = "TopSpin, right, `--jobs 1`"
+        costs[alone] = bench.batch(classes.RIGHT["topspin"], size, jobs=1)[0].per(size)
         for key, name in ASSIGNMENTS.items():
             right, faulty, java = f"{name}, right", f"{name}, faulty", f"{name}, right, Java"
             first, again = bench.batch(classes.RIGHT[key], size)
@@ -86,8 +89,7 @@ def main(size: int) -> int:
                 (f"{name}, `check` after an edit", "wall", "check50", 0.35),
                 (f"{name}, the same batch again", "wall", right, 0.1),
             ]
-        alone, many = "TopSpin, right, `--jobs 1`", f"Jigsaw, right, {10 * size:,} of them"
-        costs[alone] = bench.batch(classes.RIGHT["topspin"], size, jobs=1)[0].per(size)
+        many = f"Jigsaw, right, {10 * size:,} of them"
         costs[many] = bench.batch(classes.RIGHT["jigsaw"], 10 * size)[0].per(10 * size)
         rows += [("TopSpin, right", "wall", alone, 1 / 1.7), (many, "wall", "Jigsaw, right", 1.1)]
         costs = {name: typical(runs) for name, runs in bench.peer_costs.items()} | costs

@@ -84,6 +84,15 @@ def test_a_game_that_cannot_be_followed_waits_for_a_person(grade):
     assert not [each.id for each in result.criteria if each.status in ("failed", "blocked")]
 
 
+def test_a_crash_on_a_bad_menu_choice_earns_only_a_note(grade):
+    asks_for_a_number = topspin_games.swap(
+        topspin_games.GAME, 'ask_choice("Your choice: ", ["1", "2", "3"])', 'str(int(input("? ")))'
+    )
+    result = grade(topspin_games.case("crashes_on_a_letter", "topspin", asks_for_a_number))
+    assert result.score == 100
+    assert any("a menu choice that is not a number" in note for note in result.notes)
+
+
 def test_the_result_says_where_a_stand_in_was_used(grade):
     (case,) = (each for each in topspin_classes.FAULTY if each.name == "shifts_swapped")
     result = grade(case)

@@ -378,4 +378,47 @@ FAULTY = [
         loses="array.constructor array.spin array.efficiency linked.constructor linked.efficiency",
         says="ArrayTopSpin.spin gave the wrong board",
     ),
+    case(
+        "spin_finds_the_end_of_its_window_with_is",
+        "topspin",
+        body_of(
+            ARRAY,
+            "spin",
+            """
+            window = []
+            while len(window) is not self._spin_size:
+                window.append(self._pieces[self._front + len(window) - len(self._pieces)])
+            for step, piece in enumerate(reversed(window)):
+                self._pieces[self._slot(step)] = piece""",
+        ),
+        loses="array.spin",
+        says="ArrayTopSpin.spin raised IndexError",
+    ),
+    case(
+        "solved_looks_at_the_first_hundred",
+        "topspin",
+        swap(ARRAY, "in_order(self._from_front())", "in_order(list(self._from_front())[:100])"),
+        loses="array.solved",
+        says="is_solved gave the wrong answer",
+    ),
+    case(
+        "spin_size_shared_between_puzzles",
+        "topspin",
+        swap(ARRAY, "self._spin_size = spin_size", "ArrayTopSpin._spin_size = spin_size"),
+        loses="array.constructor",
+        says="Using one ArrayTopSpin changes another",
+    ),
+    case(
+        "spin_copies_the_array_only_where_it_wraps",
+        "topspin",
+        first_in(
+            ARRAY,
+            "spin",
+            """
+            if self._front + self._spin_size > len(self._pieces):
+                self._pieces, self._front = list(self._from_front()), 0""",
+        ),
+        loses="array.efficiency",
+        says="spin grows with the size",
+    ),
 ]

@@ -1,6 +1,6 @@
 """TopSpin's game: other right ways to ask and to scramble, and faults."""
 
-from tests.corpus.cases import below, body_of, case, first_in, remove, swap
+from tests.corpus.cases import above, below, body_of, case, first_in, remove, swap
 
 GAME, ARRAY = "top_spin_tester.py", "array_top_spin.py"
 WHOLE_GAME = "game.setup game.scramble game.menu game.shift game.spin game.quit game.win"
@@ -267,6 +267,38 @@ FAULTY = [
         swap(GAME, "range(count)", "range(count % 20)"),
         loses="game.shift",
         says="Shift left by 23 gave the wrong board",
+    ),
+    case(
+        "scramble_makes_one_move_too_few",
+        "topspin",
+        swap(GAME, "range(moves)", "range(1, moves)"),
+        loses="game.scramble",
+        says="the wrong number of random moves",
+    ),
+    case(
+        "plays_both_classes_and_never_shifts_19",
+        "topspin",
+        *SIDE_BY_SIDE,
+        swap(GAME, "random.randint", "random.randrange"),
+        loses="game.scramble",
+        says="19 came 0 times",
+    ),
+    case(
+        "adds_each_count_to_the_last",
+        "topspin",
+        swap(GAME, "range(count)", "range(sum(COUNTS))"),
+        swap(GAME, "    direction = ", "    COUNTS.append(count)\n    direction = "),
+        above(GAME, "COUNTS = []"),
+        loses="game.shift",
+        says="Shift right by",
+    ),
+    case(
+        "does_not_win_after_a_right_shift",
+        "topspin",
+        swap(GAME, "shift_right()", "shift_right()\n    return direction"),
+        swap(GAME, "    shift(puzzle)", "    if shift(puzzle) == 'R':\n                continue"),
+        loses="game.win",
+        says="but the game did not say so",
     ),
 ]
 

@@ -29,4 +29,4 @@ class InvalidTopSpinException(Required, kind="exception"): ...
 
 IMPLEMENTATIONS: dict[str, type[Implementation]] = {"array": ArrayTopSpin, "linked": LLTopSpin}
 PUZZLES = tuple(IMPLEMENTATIONS.values())
-GAME_LEANS_ON = (*PUZZLES, InvalidTopSpinException)
+GAME_LEANS_ON = (ArrayTopSpin, LLTopSpin, InvalidTopSpinException)

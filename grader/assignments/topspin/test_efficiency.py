@@ -15,7 +15,7 @@ from grader.api import (
     restart,
 )
 
-from .model import MOVES, SPIN
+from .model import MOVES, RIGHT, SPIN
 from .puzzle import Subject
 
 SMALL, SPIN_SIZE = 20, 5
@@ -65,3 +65,6 @@ def round_the_ring(
         if moves[0] != SPIN:
             call_in_turn([(calls[0], stride)])
         yield [*reversed(calls), *calls]
+    if RIGHT in moves and SPIN in moves:
+        # A spin that wraps round may turn the whole storage. These shifts make it wrap each time.
+        yield [puzzle.shift_right, puzzle.shift_right, puzzle.spin]

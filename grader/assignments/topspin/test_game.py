@@ -44,6 +44,39 @@ def test_it_asks_size_spin_size_and_moves_and_shows_that_puzzle() -> None:
             raise Failure(f"The board should hold the pieces 1 to {size}.", seen=spaced(board))
 
 
+@criterion("topspin.game.menu", leans_on=GAME_LEANS_ON)
+@shrinks_to(size=SMALL)
+def test_the_board_and_the_choices_are_shown_before_every_turn(size: int = SIZE) -> None:
+    steps, shift = [spin(), spin()], None
+    # A move that fails or ends the game is charged elsewhere, and leaves no menu to look at.
+    with suppress(Failure):
+        shift = shift_route()
+        steps += [left(2), right(1), spin()]
+    game = start(size)
+    if game.is_over:
+        raise game.program.crash or Failure("The game ended before it showed its menu.")
+    expect_menu(game)
+    for step in steps:
+        game = start(size) if game.is_over else game
+        try:
+            game.take_turn(step, shift)
+        except Refused:
+            return
+        if not game.is_over:
+            expect_menu(game)
+
+
+def expect_menu(game: Game) -> None:
+    if not shows(game.own_screen(), board := game.board()):
+        shown = last_board_on(game.own_screen(), game.size)
+        summary = "The current board should be shown before every turn."
+        seen = spaced(shown or []) or "no board"
+        raise Failure(summary, expected=spaced(board), seen=seen, at=game.program.questions[-1])
+    if not MENU.is_numbered_on(game.screen):
+        summary = "The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn."
+        raise Failure(summary, at=game.program.questions[-1])
+
+
 @criterion("topspin.game.shift", leans_on=GAME_LEANS_ON)
 @shrinks_to(size=SMALL, counts=(2, 1))
 def test_shift_asks_for_a_count_and_a_direction_and_shifts(
@@ -133,39 +166,5 @@ def test_quit_ends_the_program_cleanly(size: int = SIZE) -> None:
         if game.program.crash:
             raise game.program.crash
         assert game.is_over, "The game went on after Quit was chosen."
-
-
-@criterion("topspin.game.menu", leans_on=GAME_LEANS_ON)
-@shrinks_to(size=SMALL)
-def test_the_board_and_the_choices_are_shown_before_every_turn(size: int = SIZE) -> None:
-    steps, shift = [spin(), spin()], None
-    # A move that fails or ends the game is charged elsewhere, and leaves no menu to look at.
-    with suppress(Failure):
-        shift = shift_route()
-        steps += [left(2), right(1), spin()]
-    game = start(size)
-    if game.is_over:
-        raise game.program.crash or Failure("The game ended before it showed its menu.")
-    expect_menu(game)
-    for step in steps:
-        game = start(size) if game.is_over else game
-        try:
-            game.take_turn(step, shift)
-        except Refused:
-            return
-        if not game.is_over:
-            expect_menu(game)
-    # This comes last in the file, since a game that hangs here is given less time afterwards.
-    if not game.is_over and game.program.type("x").crash:
+    if start().program.type("x").crash:
         note("The game crashes on a menu choice that is not a number. That is not graded.")
-
-
-def expect_menu(game: Game) -> None:
-    if not shows(game.own_screen(), board := game.board()):
-        shown = last_board_on(game.own_screen(), game.size)
-        summary = "The current board should be shown before every turn."
-        seen = spaced(shown or []) or "no board"
-        raise Failure(summary, expected=spaced(board), seen=seen, at=game.program.questions[-1])
-    if not MENU.is_numbered_on(game.screen):
-        summary = "The choices 1 Shift, 2 Spin and 3 Quit should be shown before every turn."
-        raise Failure(summary, at=game.program.questions[-1])
