@@ -421,4 +421,34 @@ FAULTY = [
         loses="array.efficiency",
         says="spin grows with the size",
     ),
+    case(
+        "shift_right_turns_the_array_only_at_its_start",
+        "topspin",
+        first_in(
+            ARRAY,
+            "shift_right",
+            "if self._front == 0:\n    return self._pieces.insert(0, self._pieces.pop())",
+        ),
+        loses="array.efficiency",
+        says="shift_right grows with the size",
+    ),
+    case(
+        "shift_left_turns_the_array_only_at_its_end",
+        "topspin",
+        first_in(
+            ARRAY,
+            "shift_left",
+            "if self._slot(1) == 0:\n    return self._pieces.append(self._pieces.pop(0))",
+        ),
+        loses="array.efficiency",
+        says="shift_left grows with the size",
+    ),
+    case(
+        "number_of_swaps_shared_between_puzzles",
+        "topspin",
+        first_in(ARRAY, "__init__", "ArrayTopSpin.swaps = spin_size // 2"),
+        swap(ARRAY, "range(self._spin_size // 2)", "range(self.swaps)"),
+        loses="array.constructor",
+        says="Using one ArrayTopSpin changes another",
+    ),
 ]

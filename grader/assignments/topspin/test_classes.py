@@ -66,7 +66,7 @@ def test_the_exception_is_a_runtime_error_with_an_empty_body() -> None:
 
 @criterion("topspin.{subject}.constructor", about=["__init__"])
 def test_two_puzzles_share_no_state(subject: Subject) -> None:
-    shapes = [(5, 3), (5, 3), (7, 4)]
+    shapes = [(5, 3), (5, 3), (7, 4), (4, 2)]
     expect_unshared_state(subject.new, shapes, [spin(), left(), spin(), right(3)])
 
 

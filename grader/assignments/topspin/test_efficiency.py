@@ -15,7 +15,7 @@ from grader.api import (
     restart,
 )
 
-from .model import MOVES, RIGHT, SPIN
+from .model import LEFT, MOVES, RIGHT, SPIN
 from .puzzle import Subject
 
 SMALL, SPIN_SIZE = 20, 5
@@ -65,6 +65,7 @@ def round_the_ring(
         if moves[0] != SPIN:
             call_in_turn([(calls[0], stride)])
         yield [*reversed(calls), *calls]
-    if RIGHT in moves and SPIN in moves:
-        # A spin that wraps round may turn the whole storage. These shifts make it wrap each time.
-        yield [puzzle.shift_right, puzzle.shift_right, puzzle.spin]
+    # At an end of the storage, a move may turn all the pieces and leave the window where it is.
+    # To show that every time, go on the same way: left past the end, and right from the start.
+    for made, way in ((puzzle, LEFT), (subject.declared(size, SPIN_SIZE), RIGHT)):
+        yield [getattr(made, move) for move in (way, way, SPIN) if move in moves]
