@@ -1,6 +1,7 @@
 """Expects calls to take no more work on a large object than on a small one."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from statistics import median_low
 
 from grader.checks.calling import Invocation, as_call, call_in_turn, restart
@@ -19,10 +20,13 @@ def expect_steady_work(prepare: Prepare, *, sizes: tuple[int, int] = (20, 2000))
     """Expect a call to take about as many steps at the large size as at the small one.
 
     `prepare(size)` builds what is needed, and returns the call. That is made three times. Or it
-    yields lists of calls, each list from another state and ending in that state. The most work of
-    each method then counts.
+    yields lists of calls, each list from another state. The most work of each method then counts.
+    If that seems to grow, each list is made twice in a row, and a call's lesser work counts.
     """
-    small, large = (_most_work(prepare, size) for size in sizes)
+    # More states could only raise what the small size allows, and the first is usually enough.
+    small, large = _most_work(prepare, sizes[0], most_states=1), _most_work(prepare, sizes[1])
+    if _growing(dict.fromkeys(large, 0) | small, large):
+        small = _most_work(prepare, sizes[0])
     if _growing(small, large):
         # A list that is only appended to, such as a history, grows in rare jumps.
         large = _most_work(prepare, sizes[1], rounds=2)
@@ -42,7 +46,9 @@ def _growing(small: dict[str, int], large: dict[str, int]) -> list[str]:
     return [member for member in small if large.get(member, 0) > 1.5 * small[member] + _NOISE_STEPS]
 
 
-def _most_work(prepare: Prepare, size: int, rounds: int = 1) -> dict[str, int]:
+def _most_work(
+    prepare: Prepare, size: int, rounds: int = 1, most_states: int | None = None
+) -> dict[str, int]:
     restart(counting=True)
     prepared = prepare(size)
     if callable(prepared):
@@ -50,7 +56,7 @@ def _most_work(prepare: Prepare, size: int, rounds: int = 1) -> dict[str, int]:
         return {as_call(prepared).member: median_low(counts)}
     work: dict[str, int] = {}
     try:
-        for calls in prepared:
+        for calls in islice(prepared, most_states):
             each_round = [call_in_turn(calls, counting=True) for _ in range(rounds)]
             for call, *counts in zip(calls, *each_round, strict=True):
                 member = as_call(call).member

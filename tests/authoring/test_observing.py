@@ -119,6 +119,10 @@ class Line:
 # The edits, and the criteria that they must cost, with words from each one's message.
 FAULTS = {
     "none": ({}, {}),
+    "more work in a later state, at any size": (
+        {"def turn(self):": "def turn(self):\n        list(range(200 * self.head.value**2))"},
+        {},
+    ),
     "a step": (
         {"self.head = self.head.after": "self.head = self.head.before"},
         {"turn": "Line.turn gave the wrong items, starting from [1, "},
