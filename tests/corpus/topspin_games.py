@@ -300,6 +300,18 @@ FAULTY = [
         loses="game.win",
         says="but the game did not say so",
     ),
+    case(
+        "compares_the_printed_pieces_as_text",
+        "topspin",
+        swap(
+            GAME,
+            "puzzle.is_solved()",
+            "(shown := re.findall('[0-9]+', str(puzzle))) == sorted(shown)",
+        ),
+        above(GAME, "import re"),
+        loses="game.win",
+        says="solved (1 2 3 4 5 6 7 8 9 10), but the game did not say so",
+    ),
 ]
 
 UNREADABLE = case(

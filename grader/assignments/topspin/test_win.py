@@ -12,7 +12,7 @@ from .winning import SIZE, SPIN_SIZE, winning_turns, working_moves
 
 # One scramble in 24 leaves the ring in order, so eight in a row do less than once in 10^11.
 STARTS = 8
-MIXING_MOVES = 20
+TWO_DIGIT_SIZE = 10
 
 
 @criterion("topspin.game.win", leans_on=GAME_LEANS_ON)
@@ -40,9 +40,9 @@ def expect_no_false_win(shift: Route | None) -> None:
 
 def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | None) -> bool:
     """Solve a puzzle, ending with the given move. Return whether that could be done."""
-    # The play that ends in a spin passes many boards. The others need only be short.
+    # The play that ends in a spin passes many boards. The others are short, so can be larger.
     is_short = last_move != SPIN and not has_lost("topspin.game.scramble")
-    game = start_unsolved(1 if is_short else MIXING_MOVES)
+    game = start_unsolved(TWO_DIGIT_SIZE, moves=1) if is_short else start_unsolved()
     played = [
         subject for subject in subjects.values() if isinstance(game.puzzle(), subject.declared)
     ]
@@ -63,9 +63,9 @@ def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | Non
     return bool(steps)
 
 
-def start_unsolved(moves: int = MIXING_MOVES) -> Game:
+def start_unsolved(size: int = SIZE, moves: int = 20) -> Game:
     for extra_moves in range(STARTS):
-        game = start(SIZE, SPIN_SIZE, moves + extra_moves)
+        game = start(size, SPIN_SIZE, moves + extra_moves)
         if not is_in_order(game.board()):
             expect_no_win(game)
             return game

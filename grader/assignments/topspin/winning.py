@@ -10,6 +10,8 @@ from .model import LEFT, OPPOSITE, RIGHT, SPIN, Step, after, is_in_order, left, 
 
 # With a window of two, every order of the pieces can be solved in a few turns.
 SIZE, SPIN_SIZE = 5, 2
+# Every order of one piece too many, which a faulty constructor may give.
+_MOST_BOARDS = 720
 
 _CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "topspin.game.shift"}
 _SETUP_CRITERIA = ("topspin.game.setup", "topspin.game.scramble")
@@ -52,9 +54,10 @@ def _solution(start: Board, spin_size: int, any_rotation: bool, last_move: str) 
     """Return the fewest turns that solve the board with the given move, and not before."""
     queue: deque[tuple[Board, list[Step]]] = deque([(start, [])])
     seen = {tuple(start)}
-    while queue and len(start) <= SIZE + 1:
+    shifts = [way(places) for way in (left, right) for places in range(1, len(start) // 2 + 1)]
+    while queue and len(seen) <= _MOST_BOARDS:
         board, steps = queue.popleft()
-        for step in (spin(), left(1), left(2), right(1), right(2)):
+        for step in (spin(), *shifts):
             reached = after(board, step, spin_size)
             if is_in_order(reached, any_rotation):
                 if step.move == last_move:
