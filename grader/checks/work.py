@@ -25,7 +25,8 @@ def expect_steady_work(prepare: Prepare, *, sizes: tuple[int, int] = (20, 2000))
     """
     # More states could only raise what the small size allows, and the first is usually enough.
     small, large = _most_work(prepare, sizes[0], most_states=1), _most_work(prepare, sizes[1])
-    if _growing(dict.fromkeys(large, 0) | small, large):
+    uncounted = dict.fromkeys(large.keys() - small.keys(), 0)
+    if _growing(small | uncounted, large):
         small = _most_work(prepare, sizes[0])
     if _growing(small, large):
         # A list that is only appended to, such as a history, grows in rare jumps.

@@ -9,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 from grader import catalog
+from grader.assignments.topspin import model, winning
 from grader.batch.pool import JudgePool
 from grader.intake.submission import read_submission
 from tests.corpus import java, jigsaw, topspin_classes, topspin_games
@@ -82,6 +83,19 @@ def test_a_game_that_cannot_be_followed_waits_for_a_person(grade):
     assert (result.status, shift.status, shift.score) == ("review", "review", None)
     assert "Speak, friend" in shift.evidence.transcript
     assert not [each.id for each in result.criteria if each.status in ("failed", "blocked")]
+
+
+@pytest.mark.parametrize("last_move", [model.LEFT, model.RIGHT])
+@pytest.mark.parametrize("places", range(1, 20))
+def test_the_large_ring_can_be_won_with_a_shift_after_any_one_random_move(places, last_move):
+    board = model.new_board(winning.LARGE_SIZE)
+    for step in (model.left(places), model.spin()):
+        board = model.after(board, step, winning.SPIN_SIZE)
+    steps = winning._solution(board, winning.SPIN_SIZE, False, last_move)
+    for step in steps:
+        assert board != sorted(board)
+        board = model.after(board, step, winning.SPIN_SIZE)
+    assert (board, steps[-1].move) == (sorted(board), last_move)
 
 
 def test_a_crash_on_a_bad_menu_choice_earns_only_a_note(grade):

@@ -310,7 +310,14 @@ FAULTY = [
         ),
         above(GAME, "import re"),
         loses="game.win",
-        says="solved (1 2 3 4 5 6 7 8 9 10), but the game did not say so",
+        says="19 20), but the game did not say so",
+    ),
+    case(
+        "runs_wide_numbers_together_in_its_own_drawing",
+        "topspin",
+        swap(GAME, "print(puzzle)", "print(''.join(f'{n:2}' for n in puzzle._from_front()))"),
+        loses="game.menu",
+        says="The current board should be shown before every turn.",
     ),
 ]
 

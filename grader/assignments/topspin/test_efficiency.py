@@ -58,7 +58,7 @@ def count_work_of(subject: Subject, moves: list[str]) -> bool:
 def round_the_ring(
     subject: Subject, moves: list[str], size: int
 ) -> Iterator[list[Callable[[], None]]]:
-    """Yield moves that undo each other, at the start, the middle and the end of the storage."""
+    """Yield lists of moves, to be made at the start, the middle and the end of the storage."""
     puzzle = subject.declared(size, SPIN_SIZE)
     calls = [getattr(puzzle, move) for move in moves]
     for stride in (0, size // 2, size - size // 2 - 1, 1):
@@ -66,6 +66,6 @@ def round_the_ring(
             call_in_turn([(calls[0], stride)])
         yield [*reversed(calls), *calls]
     # At an end of the storage, a move may turn all the pieces and leave the window where it is.
-    # To show that every time, go on the same way: left past the end, and right from the start.
-    for made, way in ((puzzle, LEFT), (subject.declared(size, SPIN_SIZE), RIGHT)):
-        yield [getattr(made, move) for move in (way, way, SPIN) if move in moves]
+    # The lists above would meet that only once, which is excused. These go on the same way.
+    for at_end, way in ((puzzle, LEFT), (subject.declared(size, SPIN_SIZE), RIGHT)):
+        yield [getattr(at_end, move) for move in (way, way, SPIN) if move in moves]

@@ -34,6 +34,7 @@ def test_it_makes_that_many_moves_each_a_uniform_left_shift_and_a_spin() -> None
     if game.program.crash and not any(call.method == SPIN for call in game.calls):
         raise game.program.crash
     shifts_singly = any(call.method in (LEFT, RIGHT) and not call.arguments for call in game.calls)
+    # Counting the calls also gives the clearest message for a game that has made no move.
     if shifts_singly or game.board() == new_board(SIZE):
         shifts_in(game, 1)
         expect_uniform(partial(shifts_from_calls, watch=_classes_to_watch(game)), [LONGEST_SHIFT])
@@ -118,7 +119,7 @@ def shifts_from_calls(moves: int, size: int = SIZE, watch: Iterable[type] = PUZZ
 
 
 def shifts_in(game: Game, moves: int) -> list[int]:
-    """Return the length of each random shift, counted from the calls that the game has made."""
+    """Expect a game's calls to be so many random moves, and return the length of each shift."""
     shifts, places = [], 0
     for call in _moves_of_last_puzzle(game):
         if call.method == RIGHT:
@@ -139,7 +140,7 @@ def shifts_in(game: Game, moves: int) -> list[int]:
 
 
 def shifts_from_boards(moves: int) -> list[int]:
-    """Return the length of each random shift, worked out from the board before each spin."""
+    """Expect so many random moves, and return each shift, from the board before each spin."""
     spins = [declared.spin for declared in PUZZLES]
     game = start_as_is(BOARD_SIZE, SPIN_SIZE, moves, watch=spins, snapshots=True)
     final = game.board()

@@ -8,11 +8,10 @@ from .game import Game, congratulates
 from .model import LEFT, SPIN, after, is_in_order, left, spin
 from .player import shift_route, start
 from .puzzle import Subject
-from .winning import SIZE, SPIN_SIZE, winning_turns, working_moves
+from .winning import LARGE_SIZE, SIZE, SPIN_SIZE, winning_turns, working_moves
 
-# One scramble in 24 leaves the ring in order, so eight in a row do less than once in 10^11.
+# One scramble in 24 leaves five pieces in order, so eight in a row do less than once in 10^11.
 STARTS = 8
-TWO_DIGIT_SIZE = 10
 
 
 @criterion("topspin.game.win", leans_on=GAME_LEANS_ON)
@@ -40,9 +39,11 @@ def expect_no_false_win(shift: Route | None) -> None:
 
 def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | None) -> bool:
     """Solve a puzzle, ending with the given move. Return whether that could be done."""
-    # The play that ends in a spin passes many boards. The others are short, so can be larger.
-    is_short = last_move != SPIN and not has_lost("topspin.game.scramble")
-    game = start_unsolved(TWO_DIGIT_SIZE, moves=1) if is_short else start_unsolved()
+    # A large ring is quick to solve after one random move, if the game makes and shows it rightly.
+    can_be_large = not any(
+        has_lost(f"topspin.game.{part}") for part in ("setup", "scramble", "menu")
+    )
+    game = start_unsolved(LARGE_SIZE, 1) if can_be_large and last_move != SPIN else start_unsolved()
     played = [
         subject for subject in subjects.values() if isinstance(game.puzzle(), subject.declared)
     ]

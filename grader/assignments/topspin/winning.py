@@ -10,7 +10,9 @@ from .model import LEFT, OPPOSITE, RIGHT, SPIN, Step, after, is_in_order, left, 
 
 # With a window of two, every order of the pieces can be solved in a few turns.
 SIZE, SPIN_SIZE = 5, 2
-# Every order of one piece too many, which a faulty constructor may give.
+# No random shift goes right round this ring, so after one move a spin and then shifts solve it.
+LARGE_SIZE = 20
+# All the orders of six pieces, since a faulty constructor may make one too many.
 _MOST_BOARDS = 720
 
 _CRITERIA = {SPIN: "topspin.game.spin", LEFT: "topspin.game.shift", RIGHT: "topspin.game.shift"}
