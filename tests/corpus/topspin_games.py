@@ -298,7 +298,7 @@ FAULTY = [
         swap(GAME, "shift_right()", "shift_right()\n    return direction"),
         swap(GAME, "    shift(puzzle)", "    if shift(puzzle) == 'R':\n                continue"),
         loses="game.win",
-        says="but the game did not say so",
+        says="solved (1 2 3 4 5), but the game did not say so",
     ),
     case(
         "compares_the_printed_pieces_as_text",

@@ -1,6 +1,6 @@
 """The check of winning, which plays the game until the puzzle is solved."""
 
-from grader.api import Failure, Inconclusive, Route, criterion, has_lost, note
+from grader.api import Failure, Inconclusive, Route, criterion, has_lost, note, shrinks_to
 
 from .boards import shows, spaced
 from .classes import GAME_LEANS_ON
@@ -15,12 +15,13 @@ STARTS = 8
 
 
 @criterion("topspin.game.win", leans_on=GAME_LEANS_ON)
+@shrinks_to(large=SIZE)
 def test_it_congratulates_and_ends_when_and_only_when_a_turn_solves_the_puzzle(
-    subjects: dict[str, Subject],
+    subjects: dict[str, Subject], large: int = LARGE_SIZE
 ) -> None:
     shift = shift_route() if LEFT in working_moves() else None
     expect_no_false_win(shift)
-    wins = [play_to_win(subjects, last_move, shift) for last_move in working_moves()]
+    wins = [play_to_win(subjects, last_move, shift, large) for last_move in working_moves()]
     if not any(wins):
         raise Inconclusive("the game cannot be won until its shift or its spin works.")
 
@@ -37,13 +38,15 @@ def expect_no_false_win(shift: Route | None) -> None:
     assert not game.congratulated, "The game congratulated a player who quit before solving it."
 
 
-def play_to_win(subjects: dict[str, Subject], last_move: str, shift: Route | None) -> bool:
+def play_to_win(
+    subjects: dict[str, Subject], last_move: str, shift: Route | None, large: int
+) -> bool:
     """Solve a puzzle, ending with the given move. Return whether that could be done."""
     # A large ring is quick to solve after one random move, if the game makes and shows it rightly.
     can_be_large = not any(
         has_lost(f"topspin.game.{part}") for part in ("setup", "scramble", "menu")
     )
-    game = start_unsolved(LARGE_SIZE, 1) if can_be_large and last_move != SPIN else start_unsolved()
+    game = start_unsolved(large, 1) if can_be_large and last_move != SPIN else start_unsolved()
     played = [
         subject for subject in subjects.values() if isinstance(game.puzzle(), subject.declared)
     ]
