@@ -13,7 +13,7 @@ from grader.api import (
     wording,
 )
 
-from .classes import IMPLEMENTATIONS, InvalidTopSpinException, TopSpin
+from .classes import PUZZLES, InvalidTopSpinException, TopSpin
 from .model import OPERATIONS, left, new_board, right, spin
 from .puzzle import Subject
 from .strategies import BOUNDARY_SIZES, sizes
@@ -40,8 +40,8 @@ def test_the_interface_declares_four_operations_and_both_classes_implement_it() 
                 at=getattr(TopSpin, operation),
             )
     # A class that is missing loses its own criteria, and not this one as well.
-    written = [declared for declared in IMPLEMENTATIONS.values() if is_written(declared)]
-    for declared in written or IMPLEMENTATIONS.values():
+    written = [declared for declared in PUZZLES if is_written(declared)]
+    for declared in written or PUZZLES:
         inherits = interface.name in describe(declared).ancestors
         if not (inherits or interface.met_without_inheriting):
             verb = wording("inherit from", java="implement")

@@ -31,7 +31,7 @@ SPIN_PLAYS = [
     long_way(300, 5, LEFT),
     Play(300, 260, [right(), spin(), right(150)]),
 ]
-# The plays above also undo shifts, go right round and spin twice, at sizes up to 300.
+# One small start is enough, since the plays above compare the moves with a model up to size 300.
 STARTS = [Play(4, 3, [left(3)])]
 
 
